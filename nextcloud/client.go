@@ -16,6 +16,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
 // UserID names an account on the server. It may differ from the login name.
@@ -33,7 +35,8 @@ func (a Account) HasAppPassword() bool { return appPassword.MatchString(a.Passwo
 // String leaves the password out.
 func (a Account) String() string { return a.User + " at " + a.URL }
 
-// Client acts as one account. It is safe for concurrent use.
+// Client acts as one account. It is safe for concurrent use, and has about six
+// requests under way at most; more wait their turn.
 type Client struct {
 	site
 	account Account
@@ -55,7 +58,7 @@ func New(a Account, transport http.RoundTripper) (*Client, error) {
 	if a.User == "" || a.Password == "" {
 		return nil, refused(ErrUnauthorized, "the user name or password is empty")
 	}
-	return &Client{site: s, account: a}, nil
+	return &Client{site: s, account: a, gate: gate{line: semaphore.NewWeighted(1)}}, nil
 }
 
 // Server describes the other side.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
 // Eleven failed logins in 30 minutes lock out everyone at our address. With
@@ -20,6 +22,8 @@ const (
 // until it is answered, or until a later one shows that the password was
 // still good, so requests that hang do not keep their places.
 type gate struct {
+	line *semaphore.Weighted // of one: first come, first served
+
 	mu      sync.Mutex
 	issued  uint64
 	atRisk  []uint64 // tickets, in order
@@ -31,6 +35,10 @@ type gate struct {
 
 // enter waits for a place, or fails at once during a back-off.
 func (g *gate) enter(ctx context.Context) (uint64, error) {
+	if err := g.line.Acquire(ctx, 1); err != nil {
+		return 0, &failure{error: err}
+	}
+	defer g.line.Release(1)
 	for {
 		ticket, changed, err := g.try()
 		if changed == nil {

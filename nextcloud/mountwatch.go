@@ -22,7 +22,7 @@ func (m *mount) Watch(ctx context.Context, dir, file string, changed func(child 
 	if err := checkPaths(dir, file); err != nil {
 		return err
 	}
-	w := mountWatch{mount: m, dir: dir, file: file, changed: changed, touched: map[string]bool{}}
+	w := mountWatch{mount: m, dir: dir, file: file, touched: map[string]bool{}}
 	var events <-chan fsnotify.Event
 	var lost <-chan error
 	if notifier, err := fsnotify.NewWatcher(); err == nil { // else polling alone serves
@@ -41,9 +41,12 @@ func (m *mount) Watch(ctx context.Context, dir, file string, changed func(child 
 		case <-lost: // the next scan makes up for lost events
 		case <-next.C:
 			start := time.Now()
-			w.scan()
+			children := w.scan()
 			next.Reset(max(mountPoll, 10*time.Since(start))) // go easy on a slow mount
 			hurried = false
+			for _, child := range children {
+				changed(child)
+			}
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -54,7 +57,6 @@ func (m *mount) Watch(ctx context.Context, dir, file string, changed func(child 
 type mountWatch struct {
 	mount     *mount
 	dir, file string
-	changed   func(child string)
 	notifier  *fsnotify.Watcher
 
 	known   map[string]fs.FileInfo // by child; nil if it lacks the file
@@ -80,13 +82,13 @@ func (w *mountWatch) note(event fsnotify.Event) bool {
 
 // scan reports the children whose file differs from the last time. While the
 // mount is gone it reports nothing, and when it is back, every child.
-func (w *mountWatch) scan() {
+func (w *mountWatch) scan() (changed []string) {
 	children, err := w.children()
 	if err != nil {
 		for child := range w.known {
 			w.touched[child] = true
 		}
-		return
+		return nil
 	}
 	now := make(map[string]fs.FileInfo, len(children))
 	for _, child := range children {
@@ -98,16 +100,17 @@ func (w *mountWatch) scan() {
 			w.subscribe(child)
 		}
 		if differs {
-			w.changed(child)
+			changed = append(changed, child)
 		}
 	}
 	for child := range w.known {
 		if _, ok := now[child]; !ok {
-			w.changed(child)
+			changed = append(changed, child)
 		}
 	}
 	w.known = now
 	clear(w.touched)
+	return changed
 }
 
 func (w *mountWatch) children() ([]string, error) {

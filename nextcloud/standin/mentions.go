@@ -1,0 +1,73 @@
+package standin
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tickler/nextcloud"
+)
+
+// mention takes no notice of code spans, and counts a final full stop as part of a bare id.
+var mention = regexp.MustCompile(`(^|[\s\v\-@.'])@(?:"([\w\-@.' ]+)"|([\w\-@.']+))`)
+
+// render turns a message's mentions into placeholders. They are numbered
+// longest id first, and one that was typed is not escaped.
+func (s *Server) render(r *room, m *message) {
+	var ids []string
+	for _, groups := range mention.FindAllStringSubmatch(m.Text, -1) {
+		ids = append(ids, groups[2]+groups[3])
+	}
+	slices.SortFunc(ids, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+
+	m.parameters = map[string]nextcloud.Parameter{}
+	keys, counts := map[string]string{}, map[string]int{}
+	for _, id := range slices.Compact(ids) {
+		if p, ok := s.mentioned(r, m.Actor, id); ok {
+			counts[p.Type]++
+			keys[id] = "mention-" + p.Type + strconv.Itoa(counts[p.Type])
+			m.parameters[keys[id]] = p
+		}
+	}
+	m.rendered = mention.ReplaceAllStringFunc(m.Text, func(match string) string {
+		groups := mention.FindStringSubmatch(match)
+		if key, ok := keys[groups[2]+groups[3]]; ok {
+			return groups[1] + "{" + key + "}"
+		}
+		return match
+	})
+}
+
+// mentioned keeps the id as it was typed, whatever its case.
+func (s *Server) mentioned(r *room, by nextcloud.Actor, id string) (nextcloud.Parameter, bool) {
+	if id == "all" {
+		author := r.memberActing(by)
+		allowed := !r.onlyModeratorsMentionAll || author != nil && author.moderator
+		return nextcloud.Parameter{Type: "call", ID: string(r.token), Name: r.name}, allowed
+	}
+	if u := s.findUser(id); u != nil {
+		return nextcloud.Parameter{Type: "user", ID: id, Name: u.Name}, true
+	}
+	return nextcloud.Parameter{}, false
+}
+
+// notified lists the members who get a notification with default settings.
+func (r *room) notified(m *message) []nextcloud.UserID {
+	if m.Silent {
+		return nil
+	}
+	parent := r.message(m.ReplyTo)
+	var users []nextcloud.UserID
+	for _, member := range r.members {
+		meant := r.kind == nextcloud.OneToOne || parent != nil && member.is(parent.Actor)
+		for _, p := range m.parameters {
+			meant = meant || p.Type == "call" || p.ID == string(member.ID)
+		}
+		if meant && !member.is(m.Actor) && !r.shutsOut(member) {
+			users = append(users, member.ID)
+		}
+	}
+	return users
+}

@@ -1,0 +1,181 @@
+package standin
+
+import (
+	"cmp"
+	"crypto/rand"
+	"net/http"
+	"path"
+	"strings"
+	"time"
+
+	"tickler/nextcloud"
+)
+
+// User is an account. Name defaults to the id, and Password to a random one in
+// the form of an app password.
+type User struct {
+	ID                          nextcloud.UserID
+	Name, Password, Zone, Email string
+}
+
+type user struct {
+	User
+	appPasswords map[string]bool // from logins
+	rooms        []*room
+	welcomed     bool // has the default rooms
+	home         *node
+	quota        int64
+	given        []*share
+	received     []*share
+	sharing      recent
+	profileViews recent
+}
+
+// AddUser creates an account, or replaces the details of one, and returns what
+// a client needs to sign in through Transport.
+func (s *Server) AddUser(details User) nextcloud.Account {
+	defer s.lock()()
+	u := s.users[details.ID]
+	if u == nil {
+		u = &user{User: User{Password: newAppPassword()}, appPasswords: map[string]bool{}}
+		u.home = s.newNode(u, nil, "", true)
+		s.users[details.ID] = u
+	}
+	details.Name = cmp.Or(details.Name, string(details.ID))
+	details.Password = cmp.Or(details.Password, u.Password)
+	u.User = details
+	_ = s.writeThrough(u.home) // a folder that cannot be made fails the first write
+	return nextcloud.Account{URL: URL, User: string(u.ID), Password: u.Password}
+}
+
+// DeleteUser deletes an account with its shares. Its one-to-one rooms become
+// former ones, where nobody can post.
+func (s *Server) DeleteUser(id nextcloud.UserID) {
+	defer s.lock()()
+	u := s.user(id)
+	for _, r := range s.rooms {
+		if r.pair[0] == u || r.pair[1] == u {
+			r.kind, r.name, r.readOnly, r.pair = nextcloud.FormerOneToOne, u.Name, true, [2]*user{}
+		}
+		r.leave(u)
+	}
+	for len(u.given) > 0 {
+		u.given[0].end()
+	}
+	for len(u.received) > 0 {
+		u.received[0].end()
+	}
+	delete(s.users, id)
+}
+
+// GrantLogin does what a user does at a login's URL.
+func (s *Server) GrantLogin(loginURL string, as nextcloud.UserID) {
+	defer s.lock()()
+	if _, started := s.logins[path.Base(loginURL)]; !started {
+		panic("standin: no login was started at " + loginURL)
+	}
+	s.logins[path.Base(loginURL)] = s.user(as)
+}
+
+func (s *Server) user(id nextcloud.UserID) *user { return must(s.users[id], id) }
+
+// findUser ignores case, as the server does when it looks for an id.
+func (s *Server) findUser(id string) *user {
+	if u := s.users[nextcloud.UserID(id)]; u != nil {
+		return u
+	}
+	for _, u := range s.users {
+		if strings.EqualFold(string(u.ID), id) {
+			return u
+		}
+	}
+	return nil
+}
+
+func (u *user) actor() nextcloud.Actor {
+	return nextcloud.Actor{Type: nextcloud.Users, ID: u.ID, Name: u.Name}
+}
+
+func newAppPassword() string { return (rand.Text() + rand.Text() + rand.Text())[:72] }
+
+// authenticate returns the user, or else the status to answer with. All
+// clients count as one address.
+func (s *Server) authenticate(r *http.Request) (*user, int) {
+	if s.failedLogins.count(s.now(), 30*time.Minute) > 10 {
+		return nil, http.StatusTooManyRequests
+	}
+	name, password, given := r.BasicAuth()
+	if u := s.findUser(name); u != nil && (password == u.Password || u.appPasswords[password]) {
+		return u, http.StatusOK
+	}
+	if given {
+		s.failedLogins = append(s.failedLogins, s.now())
+	}
+	return nil, http.StatusUnauthorized
+}
+
+func (s *Server) routeUsers() {
+	s.ocs("GET", "/cloud/user", func(c call) (int, any) {
+		return http.StatusOK, object{"id": c.user.ID, "displayname": c.user.Name}
+	})
+	s.ocs("GET", "/cloud/capabilities", s.capabilities)
+	s.ocs("GET", "/profile/{user}", s.profile)
+	s.ocs("GET", "/hovercard/v1/{user}", s.hovercard)
+	s.routes.HandleFunc("POST /index.php/login/v2", s.startLogin)
+	s.routes.HandleFunc("POST /index.php/login/v2/poll", s.pollLogin)
+}
+
+func (s *Server) capabilities(call) (int, any) {
+	capabilities := object{"core": object{"webdav-root": "remote.php/webdav"}}
+	if !s.options.WithoutTalk {
+		capabilities["spreed"] = object{"version": "22.0.0", "features": []string{
+			"conversation-v4", "chat-reference-id", "chat-replies", "reactions", "silent-send", "markdown-messages",
+		}}
+	}
+	return http.StatusOK, object{"version": object{"string": "32.0.1"}, "capabilities": capabilities}
+}
+
+func (s *Server) profile(c call) (int, any) {
+	if !c.user.profileViews.allow(s.now(), 30, 2*time.Minute) {
+		return http.StatusTooManyRequests, nil
+	}
+	u := s.findUser(c.PathValue("user"))
+	if u == nil {
+		return http.StatusNotFound, nil
+	}
+	return http.StatusOK, object{"userId": u.ID, "displayname": u.Name, "timezone": cmp.Or(u.Zone, "UTC")}
+}
+
+func (s *Server) hovercard(c call) (int, any) {
+	u := s.findUser(c.PathValue("user"))
+	if u == nil {
+		return http.StatusNotFound, nil
+	}
+	actions := []object{{"appId": "timezone", "hyperlink": "#"}}
+	if u.Email != "" {
+		actions = append(actions, object{"appId": "email", "hyperlink": "mailto:" + u.Email})
+	}
+	return http.StatusOK, object{"userId": u.ID, "displayName": u.Name, "actions": actions}
+}
+
+func (s *Server) startLogin(w http.ResponseWriter, r *http.Request) {
+	token, base := rand.Text(), "http://"+r.Host+"/index.php/login/v2"
+	s.logins[token] = nil
+	writeJSON(w, http.StatusOK, object{
+		"login": base + "/flow/" + token,
+		"poll":  object{"token": token, "endpoint": base + "/poll"},
+	})
+}
+
+func (s *Server) pollLogin(w http.ResponseWriter, r *http.Request) {
+	token := r.FormValue("token")
+	u := s.logins[token]
+	if u == nil {
+		writeJSON(w, http.StatusNotFound, object{})
+		return
+	}
+	delete(s.logins, token)
+	password := newAppPassword()
+	u.appPasswords[password] = true
+	writeJSON(w, http.StatusOK, object{"server": "http://" + r.Host, "loginName": u.ID, "appPassword": password})
+}
