@@ -1,0 +1,89 @@
+package assistant
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"tickler/config"
+)
+
+// endpoint is an OpenAI-compatible chat completions API.
+type endpoint config.Assistant
+
+type chatMessage struct {
+	Role    string `json:"role"`
+	Content string `json:"content"`
+}
+
+// client follows no redirect: it would send the prompt somewhere that the operator did not name.
+var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+
+func (e endpoint) run(ctx context.Context, prompt Prompt) (string, error) {
+	request, err := e.request(ctx, prompt)
+	if err != nil {
+		return "", err
+	}
+	response, err := client.Do(request)
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		return "", fmt.Errorf("the assistant cannot be reached: %w", failure.Err)
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		// Only the status: error bodies quote keys and prompts.
+		return "", fmt.Errorf("the assistant answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxOutput+1))
+	if err != nil {
+		return "", fmt.Errorf("the assistant's answer broke off: %w", err)
+	}
+	if len(body) > maxOutput {
+		return "", errTooMuch
+	}
+	var completion struct {
+		Choices []struct{ Message chatMessage }
+	}
+	if json.Unmarshal(body, &completion) != nil || len(completion.Choices) == 0 {
+		return "", errors.New("the assistant's answer is not a chat completion")
+	}
+	return completion.Choices[0].Message.Content, nil
+}
+
+func (e endpoint) request(ctx context.Context, prompt Prompt) (*http.Request, error) {
+	body, err := json.Marshal(struct {
+		Model    string        `json:"model"`
+		Messages []chatMessage `json:"messages"`
+	}{e.Model, []chatMessage{{"system", briefing(prompt.Zone)}, {"user", prompt.Text}}})
+	if err != nil {
+		return nil, err
+	}
+	const route = "/chat/completions"
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(e.URL, route)+route, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Close = true // runs are rare, so no connection is kept
+	request.Header.Set("Content-Type", "application/json")
+	if e.APIKey != "" {
+		request.Header.Set("Authorization", "Bearer "+e.APIKey.Reveal())
+	}
+	return request, nil
+}
+
+// briefing tells the model what a command learns from its environment and the clock.
+func briefing(zoneName string) string {
+	zone, err := time.LoadLocation(zoneName)
+	if err != nil {
+		zone = time.UTC
+	}
+	return fmt.Sprintf("The user scheduled this request earlier, and it is due now: %s, time zone %s. "+
+		"Your answer reaches them as one plain-text message, and they cannot reply. Answer in their language.",
+		time.Now().In(zone).Format("Monday 2 January 2006, 15:04"), zone)
+}
