@@ -1,0 +1,223 @@
+package rule
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/robfig/cron/v3"
+)
+
+// field describes one of cron's five fields.
+type field struct {
+	name     string
+	min, max int
+	names    []string // of the values from min on
+	stepped  bool     // whether people write it with steps
+	mend     string
+}
+
+var (
+	minuteField = field{name: "minute", max: 59, stepped: true,
+		mend: `write 0 to 59, as in "30", "0,30" or "*/15"; for a longer step use every = "90m"`}
+	hourField = field{name: "hour", max: 23, stepped: true,
+		mend: `write 0 to 23, as in "9", "9-17" or "*/2"; for a longer step use every = "36h"`}
+	dayField = field{name: "day", min: 1, max: 31,
+		mend: `write 1 to 31, or L for the month's last day; for a longer step use every = "45d"`}
+	monthField = field{name: "month", min: 1, max: 12,
+		names: strings.Fields("january february march april may june july august september october november december"),
+		mend:  "write 1 to 12, or jan to dec"}
+	weekdayField = field{name: "weekday", max: 6,
+		names: strings.Fields("sunday monday tuesday wednesday thursday friday saturday"),
+		mend:  "write 0 to 7 (both are Sunday) or sun to sat; 2#1 is the first Tuesday, and L5 the last Friday"}
+
+	cronFields = [...]*field{&minuteField, &hourField, &dayField, &monthField, &weekdayField}
+)
+
+// The places of the two fields that name days.
+const dayPlace, weekdayPlace = 2, 4
+
+const fiveFields = `write five fields: minute, hour, day, month and weekday, as in "30 9 * * mon-fri"`
+
+var shorthands = map[string]string{
+	"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@midnight": "0 0 * * *", "@weekly": "0 0 * * 0",
+	"@monthly": "0 0 1 * *", "@yearly": "0 0 1 1 *", "@annually": "0 0 1 1 *",
+}
+
+// ParseCron reads five cron fields, with names, 7 for Sunday, ranges that wrap
+// ("fri-mon"), the day L and the weekdays 2#1 and L5; or @daily and its kin.
+// Its error is an [*Error].
+func ParseCron(expr string) (Pattern, error) {
+	written, err := splitFields(expr)
+	if err != nil {
+		return Pattern{}, err
+	}
+	var p Pattern
+	var plain [len(cronFields)]string
+	for i, f := range cronFields {
+		var ok bool
+		if plain[i], ok = p.takeExtensions(f, written[i]); !ok {
+			return Pattern{}, f.refuse(written[i])
+		}
+	}
+	spec, err := parsePlain(plain)
+	if err != nil {
+		return Pattern{}, err
+	}
+	p.Minutes = Set(spec.Minute) & minuteField.all()
+	p.Hours = Set(spec.Hour) & hourField.all()
+	p.Months = Set(spec.Month) & monthField.all()
+	const star = 63 // the bit by which the library marks a field that does not restrict
+	if !Set(spec.Dom).Has(star) {
+		p.Days = Set(spec.Dom)
+	}
+	if !Set(spec.Dow).Has(star) {
+		p.Weekdays = Set(spec.Dow)
+	}
+	starred := func(place int, bits uint64) bool { return plain[place] != "" && Set(bits).Has(star) }
+	if starred(dayPlace, spec.Dom) {
+		p.LastDay = false
+	}
+	if starred(weekdayPlace, spec.Dow) {
+		p.Nth = nil
+	}
+	if p.Days == dayField.all() || p.Weekdays == weekdayField.all() {
+		p = Pattern{Minutes: p.Minutes, Hours: p.Hours, Months: p.Months}
+	}
+	return p, nil
+}
+
+func splitFields(expr string) ([]string, error) {
+	text := strings.ToLower(strings.TrimSpace(expr))
+	if long, ok := shorthands[text]; ok {
+		text = long
+	}
+	fields := strings.Fields(text)
+	switch {
+	case strings.HasPrefix(text, "@"):
+		return nil, &Error{"cron", fmt.Sprintf("%.40q is not a known shorthand", expr),
+			`use @hourly, @daily, @weekly, @monthly or @yearly; for a step, every = "90m" in place of cron`}
+	case strings.Contains(text, "tz="):
+		return nil, &Error{"cron", "cron cannot name a time zone", `take it out, and add a line such as timezone = "Europe/Berlin"`}
+	case len(fields) == len(cronFields)+1:
+		return nil, &Error{"cron", fmt.Sprintf("%.60q has a sixth field, and seconds or years are not supported there", expr), fiveFields}
+	case len(fields) != len(cronFields):
+		return nil, &Error{"cron", fmt.Sprintf("%.60q does not have five fields, but %d", expr, len(fields)), fiveFields}
+	}
+	return fields, nil
+}
+
+// takeExtensions returns a field as the library reads it. What the library cannot
+// say goes into p, which may leave nothing.
+func (p *Pattern) takeExtensions(f *field, text string) (string, bool) {
+	plain := make([]string, 0, 4)
+	for item := range strings.SplitSeq(text, ",") {
+		switch {
+		case f == &dayField && item == "l":
+			p.LastDay = true
+		case f == &weekdayField && strings.ContainsAny(item, "l#"):
+			nth, ok := parseNth(item)
+			if !ok {
+				return "", false
+			}
+			if !slices.Contains(p.Nth, nth) {
+				p.Nth = append(p.Nth, nth)
+			}
+		default:
+			item, ok := f.plainItem(item)
+			if !ok {
+				return "", false
+			}
+			plain = append(plain, item)
+		}
+	}
+	return strings.Join(plain, ","), true
+}
+
+// parseNth reads 2#1, and L5 or 5L.
+func parseNth(item string) (NthWeekday, bool) {
+	day, count, counted := strings.Cut(item, "#")
+	n := Last
+	if counted {
+		if n, _ = strconv.Atoi(count); n < 1 || n > 5 {
+			return NthWeekday{}, false
+		}
+	} else {
+		day = strings.Trim(day, "l")
+	}
+	weekday, ok := weekdayField.value(day)
+	return NthWeekday{n, time.Weekday(weekday % 7)}, ok
+}
+
+// plainItem spells out as a list what the library refuses: a range that wraps or
+// reaches 7, and names in full. It refuses a step longer than the field, which
+// the library would quietly shorten.
+func (f field) plainItem(item string) (string, bool) {
+	size := f.max - f.min + 1
+	bounds, stepText, stepped := strings.Cut(item, "/")
+	step := 1
+	if stepped {
+		if step, _ = strconv.Atoi(stepText); step < 1 || step > size {
+			return "", false
+		}
+	}
+	if bounds == "*" || bounds == "?" {
+		return item, true
+	}
+	from, to, ranged := strings.Cut(bounds, "-")
+	if !ranged {
+		to = from
+	}
+	low, lowOK := f.value(from)
+	high, highOK := f.value(to)
+	if !lowOK || !highOK {
+		return "", false
+	}
+	if low <= high && high <= f.max && item[0] <= '9' && to[0] <= '9' {
+		return item, true
+	}
+	if stepped && !ranged {
+		low, high = f.min+(low-f.min)%size, f.max
+	}
+	if high < low {
+		high += size
+	}
+	var values []string
+	for v := low; v <= high; v += step {
+		values = append(values, strconv.Itoa(f.min+(v-f.min)%size))
+	}
+	return strings.Join(values, ","), true
+}
+
+// value reads a number, or a name of three letters or more.
+func (f field) value(text string) (int, bool) {
+	if len(text) >= 3 {
+		if i := slices.IndexFunc(f.names, func(name string) bool { return strings.HasPrefix(name, text) }); i >= 0 {
+			return f.min + i, true
+		}
+	}
+	n, err := strconv.ParseUint(text, 10, 8)
+	v := int(n)
+	return v, err == nil && v >= f.min && (v <= f.max || v == 7) // only weekdays end below 7
+}
+
+// parsePlain takes an empty field as a star.
+func parsePlain(fields [len(cronFields)]string) (*cron.SpecSchedule, error) {
+	for i := range fields {
+		fields[i] = cmp.Or(fields[i], "*")
+	}
+	schedule, err := cron.ParseStandard(strings.Join(fields[:], " "))
+	if err != nil {
+		return nil, &Error{"cron", err.Error(), fiveFields}
+	}
+	return schedule.(*cron.SpecSchedule), nil
+}
+
+func (f field) all() Set { return Set(1<<(f.max+1) - 1).from(f.min) }
+
+func (f field) refuse(text string) error {
+	return &Error{"cron", fmt.Sprintf("%.40q is not a valid %s", text, f.name), f.mend}
+}

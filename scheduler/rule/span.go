@@ -1,0 +1,131 @@
+package rule
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	nominalDay  = 24 * time.Hour
+	nominalYear = 365 * nominalDay
+	longestSpan = 100 * nominalYear
+)
+
+var unitNames = map[string]Unit{
+	"s": Seconds, "sec": Seconds, "secs": Seconds, "second": Seconds, "seconds": Seconds,
+	"m": Minutes, "min": Minutes, "mins": Minutes, "minute": Minutes, "minutes": Minutes,
+	"h": Hours, "hr": Hours, "hrs": Hours, "hour": Hours, "hours": Hours,
+	"d": Days, "day": Days, "days": Days,
+	"w": Weeks, "week": Weeks, "weeks": Weeks,
+	"mo": Months, "month": Months, "months": Months,
+	"y": Years, "year": Years, "years": Years,
+}
+
+// length is nominal from days on, and zero for an unknown unit.
+func (u Unit) length() time.Duration {
+	switch u {
+	case Seconds:
+		return time.Second
+	case Minutes:
+		return time.Minute
+	case Hours:
+		return time.Hour
+	case Days:
+		return nominalDay
+	case Weeks:
+		return 7 * nominalDay
+	case Months:
+		return 30 * nominalDay
+	case Years:
+		return nominalYear
+	}
+	return 0
+}
+
+// ParseSpan reads a length of time of up to 100 years: "90m", "1h30m", "3d", "2 weeks", "1mo".
+func ParseSpan(text string) (Span, error) {
+	tidy := strings.TrimSpace(text)
+	rest := strings.TrimLeft(tidy, "0123456789")
+	count, err := strconv.Atoi(tidy[:len(tidy)-len(rest)])
+	name := strings.TrimSpace(rest)
+	if name == "M" {
+		return Span{}, fmt.Errorf("%.40q could be minutes or months; write m or mo", text)
+	}
+	span := Span{count, unitNames[strings.ToLower(name)]}
+	if err != nil || span.Unit == "" {
+		elapsed, err := time.ParseDuration(strings.ToLower(tidy))
+		if err != nil || elapsed%time.Second != 0 {
+			return Span{}, fmt.Errorf("%.40q is not a length of time like 90m, 2h, 3d, 2w, 1mo or 1y", text)
+		}
+		span = SpanOf(elapsed)
+	}
+	if !span.valid() {
+		return Span{}, fmt.Errorf("%.40q is not between one second and 100 years", text)
+	}
+	return span, nil
+}
+
+// SpanOf returns elapsed time in the largest unit that counts it whole: hours,
+// minutes or seconds. A part of a second is dropped.
+func SpanOf(d time.Duration) Span {
+	d = d.Truncate(time.Second)
+	for _, unit := range []Unit{Hours, Minutes, Seconds} {
+		if d != 0 && d%unit.length() == 0 {
+			return Span{int(d / unit.length()), unit}
+		}
+	}
+	return Span{}
+}
+
+// IsZero reports whether s is no time at all.
+func (s Span) IsZero() bool { return s.Count == 0 }
+
+// Duration returns the nominal length: a day is 24 hours, a month 30 days and a year 365.
+func (s Span) Duration() time.Duration { return time.Duration(s.Count) * s.Unit.length() }
+
+// AddTo returns t plus so many times the span; times may be negative. From days
+// on it keeps the clock time in t's zone, and stops at a short month's last day.
+func (s Span) AddTo(t time.Time, times int) time.Time {
+	if s.elapsed() || times == 0 {
+		seconds := int64(s.Duration()/time.Second) * int64(times)
+		return time.Unix(t.Unix()+seconds, int64(t.Nanosecond())).In(t.Location())
+	}
+	return Instant(s.addToDate(DateOf(t), times), ClockOf(t), t.Location())
+}
+
+func (s Span) addToDate(d Date, times int) Date {
+	n := s.Count * times
+	switch s.Unit {
+	case Years:
+		return d.AddMonths(12 * n)
+	case Months:
+		return d.AddMonths(n)
+	case Weeks:
+		return d.AddDays(7 * n)
+	default:
+		return d.AddDays(n)
+	}
+}
+
+func (s Span) elapsed() bool { return s.Unit.length() < nominalDay }
+
+func (s Span) valid() bool {
+	length := s.Unit.length()
+	return length > 0 && s.Count > 0 && int64(s.Count) <= int64(longestSpan/length)
+}
+
+// String returns the span as CRON.md spells it, or nothing for no time.
+func (s Span) String() string {
+	if s.IsZero() {
+		return ""
+	}
+	return strconv.Itoa(s.Count) + string(s.Unit)
+}
+
+// MarshalText writes what String returns.
+func (s Span) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads what [ParseSpan] does, and nothing as the zero Span.
+func (s *Span) UnmarshalText(text []byte) error { return unmarshal(s, text, ParseSpan) }
