@@ -1,0 +1,144 @@
+package cronfile
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"tickler/scheduler/textfile"
+)
+
+// span is a range of bytes in a document's text.
+type span struct{ start, end int }
+
+// document is a file's text, and where its block and tables lie.
+type document struct {
+	form   textfile.Form
+	legacy bool   // some bytes are not UTF-8
+	saved  string // as it was saved
+	text   string // the same with each lone CR as LF, so offsets hold for both
+	lines  []int  // where each line starts
+
+	fence  string // what opened the block; empty if there is none
+	indent string // of the opening fence
+	block  span   // the lines between the fences
+	closed bool
+
+	top    table   // the settings
+	jobs   []table // one for each Entry
+	others []table // tables that are neither
+	list   int     // just inside the bracket of `jobs = [`, or 0
+}
+
+func open(content []byte) (*document, error) {
+	if len(content) > MaxBytes {
+		return nil, errTooLarge
+	}
+	text, form, err := textfile.Decode(content)
+	if err != nil && !errors.Is(err, textfile.ErrNotUTF8) {
+		return nil, fmt.Errorf("%w; save it as UTF-8", err)
+	}
+	d := &document{form: form, legacy: err != nil, saved: text, text: withoutLoneCR(text)}
+	d.lines = make([]int, 1, strings.Count(d.text, "\n")+1)
+	for line := range strings.Lines(d.text) {
+		if strings.HasSuffix(line, "\n") {
+			d.lines = append(d.lines, d.lines[len(d.lines)-1]+len(line))
+		}
+	}
+	d.findBlock()
+	d.cutTables()
+	if len(d.jobs) > MaxJobs {
+		return nil, errTooMany
+	}
+	return d, nil
+}
+
+func withoutLoneCR(text string) string {
+	if !strings.Contains(text, "\r") {
+		return text
+	}
+	return strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
+}
+
+func (d *document) findBlock() {
+	at := 0
+	for line := range strings.Lines(d.text) {
+		at += len(line)
+		fence, info := cutFence(line)
+		switch {
+		case fence == "":
+		case d.fence == "" && isTOML(info):
+			d.fence, d.indent = fence, line[:skipBlanks(line, 0)]
+			d.block = span{at, len(d.text)}
+		case d.fence != "" && info == "" && strings.HasPrefix(fence, d.fence):
+			d.block.end, d.closed = at-len(line), true
+			return
+		}
+	}
+}
+
+// cutFence splits a line such as "```toml" into its fence and the rest.
+func cutFence(line string) (fence, info string) {
+	line = line[skipBlanks(line, 0):]
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return "", ""
+	}
+	rest := strings.TrimLeft(line, line[:1])
+	return line[:len(line)-len(rest)], trim(rest)
+}
+
+func isTOML(info string) bool {
+	words := strings.FieldsFunc(info, isBlank)
+	return len(words) > 0 && strings.EqualFold(words[0], "toml") && !strings.Contains(info, "`")
+}
+
+// lineOf returns the number of the line that holds an offset.
+func (d *document) lineOf(offset int) int {
+	number, _ := slices.BinarySearch(d.lines, offset+1)
+	return number
+}
+
+// lineAt returns the line that holds an offset, with its line break.
+func (d *document) lineAt(offset int) span {
+	return span{d.lines[d.lineOf(offset)-1], nextLine(d.text, offset)}
+}
+
+// strayJob returns where the first job header in a part of the text is.
+func (d *document) strayJob(part span) (int, bool) {
+	at := nextJobHeader(d.text[:part.end], part.start)
+	return at, at < part.end
+}
+
+func nextLine(text string, at int) int {
+	if i := strings.IndexByte(text[at:], '\n'); i >= 0 {
+		return at + i + 1
+	}
+	return len(text)
+}
+
+// isBlank is true of spaces, also the no-break and invisible ones that come with
+// pasted text, but not of LF.
+func isBlank(r rune) bool {
+	return r != '\n' && unicode.IsSpace(r) || r == '\u200B' || r == '\uFEFF'
+}
+
+func skipBlanks(text string, at int) int {
+	for i, r := range text[at:] {
+		if !isBlank(r) {
+			return at + i
+		}
+	}
+	return len(text)
+}
+
+func trim(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return r == '\n' || isBlank(r) })
+}
+
+// endsLine reports whether only blanks and a comment follow on the line.
+func endsLine(text string, at int) bool {
+	at = skipBlanks(text, at)
+	return at == len(text) || text[at] == '\n' || text[at] == '#'
+}

@@ -1,0 +1,186 @@
+package cronfile
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+)
+
+// scanner finds the pairs of a block, and keeps a fault from spreading past its
+// own table. It looks at no byte more than a few times, whatever the input.
+type scanner struct {
+	text   string // up to the end of the block
+	indent string
+
+	list   int     // see document.list
+	listed []table // the jobs in that list
+
+	reach   int // how far the last value was followed
+	suspect int // a value that failed ran up to here, perhaps across jobs
+	nextJob int // the next job header, while in a suspect part
+	oneLine int // up to here, values may not span lines
+
+	parser  unstable.Parser
+	toml    []byte // the value in hand, as strict TOML
+	scratch []pair
+}
+
+var (
+	errNoPair   = errors.New(`this line is not of the form key = "value"; correct it, or put # before it`)
+	errTrailing = errors.New(`something follows the value; write a quote inside a text as \", and each key on a line of its own`)
+)
+
+// table reads t's pairs from an offset, and returns where the next table starts.
+//
+// A multi-line string may hold a line that looks like a header. But so does one
+// that was left open, so a table with any fault ends at the first such line.
+func (s *scanner) table(t table, start int) (table, int) {
+	end, sound := start, false
+	if start >= s.suspect {
+		if end, sound = s.pairs(s.text, start, t.name == "", false); !sound {
+			s.suspect = max(end, s.reach)
+		}
+	}
+	if !sound {
+		if s.nextJob < start {
+			s.nextJob = nextJobHeader(s.text, start)
+		}
+		end, _ = s.pairs(s.text[:s.nextJob], start, t.name == "", true)
+	}
+	t.pairs = slices.Clone(s.scratch)
+	return t, end
+}
+
+// pairs reads into s.scratch up to the next header. Unless it is to go on, it
+// gives up at the first fault.
+func (s *scanner) pairs(text string, at int, top, goOn bool) (end int, sound bool) {
+	s.scratch = s.scratch[:0]
+	if top {
+		s.list, s.listed = 0, nil
+	}
+	for ; at < len(text); at = nextLine(text, at) {
+		if endsLine(text, at) {
+			continue
+		}
+		if _, isHeader := headerAt(text, at); isHeader {
+			break
+		}
+		within := text
+		if at < s.oneLine {
+			within = text[:nextLine(text, at)]
+		}
+		p := keyAt(within, skipBlanks(text, at))
+		if top && p.key == "jobs" && p.fault == nil && s.list == 0 {
+			if end, ok := s.jobList(within, p.valueAt); ok {
+				at = end
+				continue
+			}
+			p.fault = errJobList
+		}
+		if p.fault == nil {
+			p.value, p.end, p.fault = s.value(within, p.valueAt, false)
+		}
+		if p.fault == nil && !endsLine(text, p.end) {
+			p.fault = errTrailing
+		}
+		if p.fault != nil {
+			if !goOn {
+				return at, false
+			}
+			s.oneLine = max(s.oneLine, min(s.reach, len(text)))
+			p.end = p.start + len(trim(text[p.start:nextLine(text, at)]))
+		}
+		s.scratch = append(s.scratch, p)
+		at = max(p.end, p.start)
+	}
+	return at, true
+}
+
+// keyAt reads a pair up to its value. Where there is no `=`, the key is a guess.
+func keyAt(text string, at int) pair {
+	p := pair{span: span{at, at}, fault: errNoPair}
+	var quote rune
+	for i, r := range text[at:] {
+		kind := quoteKind(r)
+		switch {
+		case r != '\n' && quote != 0:
+			if kind == quote {
+				quote = 0
+			}
+			continue
+		case kind != 0:
+			quote = kind
+			continue
+		case r == '_' || r == '-' || r == '.' || isBlank(r) || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark):
+			continue
+		}
+		p.spelled = strings.TrimFunc(text[at:at+i], func(r rune) bool { return isBlank(r) || quoteKind(r) != 0 })
+		if r == '=' && i > 0 {
+			p.valueAt, p.fault = skipBlanks(text, at+i+1), nil
+		}
+		break
+	}
+	p.key = canonical(p.spelled)
+	return p
+}
+
+var errJobList = errors.New("this is not a list of {...} tables; check its brackets, quotes and commas, or write each job under a [[jobs]] line")
+
+// jobList reads the value of `jobs = [{...}, {...}]`.
+func (s *scanner) jobList(text string, start int) (end int, ok bool) {
+	if !strings.HasPrefix(text[start:], "[") {
+		return 0, false
+	}
+	var jobs []table
+	at := skipFiller(text, start+1)
+	for strings.HasPrefix(text[at:], "{") {
+		t, ok := s.inlineTable(text, at)
+		if !ok {
+			return 0, false
+		}
+		if at = skipFiller(text, t.header.end); strings.HasPrefix(text[at:], ",") {
+			t.comma, at = at, skipFiller(text, at+1)
+		}
+		if jobs = append(jobs, t); t.comma == 0 {
+			break
+		}
+	}
+	if !strings.HasPrefix(text[at:], "]") || !endsLine(text, at+1) {
+		return 0, false
+	}
+	s.list, s.listed = start+1, jobs
+	return at + 1, true
+}
+
+func (s *scanner) inlineTable(text string, start int) (table, bool) {
+	t := table{inline: true}
+	at := skipFiller(text, start+1)
+	for !strings.HasPrefix(text[at:], "}") {
+		p := keyAt(text, at)
+		if p.fault != nil {
+			return t, false
+		}
+		if p.value, p.end, p.fault = s.value(text, p.valueAt, true); p.end == 0 {
+			return t, false
+		}
+		t.pairs = append(t.pairs, p)
+		if at = skipFiller(text, p.end); strings.HasPrefix(text[at:], ",") {
+			at = skipFiller(text, at+1)
+		} else if !strings.HasPrefix(text[at:], "}") {
+			return t, false
+		}
+	}
+	t.header = span{start, at + 1}
+	return t, true
+}
+
+// skipFiller skips blanks, comments and line breaks.
+func skipFiller(text string, at int) int {
+	for at < len(text) && endsLine(text, at) {
+		at = nextLine(text, at)
+	}
+	return skipBlanks(text, at)
+}
