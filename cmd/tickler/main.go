@@ -45,6 +45,7 @@ and keeps each person's reminders in a CRON.md file that they can edit.`,
 		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 	})
 	for _, cmd := range []*cobra.Command{
+		checkCommand(),
 		// one line per subcommand
 	} {
 		root.AddCommand(cmd)

@@ -177,8 +177,11 @@ func (j Job) Validate() error {
 	if j.Nag != 0 && j.Nag < time.Minute {
 		return keyError{"nag", errors.New(`nothing repeats more often than once a minute; write "1m" or more`)}
 	}
-	// Whether a schedule is valid depends neither on the owner's zone nor on the time.
-	_, err := rule.New(j.Schedule, time.UTC, time.Unix(0, 0))
+	// Which match a one-off without a year means depends on when it is saved. That
+	// is not known here, so it is judged as a series.
+	timeless := j.Schedule
+	timeless.Once = timeless.Once && timeless.Year != 0
+	_, err := rule.New(timeless, time.UTC, time.Unix(0, 0))
 	if invalid, ok := errors.AsType[*rule.Error](err); ok {
 		return keyError{invalid.Key, errors.New(invalid.Cause + "; " + invalid.Mend)}
 	}

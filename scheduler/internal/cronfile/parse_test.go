@@ -252,6 +252,7 @@ func TestAFaultStaysWithItsJob(t *testing.T) {
 		{head + cron + prompt + "until = \"01/02/2027\"\n", 10, "until: ", "b"},
 		{head + cron + prompt + "room = \"Family chat\"\n", 10, "token", "b"},
 		{head + cron + prompt + "nag = \"10s\"\n", 10, "once a minute", "b"},
+		{head + cron + prompt + strings.Repeat("x = 1\n", maxPairs), 6 + maxPairs, "1,000 keys", "b"},
 		{"[[jobs]]\n" + cron + prompt, 6, "no name", ""},
 		{"[[jobs]]\nname = \"b\n" + cron + prompt, 7, "closing quote", ""},
 		{head + "name = \"b2\"\n" + cron + prompt, 8, "twice", ""},

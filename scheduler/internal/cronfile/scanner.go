@@ -28,9 +28,14 @@ type scanner struct {
 	scratch []pair
 }
 
+// maxPairs bounds the memory that a table of nonsense takes. Its last pair stands
+// for all the rest.
+const maxPairs = 1000
+
 var (
-	errNoPair   = errors.New(`this line is not of the form key = "value"; correct it, or put # before it`)
-	errTrailing = errors.New(`something follows the value; write a quote inside a text as \", and each key on a line of its own`)
+	errTooManyKeys = errors.New("this table has over 1,000 keys; remove those that do not belong to it")
+	errNoPair      = errors.New(`this line is not of the form key = "value"; correct it, or put # before it`)
+	errTrailing    = errors.New(`something follows the value; write a quote inside a text as \", and each key on a line of its own`)
 )
 
 // table reads t's pairs from an offset, and returns where the next table starts.
@@ -93,7 +98,12 @@ func (s *scanner) pairs(text string, at int, top, goOn bool) (end int, sound boo
 			s.oneLine = max(s.oneLine, min(s.reach, len(text)))
 			p.end = p.start + len(trim(text[p.start:nextLine(text, at)]))
 		}
-		s.scratch = append(s.scratch, p)
+		if len(s.scratch) < maxPairs {
+			s.scratch = append(s.scratch, p)
+		} else {
+			last := &s.scratch[maxPairs-1]
+			last.end, last.fault = p.end, errTooManyKeys
+		}
 		at = max(p.end, p.start)
 	}
 	return at, true

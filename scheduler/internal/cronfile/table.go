@@ -69,7 +69,7 @@ func (d *document) cutTables() {
 		case t.looksLikeJob():
 			t.fault = errHeader
 			d.addJob(t)
-		default:
+		case len(t.pairs) > 0:
 			d.others = append(d.others, t)
 		}
 	}
