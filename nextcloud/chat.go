@@ -1,6 +1,7 @@
 package nextcloud
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -10,9 +11,10 @@ import (
 // MessagesAfter returns one page of messages, oldest first, without waiting or
 // marking anything as read. Go on from the cursor, which moves past expired
 // messages even if the page is empty. It equals after when there is no more.
+// The order is by time, so ids, and the cursor, may now and then step back.
 func (c *Client) MessagesAfter(ctx context.Context, room RoomToken, after MessageID) (msgs []Message, cursor MessageID, err error) {
 	msgs, cursor, err = c.page(ctx, room, after, "1")
-	return msgs, max(cursor, after), err
+	return msgs, cmp.Or(cursor, after), err
 }
 
 // MessagesBefore returns one page of history, newest first; for 0, the latest.
@@ -46,7 +48,7 @@ func (c *Client) page(ctx context.Context, room RoomToken, from MessageID, intoF
 
 // Post is a message to send.
 type Post struct {
-	Text      string
+	Text      string    // notifies nobody if it has a {word} in braces: see Escape
 	Reference string    // echoed, up to 64 bytes; the server does not deduplicate by it
 	ReplyTo   MessageID // dropped if that message cannot be replied to
 	Silent    bool      // notifies nobody, even if mentioned

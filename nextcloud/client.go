@@ -48,8 +48,7 @@ type Client struct {
 
 type clockReading struct{ server, local time.Time }
 
-// New checks the account's form and sends nothing. A nil transport means one
-// that honours the proxy variables and the system's certificates.
+// New checks the account's form and sends nothing. A nil transport means NewTransport.
 func New(a Account, transport http.RoundTripper) (*Client, error) {
 	s, err := newSite(a.URL, transport)
 	if err != nil {

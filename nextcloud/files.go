@@ -130,7 +130,7 @@ func tooLarge(limit int64) error {
 }
 
 func jitter(around time.Duration) time.Duration {
-	return around/2 + rand.N(around) //nolint:gosec // it only spreads retries
+	return around/2 + rand.N(around)
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

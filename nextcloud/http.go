@@ -26,6 +26,19 @@ const (
 	talkAPI        = "/apps/spreed/api"
 )
 
+// NewTransport returns the default transport, which honours the proxy
+// variables and the system's certificates.
+func NewTransport() http.RoundTripper {
+	return &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
+		TLSHandshakeTimeout: 10 * time.Second,
+		MaxIdleConnsPerHost: 16,
+		// Below Apache's 5 s, so that no post goes down a connection as it closes.
+		IdleConnTimeout: 4 * time.Second,
+	}
+}
+
 // site is a server's address and the way there.
 type site struct {
 	base      string // without a final slash
@@ -40,14 +53,7 @@ func newSite(address string, transport http.RoundTripper) (site, error) {
 		return site{}, refused(ErrNotNextcloud, "write it as https://host or https://host/path")
 	}
 	if transport == nil {
-		transport = &http.Transport{
-			Proxy:               http.ProxyFromEnvironment,
-			DialContext:         (&net.Dialer{Timeout: 10 * time.Second}).DialContext,
-			TLSHandshakeTimeout: 10 * time.Second,
-			MaxIdleConnsPerHost: 16,
-			// Below Apache's 5 s, so that no post goes down a connection as it closes.
-			IdleConnTimeout: 4 * time.Second,
-		}
+		transport = NewTransport()
 	}
 	base := strings.TrimSuffix(strings.TrimRight(u.String(), "/"), "/index.php")
 	return site{base: base, transport: transport}, nil

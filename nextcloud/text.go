@@ -16,7 +16,8 @@ var (
 	// blockMarker ends at the character that makes a line a heading, quote, list or rule.
 	blockMarker = regexp.MustCompile(`(?m)^[ \t]*(?:(#)#{0,5}(?:\s|$)|(>)|([-+*])(?:\s|$)|([-=])[-= \t\r]*$|\d{1,9}([.)])(?:\s|$))`)
 	entity      = regexp.MustCompile(`^&#?\w+;`)
-	braced      = regexp.MustCompile(`^\{[\w-]+\}`)
+	// braced is what the server takes for a placeholder. It drops the notification of a message with an unknown one.
+	braced = regexp.MustCompile(`^\{[A-Za-z][\w.-]+\}`)
 )
 
 // Mention returns the text that notifies a user, if it follows a space or

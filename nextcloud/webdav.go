@@ -155,7 +155,7 @@ func (c *Client) davPath(path string) string {
 // library has no place for: a context, conditions, a size limit, and the
 // headers and error of the last answer.
 type davCall struct {
-	ctx       context.Context //nolint:containedctx // gowebdav passes none
+	ctx       context.Context // gowebdav passes none
 	client    *Client
 	putHeader http.Header
 	limit     int64

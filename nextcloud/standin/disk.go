@@ -48,7 +48,7 @@ func (s *Server) noticeChild(folder *node, name string) {
 	if n == nil || n.isFolder() {
 		return
 	}
-	content, err := os.ReadFile(local) //nolint:gosec // names are cleaned by split
+	content, err := os.ReadFile(local)
 	if err == nil && (n.version == 0 || !bytes.Equal(content, n.content)) {
 		// Unlike a save through the server, this one always gets a new ETag,
 		// because its time is that of the noticing.

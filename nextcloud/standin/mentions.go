@@ -13,6 +13,8 @@ import (
 // mention takes no notice of code spans, and counts a final full stop as part of a bare id.
 var mention = regexp.MustCompile(`(^|[\s\v\-@.'])@(?:"([\w\-@.' ]+)"|([\w\-@.']+))`)
 
+var placeholder = regexp.MustCompile(`\{([A-Za-z][\w.-]+)\}`)
+
 // render turns a message's mentions into placeholders. They are numbered
 // longest id first, and one that was typed is not escaped.
 func (s *Server) render(r *room, m *message) {
@@ -57,6 +59,11 @@ func (s *Server) mentioned(r *room, by nextcloud.Actor, id string) (nextcloud.Pa
 func (r *room) notified(m *message) []nextcloud.UserID {
 	if m.Silent {
 		return nil
+	}
+	for _, groups := range placeholder.FindAllStringSubmatch(m.rendered, -1) {
+		if _, known := m.parameters[groups[1]]; !known {
+			return nil // the server finds such a notification invalid
+		}
 	}
 	parent := r.message(m.ReplyTo)
 	var users []nextcloud.UserID
