@@ -100,8 +100,29 @@ func TestValidValueKeepsItsTypography(t *testing.T) {
 	}
 }
 
+func useSystemPath(t *testing.T, path string) {
+	usual := systemPath
+	t.Cleanup(func() { systemPath = usual })
+	systemPath = path
+}
+
+func TestDefaultPath(t *testing.T) {
+	useSystemPath(t, write(t, ""))
+	home := t.TempDir()
+	own := home + "/.config/tickler/config.toml"
+	got := []string{DefaultPath([]string{"HOME=" + home}), DefaultPath([]string{"XDG_CONFIG_HOME=" + home})}
+	if err := SaveAccount(own, account); err != nil {
+		t.Fatal(err)
+	}
+	got = append(got, DefaultPath([]string{"HOME=" + home}))
+	if diff := cmp.Diff([]string{systemPath, home + "/tickler/config.toml", own}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestDefaults(t *testing.T) {
 	home := t.TempDir()
+	useSystemPath(t, home+"/absent")
 	got, err := Load("", []string{
 		"HOME=" + home, "TZ=Europe/Berlin", "TICKLER_USERS=", "TICKLER_TEST_URL=x", "NEXTCLOUD_ADMIN_USER=x",
 		"TICKLER_SERVICE_HOST=x", "TICKLER_PORT=tcp://x:80", "TICKLER_PORT_80_TCP_ADDR=x",

@@ -26,7 +26,7 @@ type file struct {
 }
 
 func readFile(path, home string) (file, error) {
-	text, _, err := readText(path)
+	text, err := readText(path)
 	if err != nil {
 		return file{}, fmt.Errorf("%s: %w", path, err)
 	}
@@ -42,7 +42,7 @@ func readFile(path, home string) (file, error) {
 }
 
 // readText leaves the path out of its errors.
-func readText(path string) (string, textfile.Form, error) {
+func readText(path string) (string, error) {
 	f, err := os.Open(path)
 	var content []byte
 	if err == nil {
@@ -50,16 +50,16 @@ func readText(path string) (string, textfile.Form, error) {
 		content, err = io.ReadAll(io.LimitReader(f, maxFileBytes+1))
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return "", textfile.Form{}, failure.Err
+		return "", failure.Err
 	}
 	if len(content) > maxFileBytes {
-		return "", textfile.Form{}, errors.New("the file is over 1 MiB")
+		return "", errors.New("the file is over 1 MiB")
 	}
-	text, form, err := textfile.Decode(content)
+	text, _, err := textfile.Decode(content)
 	if err != nil {
-		return "", form, fmt.Errorf("%w: save it as UTF-8", err)
+		return "", fmt.Errorf("%w: save it as UTF-8", err)
 	}
-	return text, form, nil
+	return text, nil
 }
 
 // typography undoes what phones, word processors and web pages do to typed text.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -50,14 +51,24 @@ func Load(path string, environ []string) (Config, error) {
 	return c, nil
 }
 
-// DefaultPath is tickler/config.toml in the XDG config folder. It is empty if
-// environ names no such folder and no home.
+// systemPath is where the Debian package and the systemd unit keep the settings.
+var systemPath = "/etc/tickler/config.toml"
+
+// DefaultPath is tickler/config.toml in the XDG config folder. Unless environ
+// names that folder, /etc/tickler/config.toml stands in for a missing file.
 func DefaultPath(environ []string) string {
-	dir := newEnvironment(environ).folder("XDG_CONFIG_HOME", ".config")
-	if dir == "" {
-		return ""
+	env := newEnvironment(environ)
+	dir := env.folder("XDG_CONFIG_HOME", ".config")
+	own := filepath.Join(dir, "config.toml")
+	if dir == "" || env["XDG_CONFIG_HOME"] == "" && !exists(own) && exists(systemPath) {
+		return systemPath
 	}
-	return filepath.Join(dir, "config.toml")
+	return own
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // apply sets s from v, or from the file that indirect names.
@@ -89,7 +100,7 @@ func readSecret(name value) (string, error) {
 	if err := name.path(&path); err != nil {
 		return "", err
 	}
-	text, _, err := readText(path)
+	text, err := readText(path)
 	if err != nil {
 		return "", fmt.Errorf("cannot read the file that it names: %w", err)
 	}

@@ -20,7 +20,11 @@ import (
 var version string
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	stopSignals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		stopSignals = append(stopSignals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals...)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 	os.Exit(report(rootCommand().ExecuteContext(ctx)))
 }
@@ -46,6 +50,8 @@ and keeps each person's reminders in a CRON.md file that they can edit.`,
 	})
 	for _, cmd := range []*cobra.Command{
 		checkCommand(),
+		loginCommand(),
+		doctorCommand(),
 		// one line per subcommand
 	} {
 		root.AddCommand(cmd)
@@ -68,14 +74,24 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
+// statusError is an error with an exit code other than 1.
+type statusError struct {
+	error
+	status exitStatus
+}
+
 // report prints err as one line and returns the exit code.
 func report(err error) int {
 	if err == nil {
 		return 0
 	}
 	status := exitStatus(1)
-	if !errors.As(err, &status) {
-		fmt.Fprintln(os.Stderr, "tickler:", strings.Join(strings.Fields(err.Error()), " "))
+	if errors.As(err, &status) {
+		return int(status)
+	}
+	fmt.Fprintln(os.Stderr, "tickler:", strings.Join(strings.Fields(err.Error()), " "))
+	if coded, ok := errors.AsType[statusError](err); ok {
+		status = coded.status
 	}
 	return int(status)
 }

@@ -1,0 +1,124 @@
+package doctor
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"tickler/nextcloud"
+)
+
+const (
+	probeLimit   = 1 << 10
+	syncPatience = 30 * time.Second // davfs2 and rclone upload after 5 to 10 s
+)
+
+var probeContent = []byte("`tickler doctor` made this folder as a test. It can be deleted.\n")
+
+func (e *exam) files(ctx context.Context, client *nextcloud.Client, partner nextcloud.UserID) {
+	switch _, err := client.FileLink(ctx, "Users"); {
+	case errors.Is(err, nextcloud.ErrNotFound):
+		e.pass("Users", "the first reminder will make this folder")
+	case errors.Is(err, nextcloud.ErrForeign):
+		e.fail("Users", err, "the bot keeps CRON.md files only in a folder of its own")
+	case err != nil:
+		e.fail("Users", err, fileAdvice(err))
+	default:
+		e.pass("Users", "the folder is the bot's own")
+	}
+
+	folder := "tickler-doctor-" + rand.Text()[:8]
+	defer e.remove(context.WithoutCancel(ctx), client, folder)
+	if err := writeProbe(ctx, client.Files(), folder+"/test.md"); err != nil {
+		e.fail("writing", err, fileAdvice(err))
+		e.skip("sharing", "it needs a folder to share")
+	} else {
+		e.pass("writing", "wrote a file and read it back")
+		e.sharing(ctx, client, folder, partner)
+	}
+	e.mount(ctx, client, folder)
+}
+
+func writeProbe(ctx context.Context, files nextcloud.Files, path string) error {
+	_, err := files.Update(ctx, path, probeLimit, func(nextcloud.File) ([]byte, error) { return probeContent, nil })
+	if err != nil {
+		return err
+	}
+	return readProbe(ctx, files, path)
+}
+
+func readProbe(ctx context.Context, files nextcloud.Files, path string) error {
+	file, err := files.Read(ctx, path, probeLimit)
+	if err == nil && !bytes.Equal(file.Content, probeContent) {
+		return errors.New("a file did not read back as it was written")
+	}
+	return err
+}
+
+func fileAdvice(err error) string {
+	switch {
+	case errors.Is(err, nextcloud.ErrStorageFull):
+		return "raise the quota of the bot's account, or free some space"
+	case errors.Is(err, nextcloud.ErrForbidden):
+		return "allow file system access for the app password, and check the server's file access rules"
+	}
+	return "check that the app password has file system access, and that proxies pass WebDAV (PROPFIND, MKCOL, PUT) to /remote.php/dav"
+}
+
+func (e *exam) remove(ctx context.Context, client *nextcloud.Client, folder string) {
+	if err := client.DeleteFile(ctx, folder); err != nil && !e.failed {
+		e.warn("tidying up", err.Error(), "delete "+folder+" from the bot's files")
+	}
+}
+
+func (e *exam) sharing(ctx context.Context, client *nextcloud.Client, folder string, partner nextcloud.UserID) {
+	if partner == "" {
+		e.skip("sharing", "nobody has written to the bot yet; to try it, add --share-with YOUR-USER-ID")
+		return
+	}
+	share, err := client.Share(ctx, folder, partner)
+	if err == nil {
+		err = client.Unshare(ctx, share)
+	}
+	switch {
+	case errors.Is(err, nextcloud.ErrThrottled):
+		e.warn("sharing", "the server allows 20 new shares in ten minutes", "try again later")
+	case err != nil:
+		e.fail("sharing", fmt.Errorf("with %s: %w", partner, err),
+			"check that user id, and that Administration settings, Sharing, lets the bot's account share with everyone who uses it")
+	default:
+		e.pass("sharing", fmt.Sprintf("shared a folder with %s, and took it back", partner))
+	}
+}
+
+// mount writes through the mount, and looks for the file on the server.
+func (e *exam) mount(ctx context.Context, client *nextcloud.Client, folder string) {
+	dir := e.Config.Nextcloud.MountPath
+	if dir == "" {
+		e.skip("mount", "not set up: files go over WebDAV")
+		return
+	}
+	defer os.RemoveAll(filepath.Join(dir, folder))
+	path := folder + "/mount.md"
+	if err := writeProbe(ctx, nextcloud.Mount(dir), path); err != nil {
+		e.fail("mount", err, "mount the bot's files at NEXTCLOUD_MOUNT_PATH, writable for this user, or unset it to use WebDAV")
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, syncPatience)
+	defer cancel()
+	for readProbe(ctx, client.Files(), path) != nil {
+		select {
+		case <-time.After(time.Second):
+		case <-ctx.Done():
+			e.fail("mount", fmt.Errorf("a file written to %s was not on the server after %s", dir, syncPatience),
+				"check that it is the top of the bot's own files, and that its mount or sync client is running")
+			return
+		}
+	}
+	e.pass("mount", "a file written to "+dir+" reached the server")
+}
