@@ -12,5 +12,5 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs each testdata/*.txtar against the real command line.
 func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true})
+	testscript.Run(t, testscript.Params{Dir: "testdata", RequireExplicitExec: true, Setup: setUpHome, Cmds: serverCommands})
 }
