@@ -90,8 +90,8 @@ func cutFence(line string) (fence, info string) {
 }
 
 func isTOML(info string) bool {
-	words := strings.FieldsFunc(info, isBlank)
-	return len(words) > 0 && strings.EqualFold(words[0], "toml") && !strings.Contains(info, "`")
+	rest, found := strings.CutPrefix(strings.ToLower(info), "toml")
+	return found && (rest == "" || skipBlanks(rest, 0) > 0) && !strings.Contains(rest, "`")
 }
 
 // lineOf returns the number of the line that holds an offset.

@@ -174,6 +174,9 @@ func (j Job) Validate() error {
 	if slices.ContainsFunc(j.Addressees, func(id string) bool { return !isID(id) }) {
 		return keyError{"prompt", errors.New("an addressee is not a user id; mention them as @id")}
 	}
+	if _, err := parseRoom(j.Room); err != nil {
+		return keyError{"room", err}
+	}
 	if j.Nag != 0 && j.Nag < time.Minute {
 		return keyError{"nag", errors.New(`nothing repeats more often than once a minute; write "1m" or more`)}
 	}

@@ -109,12 +109,12 @@ var jobKeys = keys[draft]{
 		},
 		func(d *draft) string { return when(d.Schedule.Lunar, `"lunar"`) }},
 	parsed("before", func(d *draft) *rule.Span { return &d.Schedule.Before }, rule.ParseSpan),
-	parsed("start", func(d *draft) *rule.Local { return &d.Schedule.Start }, rule.ParseLocal),
-	parsed("until", func(d *draft) *rule.Local { return &d.Schedule.Until }, rule.ParseLocal),
+	parsed("start", func(d *draft) *rule.Local { return &d.Schedule.Start }, parseLocal),
+	parsed("until", func(d *draft) *rule.Local { return &d.Schedule.Until }, parseLocal),
 	{"skip",
-		func(d *draft, v value) (err error) { d.Schedule.Skip, err = listOf(v, rule.ParseDate); return },
+		func(d *draft, v value) (err error) { d.Schedule.Skip, err = listOf(v, parseDate); return },
 		func(d *draft) string { return quoteList(d.Schedule.Skip, rule.Date.String) }},
-	parsed("paused_until", func(d *draft) *rule.Local { return &d.Schedule.PausedUntil }, rule.ParseLocal),
+	parsed("paused_until", func(d *draft) *rule.Local { return &d.Schedule.PausedUntil }, parseLocal),
 	word("timezone", func(d *draft) *string { return &d.Schedule.Zone }, parseZone),
 	word("priority", func(d *draft) *string { return (*string)(&d.Priority) }, parsePriority),
 	prose("note", func(d *draft) *string { return &d.Note }),
@@ -181,6 +181,17 @@ func parseRoom(token string) (string, error) {
 func parsePriority(text string) (string, error) {
 	priority, err := oneOf(string(Low), "medium", string(High))(text)
 	return when(priority != "medium", priority), err
+}
+
+// With the year first, a date is as clear with slashes as with hyphens.
+func parseDate(text string) (rule.Date, error)   { return rule.ParseDate(hyphenated(text)) }
+func parseLocal(text string) (rule.Local, error) { return rule.ParseLocal(hyphenated(text)) }
+
+func hyphenated(date string) string {
+	if strings.Index(date, "/") != len("2027") {
+		return date
+	}
+	return strings.Replace(date, "/", "-", 2)
 }
 
 func parseDuration(text string) (time.Duration, error) {

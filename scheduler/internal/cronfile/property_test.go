@@ -187,13 +187,18 @@ func FuzzFile(f *testing.F) {
 		f.Add([]byte(save(fullFile)))
 	}
 	f.Add([]byte(block("jobs = [{name = 'a', cron = '@daily', prompt = ‘x’}, {}]\n[[job]]\nx = [\n[a]\ny = '''\n")))
+	f.Add([]byte(block(entry("a") + "name = 'b'\nprompt = \"\"\"\n" + entry("c") + "[jobs.x]\n" + entry("d") + "note = \"\"\"\n[[jobs]]\n\"\"\"\n")))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		file, job := Parse(content, owner), daily("reminder-new", "Stretch")
 		if slices.ContainsFunc(file.Entries, func(e Entry) bool { return e.Broken }) && len(file.Problems) == 0 {
 			t.Fatal("a broken entry has no problem")
 		}
 		_, _ = Replace(content, owner, 0, job)
-		_, _ = Remove(content, 0)
+		for i, e := range file.Entries {
+			if _, err := Remove(content, i); err != nil && !e.Broken {
+				t.Fatal(i, err)
+			}
+		}
 		_, _ = Set(content, Settings{Zone: "UTC"})
 		if !file.Usable {
 			return

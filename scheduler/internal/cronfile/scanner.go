@@ -67,7 +67,8 @@ func (s *scanner) pairs(text string, at int, top, goOn bool) (end int, sound boo
 		s.list, s.listed = 0, nil
 	}
 	for ; at < len(text); at = nextLine(text, at) {
-		if endsLine(text, at) {
+		// A second opening fence comes with a block that was pasted into this one.
+		if _, info := cutFence(text[at:nextLine(text, at)]); endsLine(text, at) || isTOML(info) {
 			continue
 		}
 		if _, isHeader := headerAt(text, at); isHeader {
@@ -124,7 +125,7 @@ func keyAt(text string, at int) pair {
 		case kind != 0:
 			quote = kind
 			continue
-		case r == '_' || r == '-' || r == '.' || isBlank(r) || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark):
+		case unicode.IsLetter(r) || r == '_' || r == '-' || r == '.' || isBlank(r) || unicode.In(r, unicode.Digit, unicode.Mark):
 			continue
 		}
 		p.spelled = strings.TrimFunc(text[at:at+i], func(r rune) bool { return isBlank(r) || quoteKind(r) != 0 })

@@ -37,13 +37,14 @@ func (v value) prose() (string, error) {
 	return v.single()
 }
 
-// as reads a value with parse. An empty one is the zero T, as if it were left out.
+// as reads a value with parse, which sees full-width letters and digits as plain
+// ones. An empty value is the zero T, as if it were left out.
 func as[T any](v value, parse func(string) (T, error)) (result T, err error) {
 	text, err := v.single()
 	if text = trim(text); text == "" {
 		return result, err
 	}
-	return parse(text)
+	return parse(norm.NFKC.String(text))
 }
 
 // listOf reads a list, or a single value as a list of one.
