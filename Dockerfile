@@ -7,10 +7,11 @@ ARG VERSION
 RUN deploy/build /image/usr/bin/tickler
 RUN install -D -m 644 /etc/ssl/certs/ca-certificates.crt /image/etc/ssl/certs/ca-certificates.crt \
     && install -d -m 1777 /image/tmp \
-    && install -d -m 700 -o 65532 -g 65532 /image/data
+    && install -d -m 700 /volume
 
 FROM scratch
 COPY --from=build /image/ /
+COPY --from=build --chown=65532:65532 /volume /data
 USER 65532:65532
 # The database, and the config.toml that `login` writes, are in /data/tickler.
 ENV PATH=/usr/bin XDG_CONFIG_HOME=/data XDG_STATE_HOME=/data TICKLER_LISTEN=:8080
