@@ -153,8 +153,8 @@ func parseNth(item string) (NthWeekday, bool) {
 }
 
 // plainItem spells out as a list what the library refuses: a range that wraps or
-// reaches 7, and names in full. It refuses a step longer than the field, which
-// the library would quietly shorten.
+// reaches 7, and names of more than three letters. It refuses a step longer
+// than the field, which the library would quietly shorten.
 func (f field) plainItem(item string) (string, bool) {
 	size := f.max - f.min + 1
 	bounds, stepText, stepped := strings.Cut(item, "/")
@@ -176,7 +176,7 @@ func (f field) plainItem(item string) (string, bool) {
 	if !lowOK || !highOK {
 		return "", false
 	}
-	if low <= high && high <= f.max && item[0] <= '9' && to[0] <= '9' {
+	if low <= high && high <= f.max && max(len(from), len(to)) <= len("mon") {
 		return item, true
 	}
 	if stepped && !ranged {

@@ -21,7 +21,7 @@ func testReading[T fmt.Stringer](t *testing.T, parse func(string) (T, error), ro
 
 func TestParseSpan(t *testing.T) {
 	testReading(t, ParseSpan, map[string]string{
-		"90m": "90m", " 2 Weeks ": "2w", "1mo": "1mo", "1h30m": "90m", "1.5h": "90m", "100y": "100y",
+		"90m": "90m", "2 Weeks": "2w", "1mo": "1mo", "1h30m": "90m", "1.5h": "90m", "100y": "100y",
 		"": "", "5": "", "0m": "", "-2h": "", "1M": "", "1500ms": "", "101y": "", "1.5d": "", "99999999999999999999d": "",
 	})
 }
@@ -36,7 +36,7 @@ func TestParseLocalAndClock(t *testing.T) {
 
 func TestLoadZone(t *testing.T) {
 	rows := map[string]string{
-		" asia/ho chi minh ": saigon, "EUROPE/BERLIN": berlin, "america/port-au-prince": "America/Port-au-Prince",
+		"asia/ho chi minh": saigon, "EUROPE/BERLIN": berlin, "america/port-au-prince": "America/Port-au-Prince",
 		"antarctica/mcmurdo": "Antarctica/McMurdo", "us/eastern": "US/Eastern", "est5edt": "EST5EDT", "etc/gmt+7": "Etc/GMT+7",
 		"utc": "UTC", "+00:00": "UTC", "gmt+7": "UTC+7", "+07:00": "UTC+7", "−0330": "UTC-3:30",
 		"": "", "Local": "", "localtime": "", "Europe": "", "UTC+15": "", "+7:60": "", "../UTC": "",

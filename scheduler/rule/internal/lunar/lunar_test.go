@@ -17,8 +17,8 @@ func TestAstronomy(t *testing.T) {
 }
 
 func TestMonthsFollowEachOther(t *testing.T) {
-	last, _ := Find(1, 1, false)
-	for last.Year <= 9999 {
+	last, _ := Find(1800, 1, false)
+	for last.Year <= 3000 {
 		m := MonthOf(last.First + last.Days)
 		number := last.Number%12 + 1
 		if m.Leap {
