@@ -133,9 +133,9 @@ func (w *world) ocs(as person, method, path, form string) []byte {
 }
 
 // inRoom is ann's request about a room.
-func (w *world) inRoom(method string, room nextcloud.RoomToken, path, form string) []byte {
+func (w *world) inRoom(method string, room nextcloud.RoomToken, path, form string) {
 	w.Helper()
-	return w.ocs(w.ann, method, "/apps/spreed/api/v4/room/"+string(room)+path, form)
+	w.ocs(w.ann, method, "/apps/spreed/api/v4/room/"+string(room)+path, form)
 }
 
 // group makes a room of all three.

@@ -38,7 +38,7 @@ func (m *mount) Watch(ctx context.Context, dir, file string, changed func(child 
 				next.Reset(debounce)
 				hurried = true
 			}
-		case <-lost: // the next scan makes up for lost events
+		case <-lost: //nolint:errcheck // the next scan makes up for lost events
 		case <-next.C:
 			start := time.Now()
 			children := w.scan()

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -39,12 +40,9 @@ func (s *Server) ReadFile(id nextcloud.UserID, name string) (content []byte, exi
 func (s *Server) WriteFile(id nextcloud.UserID, name string, content []byte) error {
 	defer s.lock()()
 	u, segments := s.user(id), split(name)
-	var n *node
+	n := u.home
 	for i := range segments {
 		parent, last := n, i == len(segments)-1
-		if i == 0 {
-			parent = u.home
-		}
 		if n, _ = s.find(u, path.Join(segments[:i+1]...)); n == nil {
 			n = s.newNode(parent.owner, parent, segments[i], !last)
 		}
@@ -148,8 +146,8 @@ func (s *Server) delete(u *user, name string) error {
 func (s *Server) detach(n *node) {
 	delete(n.parent.children, n.name)
 	s.renewFolders(n.parent)
-	for i := len(n.owner.given) - 1; i >= 0; i-- {
-		if sh := n.owner.given[i]; strings.HasPrefix(sh.node.path()+"/", n.path()+"/") {
+	for _, sh := range slices.Clone(n.owner.given) {
+		if strings.HasPrefix(sh.node.path()+"/", n.path()+"/") {
 			sh.end()
 		}
 	}
