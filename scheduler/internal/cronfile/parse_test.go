@@ -325,7 +325,7 @@ func TestUnusableFiles(t *testing.T) {
 		"no toml block": "```\n" + entry("a") + "```\n",
 		"cut off":       "```toml\n" + entry("a"),
 		"zero bytes":    block(entry("a")) + "\x00\x00",
-		"1 MiB":         block("") + strings.Repeat("\n", MaxBytes),
+		"1 MiB":         block("") + strings.Repeat(".", MaxBytes),
 		"2,000 jobs":    block(strings.Repeat(entry("a"), MaxJobs+1)),
 	} {
 		if f := parse(text); f.Usable || len(f.Problems) != 1 || !strings.Contains(f.Problems[0].Message, words) {

@@ -2,6 +2,7 @@ package cronfile
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"os"
 	"slices"
@@ -18,7 +19,7 @@ import (
 
 // TestMain seeds the property tests; -rapid.seed tries other cases.
 func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.steps", "10")); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())

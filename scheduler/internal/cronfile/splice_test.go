@@ -69,7 +69,7 @@ func TestAddMendsOrRefuses(t *testing.T) {
 	}
 	for words, before := range map[string]string{
 		"2,000 jobs": block(strings.Repeat(entry("a"), MaxJobs)),
-		"1 MiB":      block("") + strings.Repeat("\n", MaxBytes-20),
+		"1 MiB":      block("") + strings.Repeat(".", MaxBytes-20),
 		"zero bytes": "\x00\x00",
 	} {
 		if _, err := Add([]byte(before), owner, job); err == nil || !strings.Contains(err.Error(), words) {

@@ -55,7 +55,7 @@ func (t table) looksLikeJob() bool { return t.has("cron") || t.has("every") || t
 func (d *document) cutTables() {
 	s := scanner{text: d.text[:d.block.end], indent: d.indent}
 	top, at := s.table(table{}, d.block.start)
-	d.list, d.jobs = s.list, s.listed
+	d.list, d.jobs = s.list, slices.Grow(s.listed, min(strings.Count(s.text, jobHeader), MaxJobs))
 	d.addTop(top)
 	for at < d.block.end && len(d.jobs) <= MaxJobs {
 		var t table
