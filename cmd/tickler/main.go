@@ -49,6 +49,7 @@ and keeps each person's reminders in a CRON.md file that they can edit.`,
 		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 	})
 	for _, cmd := range []*cobra.Command{
+		parseCommand(),
 		checkCommand(),
 		loginCommand(),
 		doctorCommand(),

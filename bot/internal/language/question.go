@@ -1,7 +1,21 @@
 package language
 
-// Question is the one thing that the bot has to ask.
-type Question struct{}
+import "tickler/bot/internal/language/when"
 
-// Field is one key of a JSON answer.
-type Field struct{}
+// Missing is what a question is about, as `tickler parse --jsonl` names it.
+type Missing string
+
+// What can be missing.
+const (
+	MissingTime  Missing = "datetime"
+	MissingTitle Missing = "title"
+)
+
+// Question is the one thing to ask about a request.
+type Question struct {
+	About Missing
+	// Optional says that the request is carried out without an answer.
+	Optional bool
+	// Doubt says what is wrong with the time.
+	when.Doubt
+}

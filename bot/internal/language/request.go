@@ -6,6 +6,7 @@ package language
 import (
 	"time"
 
+	"tickler/bot/internal/language/when"
 	"tickler/scheduler/rule"
 )
 
@@ -120,6 +121,9 @@ type Request struct {
 	Retimes bool
 	// Set is what a Settings request changes; the zero value shows them.
 	Set Preferences
+
+	// when is what was said about the time, which Retime works out.
+	when when.Spec
 }
 
 // Priority is how much a reminder matters.

@@ -1,0 +1,195 @@
+// Package grammar matches rules against tokens. A rule is words, numbers and
+// other rules in sequence or as choices, and a match yields facts. The package
+// knows no language and nothing of time; docs/languages.md has its notation.
+// The work of one match is bounded, whatever the input.
+package grammar
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"tickler/bot/internal/language/token"
+)
+
+// Tag names a fact.
+type Tag string
+
+// Fact is one thing that a match found out.
+type Fact struct {
+	Tag   Tag
+	Value int
+	// From and To are the tokens that it was captured from.
+	From, To int
+}
+
+// Test is a rule written in Go. It says how many of the tokens it takes; 0 is no match.
+type Test func(tokens []token.Token) int
+
+// Source is a file of rules.
+type Source struct{ Name, Text string }
+
+// Grammar is a compiled set of rules. It is safe for concurrent use.
+type Grammar struct {
+	rules map[string]*node
+	tests map[string]Test
+	words map[string]*entry
+	tags  map[Tag]bool
+	// misspelt are the words that are recognised with one slip.
+	misspelt []string
+}
+
+// entry is a word of the vocabulary, without its diacritics.
+type entry struct {
+	id int
+	// bare says that the rules also have the word with no diacritic.
+	bare bool
+}
+
+// The ids of tokens that are not in the vocabulary.
+const (
+	unknownID = iota
+	digitsID
+	firstWordID
+)
+
+type kind uint8
+
+const (
+	words kind = iota
+	digits
+	test
+	position
+	facts
+	group // choices: in brackets, or a rule's
+	call
+	ahead
+	notAhead
+)
+
+// node is one item of a rule. A sequence is a chain of nodes.
+type node struct {
+	kind kind
+	next *node
+
+	words   []word
+	width   int // of digits; 0 for any
+	test    Test
+	holds   func(tokens []token.Token, at int) bool
+	facts   []Fact
+	choices []*node
+	name    string // of the rule that is called
+	where   string
+
+	least, most int // repeats of a group
+	adds        int // to the value
+	low, high   int // bounds of the value, if high is not 0
+	capture     Tag
+
+	// first holds the ids that the chain from here can start with, and empty says
+	// that it can match nothing. With them most choices are ruled out untried.
+	first             idSet
+	empty             bool
+	visiting, visited bool
+}
+
+type word struct {
+	id    int
+	marks token.Marks
+	// strict says that the diacritics must be typed.
+	strict bool
+}
+
+type idSet []uint64
+
+func (s idSet) has(id int) bool { return s[id/64]&(1<<(id%64)) != 0 }
+func (s idSet) add(id int)      { s[id/64] |= 1 << (id % 64) }
+
+func (s idSet) addAll(other idSet) {
+	for i, bits := range other {
+		s[i] |= bits
+	}
+}
+
+// Compile reads the rules. A rule that is defined several times has the choices
+// of all its definitions.
+func Compile(sources []Source, tests map[string]Test) (*Grammar, error) {
+	g := &Grammar{rules: map[string]*node{}, tests: tests, words: map[string]*entry{}, tags: map[Tag]bool{}}
+	var nodes []*node
+	for _, source := range sources {
+		read, err := g.read(source)
+		if err != nil {
+			return nil, err
+		}
+		nodes = append(nodes, read...)
+	}
+	for _, n := range nodes {
+		if n.kind != call {
+			continue
+		}
+		rule, ok := g.rules[n.name]
+		if !ok {
+			return nil, fmt.Errorf("%s: no rule is named %s", n.where, n.name)
+		}
+		n.kind, n.choices = group, rule.choices
+	}
+	for _, n := range slices.AppendSeq(nodes, maps.Values(g.rules)) {
+		if err := g.findFirst(n); err != nil {
+			return nil, err
+		}
+	}
+	g.noteMisspelt()
+	return g, nil
+}
+
+func (g *Grammar) findFirst(n *node) error {
+	if n.visited {
+		return nil
+	}
+	if n.visiting {
+		return fmt.Errorf("%s: the rule starts with itself", n.where)
+	}
+	n.visiting = true
+	n.first = make(idSet, (firstWordID+len(g.words))/64+1)
+	switch n.kind {
+	case words:
+		for _, w := range n.words {
+			n.first.add(w.id)
+		}
+	case digits:
+		n.first.add(digitsID)
+	case test:
+		for i := range n.first {
+			n.first[i] = ^uint64(0)
+		}
+	case group:
+		n.empty = n.least == 0
+		for _, choice := range n.choices {
+			if err := g.findFirst(choice); err != nil {
+				return err
+			}
+			n.first.addAll(choice.first)
+			n.empty = n.empty || choice.empty
+		}
+	default:
+		n.empty = true
+	}
+	if n.empty && n.next != nil {
+		if err := g.findFirst(n.next); err != nil {
+			return err
+		}
+		n.first.addAll(n.next.first)
+		n.empty = n.next.empty
+	}
+	n.visited = true
+	return nil
+}
+
+// Tags lists the tags that the rules can yield.
+func (g *Grammar) Tags() []Tag { return slices.Sorted(maps.Keys(g.tags)) }
+
+// Rule is a named rule of a Grammar.
+type Rule struct{ node *node }
+
+// Rule finds a rule by name. One that is not defined matches nothing.
+func (g *Grammar) Rule(name string) Rule { return Rule{g.rules[name]} }

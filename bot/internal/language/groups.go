@@ -1,0 +1,127 @@
+package language
+
+import (
+	"slices"
+	"time"
+
+	"tickler/bot/internal/language/when"
+)
+
+// group is times that stand side by side: "tomorrow at 9 and 5".
+type group struct {
+	span
+	// phrases has the joints too.
+	phrases []phrase
+	spec    when.Spec
+}
+
+func (g group) first() phrase { return g.phrases[0] }
+
+// specOf gathers what the phrases say about a time.
+func (r *reading) specOf(now time.Time, phrases ...phrase) when.Spec {
+	b := when.Builder{Now: now}
+	for _, p := range phrases {
+		for _, f := range p.facts {
+			text := r.captured(f)
+			if f.Tag == tagZone {
+				text, _ = r.zoneAt(span{f.From, f.To})
+			}
+			b.Add(when.Fact{Tag: f.Tag, Value: f.Value, Text: text})
+		}
+		b.End()
+	}
+	return b.Spec
+}
+
+// groups finds the times among the phrases. expected says whether a time is
+// expected at a position, or before one: beside the request, say.
+func (r *reading) groups(phrases []phrase, now time.Time, expected func(span) (before, after bool)) []group {
+	var groups []group
+	repeats := slices.ContainsFunc(phrases, func(p phrase) bool { return p.has("step") || p.has("repeats") || p.has("cron") })
+	for _, run := range r.runs(phrases, now) {
+		before, after := expected(run.span)
+		if !before {
+			before = r.blank(span{0, run.from})
+			for !before && len(run.phrases) > 0 && (run.first().has(tagLeading) || !run.first().has(tagTime)) {
+				run.phrases = run.phrases[1:]
+			}
+			before = before && r.blank(span{run.to, len(r.tokens)})
+		}
+		if !repeats && !before {
+			// In "run at 5pm for 30 minutes" nothing is bounded.
+			if i := slices.IndexFunc(run.phrases, func(p phrase) bool { return p.has(tagBound) }); i >= 0 {
+				run.phrases = run.phrases[:i]
+			}
+		}
+		for n := len(run.phrases); n > 0 && !run.phrases[n-1].has(tagTime); n-- {
+			run.phrases = run.phrases[:n-1]
+		}
+		if len(run.phrases) == 0 || !before && !after && !standsAlone(run.phrases) {
+			continue
+		}
+		run.span = span{run.first().from, run.phrases[len(run.phrases)-1].to}
+		run.spec = r.specOf(now, run.phrases...)
+		groups = append(groups, run)
+	}
+	return groups
+}
+
+// standsAlone says that the phrases are a time wherever they stand.
+func standsAlone(phrases []phrase) bool {
+	weak := 0
+	for _, p := range phrases {
+		switch {
+		case p.has(tagWeak):
+			weak++
+		case p.has(tagTime):
+			return true
+		}
+	}
+	return weak > 1
+}
+
+// runs joins the times that have at most a joint between them.
+func (r *reading) runs(phrases []phrase, now time.Time) (runs []group) {
+	const longest = 64
+	for _, p := range phrases {
+		if p.kind() != tagTime {
+			continue
+		}
+		if n := len(runs); n > 0 && len(runs[n-1].phrases) < longest {
+			last := &runs[n-1]
+			joint := phrase{span: span{last.to, last.to}}
+			if last.to < p.from {
+				joint = r.match(r.joint, last.to)
+			}
+			if joint.to == p.from && r.continues(*last, p, now) {
+				last.phrases, last.to = append(last.phrases, joint, p), p.to
+				continue
+			}
+		}
+		runs = append(runs, group{span: p.span, phrases: []phrase{p}})
+	}
+	return runs
+}
+
+// continues says that a time adds to the run before it, rather than being another.
+func (r *reading) continues(run group, p phrase, now time.Time) bool {
+	first := run.first()
+	if p.has(tagInner) || first.has(tagInner) {
+		return false
+	}
+	if !first.has(tagSoft) && !p.has(tagSoft) && !p.has(tagEvent) && !p.has(tagBound) && !p.has(tagLength) {
+		return true
+	}
+	before, next := r.specOf(now, run.phrases...), r.specOf(now, p)
+	switch {
+	case p.has(tagEvent): // "at 3pm, 15 minutes before the meeting"
+		return !before.HasHour()
+	case p.has(tagLength): // "tomorrow 30 minutes of yoga"
+		return false
+	case p.has(tagBound): // "every day at 7 for 30 minutes"
+		return !before.Outlasted(next)
+	case next.Doubtful(): // "at 8 after dinner"
+		return !before.HasTime()
+	}
+	return !before.Clashes(next) && !before.Doubtful()
+}

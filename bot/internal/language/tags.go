@@ -1,0 +1,65 @@
+package language
+
+import "tickler/bot/internal/language/grammar"
+
+// The facts that this package reads. Those of time are in package when, and an
+// Action, Remark, Priority, Target or Code is a tag by its own name.
+const (
+	// The kinds of phrase.
+	tagPlain   grammar.Tag = "plain"   // words of the subject, however they look
+	tagRequest grammar.Tag = "request" // "remind me"
+	tagTime    grammar.Tag = "time"
+	tagOption  grammar.Tag = "option"  // priority, target, nagging
+	tagPresent grammar.Tag = "present" // "now"
+	tagStarted grammar.Tag = "started" // the verb of "it started at 2"
+	tagTopic   grammar.Tag = "topic"   // "about"
+	tagNote    grammar.Tag = "note"
+	tagFields  grammar.Tag = "fields"
+
+	// When a time counts as one.
+	tagWeak     grammar.Tag = "weak"     // only beside the request or another time: "sun"
+	tagLeading  grammar.Tag = "leading"  // not right after words of the subject: "Mai"
+	tagSoft     grammar.Tag = "soft"     // only if there is no better one: "for Friday"
+	tagInner    grammar.Tag = "inner"    // it describes the subject: "the 3pm meeting"
+	tagBound    grammar.Tag = "bound"    // only in a series, or beside the request: "for 2 weeks"
+	tagEvent    grammar.Tag = "event"    // a lead that goes on with what it is before
+	tagLength   grammar.Tag = "length"   // an offset with no "in"
+	tagBorrowed grammar.Tag = "borrowed" // from another language, and so no sign of this one
+
+	// Of a request.
+	tagIntent    grammar.Tag = "intent" // no reminding verb: "I need to"
+	tagEcho      grammar.Tag = "echo"   // only after another request: "set a 5pm alarm"
+	tagAlert     grammar.Tag = "alert"  // alone, it means now: "ping me"
+	tagWake      grammar.Tag = "wake"
+	tagTask      grammar.Tag = "task"
+	tagListed    grammar.Tag = "listed" // "to my list", which needs its "add"
+	tagNearby    grammar.Tag = "nearby" // an option only beside the request: "here"
+	tagNag       grammar.Tag = "nag"
+	tagJSON      grammar.Tag = "json"
+	tagExecute   grammar.Tag = "execute"
+	tagName      grammar.Tag = "name"
+	tagSpeaker   grammar.Tag = "speaker"
+	tagEveryone  grammar.Tag = "everyone"
+	tagElsewhere grammar.Tag = "elsewhere"
+	tagStatement grammar.Tag = "statement" // a topic whose times are its own: "that"
+	tagReason    grammar.Tag = "reason"    // a statement wherever it stands: "because"
+	tagBegan     grammar.Tag = "began"     // a start in the past tense
+	tagBegins    grammar.Tag = "begins"    // one in the present
+
+	// Of a command.
+	tagOther       grammar.Tag = "other"
+	tagWhich       grammar.Tag = "which" // the words that name a reminder
+	tagNumber      grammar.Tag = "number"
+	tagUpTo        grammar.Tag = "upTo"
+	tagAll         grammar.Tag = "all"
+	tagIt          grammar.Tag = "it"
+	tagTasks       grammar.Tag = "tasks"
+	tagRetimes     grammar.Tag = "retimes"
+	tagRename      grammar.Tag = "rename"
+	tagPlace       grammar.Tag = "place"
+	tagZone        grammar.Tag = "zone"
+	tagDefaultTime grammar.Tag = "defaultTime"
+	tagAgreed      grammar.Tag = "agreed"     // thanks, or yes where something was asked: "ok"
+	tagDropped     grammar.Tag = "dropped"    // "never mind"
+	tagAnswerless  grammar.Tag = "answerless" // a snooze only as a reply to a reminder: "later"
+)

@@ -1,0 +1,145 @@
+// Package token cuts a message into words, numbers and signs. Each token keeps
+// its place, so that whatever is not understood can be handed back as typed.
+package token
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Kind is the sort of a token.
+type Kind uint8
+
+// The kinds.
+const (
+	Word    Kind = iota
+	Digits       // "2h30" is digits, a word and digits
+	Sign         // one mark of punctuation, an emoji or a line break
+	Mention      // @bob, @"mai tran"
+	Quote        // words in quotation marks, which are never read
+	Address      // a link or an email address
+)
+
+// Token is a piece of a message.
+type Token struct {
+	Kind Kind
+	// Start and End are byte offsets in the message.
+	Start, End int
+	// Key is the text in lower case, and Marks what was taken off its letters.
+	Key   string
+	Marks Marks
+	// Glued says that no space comes before it.
+	Glued bool
+	// Capital says that it is written like a name: "Mai", but not "mai" or "MAI".
+	Capital bool
+}
+
+// Alphanumeric says whether the token is a word or a number.
+func (t Token) Alphanumeric() bool { return t.Kind == Word || t.Kind == Digits }
+
+// Split cuts text into tokens, in time linear in its length.
+func Split(text string) []Token {
+	tokens := make([]Token, 0, len(text)/4+4)
+	glued := false
+	for at := 0; at < len(text); {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if r != '\n' && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r)) {
+			at, glued = at+size, false
+			continue
+		}
+		t := Token{Start: at, Glued: glued}
+		t.Kind, size = next(text[at:], glued && tokens[len(tokens)-1].Alphanumeric(), glued)
+		t.End = at + size
+		t.Capital = unicode.IsUpper(r) && strings.ContainsFunc(text[at:t.End], unicode.IsLower)
+		if t.Kind <= Sign {
+			t.Key, t.Marks = Fold(text[at:t.End])
+		}
+		tokens = append(tokens, t)
+		at, glued = t.End, true
+	}
+	return tokens
+}
+
+// next measures the token that s starts with.
+func next(s string, inWord, glued bool) (Kind, int) {
+	r, size := utf8.DecodeRuneInString(s)
+	if !glued {
+		if n := address(s); n > 0 {
+			return Address, n
+		}
+	}
+	switch {
+	case isDigit(r):
+		return Digits, span(s, isDigit)
+	case unicode.IsLetter(r):
+		return Word, word(s)
+	case inWord:
+	case r == '@':
+		if n := mention(s[1:]); n > 0 {
+			return Mention, 1 + n
+		}
+	default:
+		if n := quote(s); n > 0 {
+			return Quote, n
+		}
+	}
+	return Sign, size
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }
+
+func isLetter(r rune) bool { return unicode.IsLetter(r) || r >= 0x300 && unicode.IsMark(r) }
+
+// span is the length of the prefix of s whose runes all pass ok.
+func span(s string, ok func(rune) bool) int { return len(s) - len(strings.TrimLeftFunc(s, ok)) }
+
+// word keeps an inner apostrophe, so that "May's" is not "May".
+func word(s string) int {
+	n := span(s, isLetter)
+	if r, size := utf8.DecodeRuneInString(s[n:]); isApostrophe(r) {
+		if more := span(s[n+size:], isLetter); more > 0 {
+			return n + size + more
+		}
+	}
+	return n
+}
+
+func address(s string) int {
+	chunk := s[:span(s, func(r rune) bool { return !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) })]
+	user, host, _ := strings.Cut(chunk, "@")
+	isMail := user != "" && host != "" && !isDigit(rune(host[0])) && strings.Contains(host, ".")
+	if isMail || strings.Contains(chunk, "://") || strings.HasPrefix(chunk, "www.") {
+		return len(strings.TrimRight(chunk, ".,;!?"))
+	}
+	return 0
+}
+
+// mention measures the id after an @. In "@5pm" the sign means "at".
+func mention(s string) int {
+	if r, _ := utf8.DecodeRuneInString(s); !unicode.IsLetter(r) {
+		return quote(s)
+	}
+	n := span(s, func(r rune) bool { return isLetter(r) || isDigit(r) || strings.ContainsRune("._-", r) })
+	return len(strings.TrimRight(s[:n], "."))
+}
+
+// longestQuote bounds the search for a closing mark, which keeps Split linear.
+const longestQuote = 600
+
+func quote(s string) int {
+	r, size := utf8.DecodeRuneInString(s)
+	if r != '"' && r != '“' {
+		return 0
+	}
+	inside := s[size:min(len(s), longestQuote)]
+	end := strings.IndexAny(inside, `"”`)
+	if end < 0 {
+		return 0
+	}
+	_, closing := utf8.DecodeRuneInString(inside[end:])
+	return size + end + closing
+}
+
+// Unquote takes the marks off the text of a Quote.
+func Unquote(s string) string { return strings.Trim(s, `"“”`) }

@@ -1,0 +1,135 @@
+package when
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"tickler/scheduler/rule"
+)
+
+// Amend takes in the answer to a question. What the answer does not say stays.
+func (s Spec) Amend(answer Spec) Spec {
+	answer.hint = cmp.Or(answer.hint, s.hint)
+	if answer.Exact() && (!s.Shifted() || answer.Repeats()) && !s.Repeats() {
+		return answer
+	}
+	if s.Exact() && !s.Repeats() {
+		s.offset, s.mark = length{}, nil
+	}
+	if answer.Repeats() {
+		if s.Repeats() && answer.HasDay() {
+			s.points = withoutDays(s.points)
+		}
+		s.repeat.said, s.repeat.cron, s.repeat.often = true, answer.repeat.cron, answer.repeat.often
+		s.repeat.step = answer.repeat.step
+	}
+	rep, more := &s.repeat, answer.repeat
+	rep.from, rep.until = cmp.Or(more.from, rep.from), cmp.Or(more.until, rep.until)
+	rep.times, rep.lasts = cmp.Or(more.times, rep.times), cmp.Or(more.lasts, rep.lasts)
+	if !s.Repeats() && !answer.Bounded() && rep.from == (point{}) {
+		s.repeat = repeat{} // they bound nothing, which is why it was asked
+	}
+	s.offset, s.shift = cmp.Or(answer.offset, s.offset), cmp.Or(answer.shift, s.shift)
+	s.calendar, s.zone = cmp.Or(answer.calendar, s.calendar), cmp.Or(answer.zone, s.zone)
+	s.points, s.doubt = amended(s.points, answer.points), answer.doubt
+	if answer.HasDay() {
+		s.event = nil
+	}
+	return s
+}
+
+func withoutDays(points []point) []point {
+	var clocks []point
+	for _, p := range points {
+		if p.hasClock() {
+			clocks = append(clocks, point{clock: p.clock})
+		}
+	}
+	return clocks
+}
+
+func amended(old, answer []point) []point {
+	said := Spec{points: answer}
+	switch {
+	case len(answer) == 0:
+		return old
+	case len(answer) > 1 && said.HasDay() && said.HasTime():
+		return answer
+	}
+	before, after := flat(old), flat(answer)
+	for i, d := range after.days {
+		if len(before.days) == 0 {
+			break
+		}
+		switch was := before.days[0]; {
+		case was.isPeriod() || was.weekdays.count() > 1:
+			after.days[i] = d.within(was) // "next week", "Tuesday"
+		case was.swappable && d.isPeriod() && d.month != 0: // "3/4", "March"
+			after.days[i].number, after.days[i].year = was.number+was.month-d.month, was.year
+		}
+	}
+	if len(after.days) == 0 {
+		after.days = before.days
+		for i := range after.days {
+			// The question named the first such weekday after today.
+			after.days[i].notToday = after.days[i].notToday || len(before.clocks) == 0
+		}
+	}
+	switch {
+	case len(after.clocks) == 0:
+		after.clocks = before.clocks
+	case len(before.clocks) == 1 && len(after.clocks) == 1:
+		after.clocks[0] = before.clocks[0].amended(after.clocks[0])
+	}
+	var points []point
+	for _, d := range after.days {
+		points = append(points, point{day: d})
+	}
+	for _, c := range after.clocks {
+		points = append(points, point{clock: c})
+	}
+	if len(points) == 2 && len(after.days) == 1 {
+		return []point{{after.days[0], after.clocks[0]}}
+	}
+	return points
+}
+
+// amended lets "pm" or "in the evening" settle an hour, and "9" one of the evening.
+func (c clock) amended(answer clock) clock {
+	merged := answer
+	switch {
+	case !answer.hasHour && c.hasHour:
+		merged = c
+		if c.exact && c.hour > 12 {
+			merged.hour -= 12
+		}
+		merged.half, merged.part = answer.half, answer.part
+	case !c.hasHour && answer.part == noPart:
+		merged.part = c.part
+	}
+	if len(merged.readings()) == 0 {
+		return answer
+	}
+	return merged
+}
+
+func flat(points []point) (all clause) {
+	for _, c := range clauses(points) {
+		all.days, all.clocks = append(all.days, c.days...), append(all.clocks, c.clocks...)
+	}
+	return all
+}
+
+// Choose takes one of the options of its doubt.
+func (s Spec) Choose(doubt Doubt, option time.Time) Spec {
+	p := point{day: dated(rule.DateOf(option)), clock: exactly(rule.ClockOf(option))}
+	switch doubt.Reason {
+	case WhichHalf:
+		p.day = day{}
+	case WhichDate:
+		p.clock, p.day.year = clock{}, 0
+		p.day.said = s.points[slices.IndexFunc(s.points, point.hasDay)].day.said
+	}
+	return s.Amend(Spec{points: []point{p}})
+}

@@ -1,0 +1,180 @@
+package when
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"tickler/scheduler/rule"
+)
+
+// mostTimes is the largest count of a series.
+const mostTimes = 1000
+
+// tidyBounds moves what was said to where it is meant: the 9am of "every day
+// starting tomorrow at 9am" is the series' own, and the "today" of "every hour
+// today" is its bounds.
+func (r *resolver) tidyBounds() {
+	rep := &r.repeat
+	if !rep.said {
+		r.tidyOneOff()
+	}
+	if !rep.said {
+		return
+	}
+	for i := range r.points {
+		r.tidyPoint(&r.points[i])
+	}
+	r.points = slices.DeleteFunc(r.points, func(p point) bool { return p == point{} })
+	if rep.step.elapsed > 0 {
+		return
+	}
+	if rep.from.hasClock() && rep.until.hasClock() && !rep.until.hasDay() {
+		rep.until.clock = clock{} // "every Monday from 9 to 10" is how long the thing takes
+	}
+	for _, bound := range []*point{&rep.from, &rep.until} {
+		if bound.hasClock() && !r.HasTime() {
+			r.points = append(r.points, point{clock: bound.clock})
+		}
+		bound.clock = clock{}
+	}
+}
+
+func (r *resolver) tidyPoint(p *point) {
+	rep, d := &r.repeat, p.day
+	if rep.step.elapsed > 0 && p.hasClock() && !rep.from.hasClock() {
+		if hours := parts[p.clock.part]; !p.clock.hasHour && !rep.until.hasClock() { // "every hour in the morning"
+			rep.from.clock = exactly(rule.Clock{Hour: max(hours.earliest, hours.alone-2)})
+			rep.until.clock = exactly(rule.Clock{Hour: min(hours.latest, 23)})
+			r.Question(NoClock, "")
+		} else {
+			rep.from.clock = p.clock
+		}
+		p.clock = clock{}
+	}
+	switch {
+	case !p.hasDay() || rep.step.months > 0 && !d.relative && d.year == 0 && !d.isPeriod():
+	case d.weekdays != 0 && d.nth == 0 && d.number == 0 && (!d.period.isZero() || d.month != 0), d.isPeriod():
+		// "every Monday in June", "every day next week"
+		p.day = day{said: d.said, weekdays: d.weekdays}
+		if d.weekdays == 0 {
+			p.day = day{}
+		}
+		d.weekdays = 0
+		if rep.step == oneYear {
+			r.Question(NoDay, "")
+		}
+		rep.from.day, rep.until.day = d, d
+	case d.relative || d.year != 0 || d.month != 0 && !rep.step.isZero() && rep.step.months == 0:
+		// A whole date says when it starts, and for a step within a day, on which day it runs.
+		if rep.from.day, p.day = d, (day{}); rep.step.elapsed > 0 && !rep.until.hasDay() && rep.lasts.isZero() && rep.times == 0 {
+			rep.until.day = d
+		}
+	}
+}
+
+// tidyOneOff reads bounds where no repeat was named.
+func (r *resolver) tidyOneOff() {
+	switch rep := &r.repeat; {
+	case rep.from.hasDay() && rep.until.hasDay(), rep.lasts.days > 1 && r.HasTime(), rep.until.hasDay() && r.HasHour() && !r.HasDay():
+		rep.said = true // daily
+	case rep.from != point{} && len(r.points) == 0:
+		r.points = []point{rep.from}
+	case rep.from != point{} && len(r.points) == 1 && !r.points[0].clashes(rep.from):
+		r.points[0] = point{cmp.Or(r.points[0].day, rep.from.day), cmp.Or(rep.from.clock, r.points[0].clock)}
+	case !rep.lasts.isZero() && rep.lasts.elapsed > 0 && len(r.points) == 0 && r.offset.isZero():
+		r.offset = rep.lasts // "an alarm for 15 minutes"
+	case r.Bounded():
+		r.Question(NoTime, "")
+	}
+	if from, until := r.repeat.from, r.repeat.until; !r.repeat.said && from.hasClock() && until.hasClock() {
+		if pair, _ := together([]clock{from.clock, until.clock}); len(pair) == 2 && len(r.points) == 1 {
+			r.points[0].clock = pair[0] // "from 2 to 4pm"
+		}
+	}
+}
+
+// limit sets the dates of the bounds and the exceptions.
+func (r *resolver) limit() *Doubt {
+	s, rep := &r.result.Schedule, r.repeat
+	if rep.from.hasDay() {
+		first, _, doubt := r.bounds(rep.from.day)
+		if doubt != nil {
+			return doubt
+		}
+		s.Start.Date = first
+	}
+	if d := rep.until.day; rep.until.hasDay() {
+		if !d.relative && d != rep.from.day && s.Start.Date.Compare(d.said) > 0 {
+			d.said = s.Start.Date // "from Monday until Friday"
+		}
+		_, last, doubt := r.bounds(d)
+		if doubt != nil {
+			return doubt
+		}
+		s.Until.Date = last
+	}
+	for _, p := range rep.except {
+		if p.hasClock() {
+			return because(Unstorable)
+		}
+		if p.day.isWeekday() {
+			continue
+		}
+		first, last, doubt := r.bounds(p.day)
+		if doubt != nil || p.day.month == 0 && p.day.number != 0 || first.AddDays(31).Compare(last) < 0 {
+			return cmp.Or(doubt, because(Unstorable))
+		}
+		for d := first; d.Compare(last) <= 0; d = d.AddDays(1) {
+			s.Skip = append(s.Skip, d)
+		}
+	}
+	return nil
+}
+
+func (r *resolver) exceptWeekdays() (week weekdays) {
+	for _, p := range r.repeat.except {
+		if p.day.isWeekday() {
+			week |= p.day.weekdays
+		}
+	}
+	return week
+}
+
+// finish turns "5 times" and "for 2 weeks" into an end, and makes sure that the
+// series can be stored and fires at all.
+func (r *resolver) finish() *Doubt {
+	s, rep := &r.result.Schedule, r.repeat
+	stored, err := rule.New(*s, r.Now.Location(), r.Now)
+	if err != nil {
+		if rep.cron != "" {
+			return &Doubt{Reason: Unread, Words: rep.cron}
+		}
+		if !s.Until.Date.IsZero() && s.Until.Date.Compare(s.Start.Date) <= 0 {
+			return because(Conflict)
+		}
+		return because(Unstorable)
+	}
+	if rep.times > mostTimes {
+		return because(Unstorable)
+	}
+	firings := stored.Upcoming(r.Now, max(rep.times, 1))
+	switch {
+	case len(firings) == 0 && s.Until.Date.IsZero():
+		return because(Impossible)
+	case len(firings) == 0:
+		return because(Past)
+	case rep.times > 0:
+		s.Until = rule.LocalOf(stored.Occurrence(firings[len(firings)-1]))
+	case rep.lasts.isZero():
+	case rep.step.elapsed > 0 && !r.isWindow() || rep.lasts.elapsed > 0:
+		s.Until = rule.LocalOf(rep.lasts.after(stored.Occurrence(firings[0])).Add(-time.Minute))
+	default:
+		s.Until = rule.Local{Date: rep.lasts.afterDate(rule.DateOf(stored.Occurrence(firings[0]))).AddDays(-1)}
+	}
+	if s.Until.Date.Year > lastYear {
+		return because(Impossible)
+	}
+	r.result.NeedsZone = r.result.NeedsZone || r.zone == "" && s.Until != rule.Local{}
+	return nil
+}

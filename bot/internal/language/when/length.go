@@ -1,0 +1,67 @@
+package when
+
+import (
+	"math"
+	"time"
+
+	"tickler/scheduler/rule"
+)
+
+const dayLong = 24 * time.Hour
+
+// length is an amount of time. Months and days keep the clock time.
+type length struct {
+	months, days int
+	elapsed      time.Duration
+}
+
+func (l length) isZero() bool { return l == length{} }
+
+// plus adds an amount of a unit. What is left of a fraction goes to the next
+// smaller field, so that half a year is six months and half a day twelve hours.
+func (l length) plus(amount float64, unit length) length {
+	months, rest := math.Modf(amount * float64(unit.months))
+	days, rest := math.Modf(amount*float64(unit.days) + math.Round(rest*30))
+	elapsed := time.Duration(amount*float64(unit.elapsed) + rest*float64(dayLong))
+	return length{l.months + int(months), l.days + int(days), l.elapsed + elapsed.Round(time.Second)}
+}
+
+func (l length) negated() length { return length{-l.months, -l.days, -l.elapsed} }
+
+// nominal is for comparing lengths.
+func (l length) nominal() time.Duration {
+	const mostDays = 100_000 // keeps clear of overflow
+	return time.Duration(max(-mostDays, min(l.months*30+l.days, mostDays)))*dayLong + l.elapsed
+}
+
+func (l length) afterDate(d rule.Date) rule.Date { return d.AddMonths(l.months).AddDays(l.days) }
+
+// after counts days as 24 hours each once hours or minutes are named too.
+func (l length) after(t time.Time) time.Time {
+	if l.elapsed == 0 {
+		return rule.Instant(l.afterDate(rule.DateOf(t)), rule.ClockOf(t), t.Location())
+	}
+	return t.AddDate(0, l.months, 0).Add(length{days: l.days, elapsed: l.elapsed}.nominal())
+}
+
+// span is the length in one unit, as CRON.md wants it.
+func (l length) span() (rule.Span, bool) {
+	switch {
+	case l.months == 0 && l.elapsed != 0:
+		return rule.SpanOf(l.nominal()), true
+	case l.months == 0 && l.days%7 == 0:
+		return rule.Span{Count: l.days / 7, Unit: rule.Weeks}, true
+	case l.months == 0:
+		return rule.Span{Count: l.days, Unit: rule.Days}, true
+	case l.months%12 == 0:
+		return rule.Span{Count: l.months / 12, Unit: rule.Years}, l == length{months: l.months}
+	}
+	return rule.Span{Count: l.months, Unit: rule.Months}, l == length{months: l.months}
+}
+
+var (
+	oneDay   = length{days: 1}
+	oneWeek  = length{days: 7}
+	oneMonth = length{months: 1}
+	oneYear  = length{months: 12}
+)

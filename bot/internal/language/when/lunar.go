@@ -1,0 +1,56 @@
+package when
+
+import (
+	"cmp"
+
+	"tickler/scheduler/rule"
+)
+
+// lunarDate is the first date from today on that has this lunar day, and its
+// month and year where they were said.
+func (r *resolver) lunarDate(d day) (rule.Date, *Doubt) {
+	number := d.lunarNumber()
+	if number < 1 || number > 30 || d.month > 12 {
+		return rule.Date{}, because(Impossible)
+	}
+	for _, month := range d.lunarMonths() {
+		month.Day = number
+		date, ok := month.Gregorian()
+		if ok && (d.year != 0 || d.relative || date.Compare(d.said) >= 0) {
+			r.result.ShortMonth = r.result.ShortMonth || d.number == 30 && date.Lunar().Day != 30
+			return date, nil
+		}
+	}
+	return rule.Date{}, because(Impossible)
+}
+
+// lunarNumber takes the last day as the 30th, which a short month makes its 29th.
+func (d day) lunarNumber() int {
+	if d.nth == -1 {
+		return 30
+	}
+	return cmp.Or(d.number, d.nth)
+}
+
+// lunarMonths are the months that the day may be in, in order.
+func (d day) lunarMonths() []rule.LunarDate {
+	now := d.said.Lunar()
+	switch {
+	case d.month == 0:
+		after := func(d rule.Date) rule.Date { return d.AddDays(31 - d.Lunar().Day) }
+		base := d.said
+		for range min(d.ahead.months, 24) {
+			base = after(base)
+		}
+		return []rule.LunarDate{base.Lunar(), after(base).Lunar()}
+	case d.year != 0:
+		return []rule.LunarDate{{Year: d.year, Month: d.month, Leap: d.leap}}
+	case d.period == oneYear && !d.ahead.isZero():
+		return []rule.LunarDate{{Year: now.Year + d.ahead.months/12, Month: d.month, Leap: d.leap}}
+	}
+	months := []rule.LunarDate{{Year: now.Year, Month: d.month, Leap: d.leap}, {Year: now.Year + 1, Month: d.month, Leap: d.leap}}
+	if d.period == oneYear && d.month == 1 && now.Month > 1 {
+		return months[1:] // "Tết năm nay" is the coming one
+	}
+	return months
+}

@@ -1,0 +1,220 @@
+package when
+
+import (
+	"slices"
+	"time"
+
+	"tickler/scheduler/rule"
+)
+
+// lastYear is the last one that a reminder can be set for.
+const lastYear = 2199
+
+// clause is days and the clock times that each of them has.
+type clause struct {
+	days   []day
+	clocks []clock
+}
+
+// clauses tells "Monday at 9 and Tuesday at 10" from "Monday and Tuesday at 9 and 10".
+func clauses(points []point) []clause {
+	all := make([]clause, 1)
+	for i, p := range points {
+		c := &all[len(all)-1]
+		if len(c.days) > 0 && len(c.clocks) > 0 && p.hasDay() && slices.ContainsFunc(points[i:], point.hasClock) {
+			all = append(all, clause{})
+			c = &all[len(all)-1]
+		}
+		if p.hasDay() {
+			c.days = append(c.days, p.day)
+		}
+		if p.hasClock() {
+			c.clocks = append(c.clocks, p.clock)
+		}
+	}
+	for _, c := range all {
+		for i := range c.days {
+			for _, other := range slices.Backward(c.days) {
+				c.days[i] = c.days[i].within(other)
+			}
+		}
+	}
+	return all
+}
+
+func (r *resolver) oneOff() *Doubt {
+	times, doubt := r.moments()
+	if doubt != nil {
+		return doubt
+	}
+	slices.SortFunc(times, time.Time.Compare)
+	switch first, last := times[0], times[len(times)-1]; {
+	case !first.After(r.Now):
+		return because(Past, first)
+	case last.Year() > lastYear:
+		return because(Impossible)
+	}
+	times = slices.CompactFunc(times, time.Time.Equal)
+	r.result.Schedule = rule.At(times...)
+	return r.check(times)
+}
+
+// check makes sure that the schedule, as stored, fires at just these times.
+func (r *resolver) check(times []time.Time) *Doubt {
+	stored, err := rule.New(r.result.Schedule, r.Now.Location(), r.Now)
+	if err != nil || !slices.EqualFunc(stored.Upcoming(r.Now, len(times)+1), times, time.Time.Equal) {
+		return because(Unstorable)
+	}
+	return nil
+}
+
+// moments are the times of a one-off, past ones too.
+func (r *resolver) moments() ([]time.Time, *Doubt) {
+	switch {
+	case r.mark != nil:
+		return r.atMark()
+	case !r.offset.isZero():
+		return r.atOffset()
+	case r.event != nil:
+		return r.beforeEvent()
+	case len(r.points) > 0:
+		return r.atPoints()
+	case r.shift.nominal() > 0 && !r.Start.IsZero():
+		return []time.Time{r.shift.after(r.Start)}, nil
+	case r.Shifted():
+		return nil, because(NoEvent)
+	}
+	return nil, because(NoTime)
+}
+
+func (r *resolver) atOffset() ([]time.Time, *Doubt) {
+	if r.HasHour() || !r.OnlyToday() {
+		return nil, because(Conflict)
+	}
+	r.result.NeedsZone = false
+	return []time.Time{r.shift.after(r.offset.after(r.Now.Truncate(time.Second)))}, nil
+}
+
+func (r *resolver) atPoints() ([]time.Time, *Doubt) {
+	var times []time.Time
+	for _, c := range clauses(r.points) {
+		if len(c.clocks) == 0 && r.DefaultTime == nil || len(c.clocks) == 0 && r.shift.elapsed != 0 {
+			return nil, r.noClock(c.days)
+		}
+		if len(c.days) == 0 {
+			if r.shift.elapsed == 0 && r.Shifted() {
+				return nil, because(NoEvent) // "the day before at 9"
+			}
+			c.days = []day{{}}
+		}
+		clocks, doubt := together(c.clocks)
+		if doubt != nil {
+			return nil, doubt
+		}
+		for _, d := range c.days {
+			if len(c.clocks) == 0 {
+				clocks, d.notToday = []clock{exactly(*r.DefaultTime)}, true
+			}
+			for _, k := range clocks {
+				t, doubt := r.moment(d, k)
+				if doubt != nil {
+					return nil, doubt
+				}
+				times = append(times, r.shift.after(t))
+			}
+		}
+	}
+	return times, nil
+}
+
+// noClock asks for the time, unless there is more wrong with the days.
+func (r *resolver) noClock(days []day) *Doubt {
+	ask := because(NoClock)
+	for _, d := range days {
+		d.notToday = true
+		date, doubt := r.date(d)
+		switch date = r.shift.afterDate(date); {
+		case doubt != nil && doubt.Reason == NoDay:
+			return because(NoTime)
+		case doubt != nil:
+			return doubt
+		case date.Compare(r.today()) < 0:
+			return because(Past)
+		case date.Year > lastYear:
+			return because(Impossible)
+		case len(days) == 1:
+			ask.Date = date
+		}
+	}
+	return ask
+}
+
+func (r *resolver) moment(d day, c clock) (time.Time, *Doubt) {
+	date := r.today()
+	if d != (day{}) {
+		var doubt *Doubt
+		if date, doubt = r.date(d); doubt != nil {
+			return time.Time{}, doubt
+		}
+	}
+	if date == r.today() && !d.isWeekday() {
+		if t, doubt := r.soon(c, d != day{}); doubt != nil || !t.IsZero() {
+			return t, doubt
+		}
+	}
+	reading, doubt := r.usual(c, date)
+	switch t := r.instant(date, reading); {
+	case doubt != nil:
+		if d != (day{}) {
+			doubt.Date = r.shift.afterDate(date)
+		}
+		return t, doubt
+	case d == day{}:
+		return r.next(reading), nil
+	case d.isToday() && c.part >= evening && r.Now.Hour() < 4 && reading.Hour >= 24:
+		// In the small hours, "tonight" is the night that is going on.
+		if current := r.instant(date.AddDays(-1), reading); current.After(r.Now) {
+			return current, nil
+		}
+		return t, nil
+	case d.isWeekday() && !t.After(r.Now):
+		return r.instant(date.AddDays(7), reading), nil
+	default:
+		return t, nil
+	}
+}
+
+// beforeEvent finds the clock times on the event's day, or on the day before where
+// they would come too late.
+func (r *resolver) beforeEvent() ([]time.Time, *Doubt) {
+	event := resolver{Spec: *r.event, Setting: r.Setting}
+	event.hint = r.hint
+	starts, doubt := event.moments()
+	if doubt != nil {
+		return nil, doubt
+	}
+	var times []time.Time
+	for _, p := range r.points {
+		readings, doubt := r.settled(p.clock)
+		if r.Shifted() && doubt == nil {
+			readings = make([]rule.Clock, 1)
+			readings[0], doubt = r.usual(p.clock, r.today())
+		}
+		if doubt != nil {
+			return nil, doubt
+		}
+		var latest time.Time
+		for _, reading := range readings {
+			on := r.shift.afterDate(rule.DateOf(starts[0]))
+			t := r.instant(on, reading)
+			if t.After(starts[0]) {
+				t = r.instant(on.AddDays(-1), reading)
+			}
+			if t.After(latest) {
+				latest = t
+			}
+		}
+		times = append(times, latest)
+	}
+	return times, nil
+}

@@ -1,0 +1,194 @@
+// Package when turns what was said about a time into a schedule that CRON.md can
+// hold, or into a doubt. It is the one resolver of all languages: it sees facts
+// such as "hour 3" and "afternoon", and never a word.
+package when
+
+import (
+	"slices"
+	"time"
+
+	"tickler/scheduler/rule"
+)
+
+// Spec is what was said about a time, before any of it is worked out.
+type Spec struct {
+	// points are the days and clock times, a new one after each "and".
+	points []point
+	// offset counts from now; shift from the points, and is negative for a lead.
+	offset, shift length
+	mark          *mark
+	repeat        repeat
+	calendar      calendar
+	zone          string
+	hint          hint
+	// event is what the reminder comes before, where only that names the day.
+	event *Spec
+	doubt *Doubt
+}
+
+// point is a day, a clock time or both.
+type point struct {
+	day   day
+	clock clock
+}
+
+// repeat is how a series goes on.
+type repeat struct {
+	said bool
+	step length
+	cron string
+	// often is the 2 of "twice a day"; times, the 5 of "5 times".
+	often, times int
+	lasts        length
+	from, until  point
+	except       []point
+}
+
+type calendar uint8
+
+const (
+	unmarked calendar = iota
+	lunar
+	gregorian
+)
+
+// hint is what the subject suggests.
+type hint struct {
+	// earliest and latest are the hours in which such a thing is done.
+	earliest, latest int
+	// memorial says that its date may well be lunar.
+	memorial bool
+}
+
+// Setting is what a Spec is worked out against.
+type Setting struct {
+	Now         time.Time
+	DefaultTime *rule.Clock
+	// Start is what marks count from; zero if none was named.
+	Start time.Time
+}
+
+// Result is a Spec worked out.
+type Result struct {
+	Schedule rule.Schedule
+	// Period is what a series repeats by: zero for a one-off, and for a cron
+	// expression that has none.
+	Period            rule.Span
+	NeedsZone         bool
+	Lunar, ShortMonth bool
+}
+
+// IsZero says that nothing was said about a time.
+func (s Spec) IsZero() bool {
+	return len(s.points) == 0 && s.offset.isZero() && s.shift.isZero() && s.mark == nil && s.doubt == nil &&
+		!s.repeat.said && !s.Bounded() && s.calendar == unmarked && s.zone == ""
+}
+
+// HasDay says that a day was named, or at least a week or month.
+func (s Spec) HasDay() bool { return slices.ContainsFunc(s.points, point.hasDay) }
+
+// HasHour says that an hour was named.
+func (s Spec) HasHour() bool {
+	return slices.ContainsFunc(s.points, func(p point) bool { return p.clock.hasHour })
+}
+
+// HasTime says that it tells the time of day, if only by "morning" or "in an hour".
+func (s Spec) HasTime() bool {
+	return slices.ContainsFunc(s.points, point.hasClock) || s.Exact()
+}
+
+// Exact says that it needs neither a day nor a clock time.
+func (s Spec) Exact() bool {
+	return !s.offset.isZero() || s.mark != nil || s.repeat.step.elapsed > 0 || s.repeat.cron != ""
+}
+
+// Repeats says that it names a series.
+func (s Spec) Repeats() bool { return s.repeat.said }
+
+// Bounded says that it limits a series: "until Friday", "5 times".
+func (s Spec) Bounded() bool {
+	r := s.repeat
+	return r.times > 0 || !r.lasts.isZero() || r.from != point{} || r.until != point{} || len(r.except) > 0
+}
+
+// Shifted says that it is a lead or a lag: "10 minutes before".
+func (s Spec) Shifted() bool { return !s.shift.isZero() }
+
+// Marked says that it counts from a start, if there is one.
+func (s Spec) Marked() bool { return s.mark != nil && s.mark.fromStart }
+
+// Doubtful says that some of it is known not to be understood.
+func (s Spec) Doubtful() bool { return s.doubt != nil }
+
+// Question marks it as not understood.
+func (s *Spec) Question(r Reason, words string) {
+	if s.doubt == nil {
+		s.doubt = &Doubt{Reason: r, Words: words}
+	}
+}
+
+// Elapsed is the length of "in 10 minutes" or "every 10 minutes".
+func (s Spec) Elapsed() time.Duration { return max(s.offset.nominal(), s.repeat.step.nominal()) }
+
+// Notation says how its clock times were written: with am or pm, or past 12.
+func (s Spec) Notation() (twelveHour, twentyFourHour bool) {
+	for _, p := range s.points {
+		twelveHour = twelveHour || p.clock.half != noHalf
+		twentyFourHour = twentyFourHour || p.clock.half == noHalf && p.clock.hour > 12
+	}
+	return twelveHour, twentyFourHour
+}
+
+func (p point) hasDay() bool   { return p.day != day{} }
+func (p point) hasClock() bool { return p.clock != clock{} }
+
+// Resolve works the Spec out.
+func (s Spec) Resolve(at Setting) (Result, *Doubt) {
+	r, doubt := s.resolver(at)
+	if doubt != nil {
+		return Result{}, doubt
+	}
+	if r.tidyBounds(); r.repeat.said {
+		doubt = r.series()
+	} else {
+		doubt = r.oneOff()
+	}
+	if s.doubt != nil {
+		// What was not understood comes first. A vague hour leaves the day certain.
+		first := *s.doubt
+		if doubt != nil && first.Reason == NoClock {
+			first.Date = doubt.Date
+		}
+		doubt = &first
+	}
+	r.result.Lunar = r.calendar == lunar
+	return r.result, doubt
+}
+
+// resolver is a Spec being worked out. Its Now is in the zone that the Spec names.
+type resolver struct {
+	Spec
+	Setting
+	result Result
+}
+
+func (s Spec) resolver(at Setting) (*resolver, *Doubt) {
+	r := &resolver{Spec: s, Setting: at, result: Result{NeedsZone: s.zone == ""}}
+	r.points = slices.Clone(s.points)
+	if s.zone != "" {
+		zone, err := rule.LoadZone(s.zone)
+		if err != nil {
+			return nil, &Doubt{Reason: WhichZone, Words: s.zone}
+		}
+		r.Now = at.Now.In(zone)
+	}
+	return r, nil
+}
+
+func (r *resolver) today() rule.Date { return rule.DateOf(r.Now) }
+
+// instant also takes the hours from 24 on, as those of the next date.
+func (r *resolver) instant(d rule.Date, c rule.Clock) time.Time {
+	d, c.Hour = d.AddDays(c.Hour/24), c.Hour%24
+	return rule.Instant(d, c, r.Now.Location())
+}

@@ -1,0 +1,34 @@
+package wording
+
+import "tickler/bot/internal/language/when"
+
+var vietnameseQuestions = questions{
+	title:     "Bạn muốn mình nhắc việc gì?",
+	taskTitle: "Bạn muốn thêm việc gì?",
+	taskTime:  "Bạn có muốn đặt giờ nhắc không?",
+	or:        " hay ",
+	plain: map[when.Reason]string{
+		when.NoTime:        "Bạn muốn mình nhắc lúc nào?",
+		when.NoClock:       "Bạn muốn mình nhắc lúc mấy giờ?",
+		when.NoDay:         "Bạn muốn mình nhắc vào ngày nào?",
+		when.NoEvent:       "Việc đó bắt đầu lúc nào vậy bạn?",
+		when.Unread:        "Mình chưa hiểu thời gian bạn nói. Bạn muốn mình nhắc lúc nào?",
+		when.Past:          "Giờ đó qua mất rồi. Bạn muốn mình nhắc lúc nào?",
+		when.Impossible:    "Ngày giờ đó không có trên lịch. Bạn muốn mình nhắc lúc nào?",
+		when.Conflict:      "Ngày giờ bạn nói chưa khớp nhau. Bạn muốn mình nhắc lúc nào?",
+		when.WhichCalendar: "Ngày đó là âm hay dương?",
+		when.Several:       "Mỗi tin nhắn mình chỉ đặt được một lời nhắc. Việc đầu tiên bạn muốn nhắc lúc nào?",
+		when.TooOften:      "Mình chỉ nhắc được tối đa mỗi phút một lần. Bạn muốn bao lâu nhắc một lần?",
+		when.Unstorable:    "Kiểu lặp này mình chưa lưu được trong một lời nhắc. Bạn chọn kiểu đơn giản hơn được không?",
+		when.TooLong:       "Tin nhắn này dài quá. Bạn viết ngắn lại giúp mình được không?",
+	},
+	detailed: map[when.Reason]string{
+		when.NoClock:   "Bạn muốn mình nhắc lúc mấy giờ {day}?",
+		when.Unread:    "Mình chưa rõ “{words}” là khi nào. Bạn muốn mình nhắc lúc nào?",
+		when.Past:      "{options} đã qua rồi. Bạn muốn mình nhắc lúc nào?",
+		when.WhichHalf: "Ý bạn là {options}?",
+		when.WhichDate: "Ý bạn là {options}?",
+		when.WhichMark: "Mình chưa biết giờ bắt đầu. Ý bạn là {options}?",
+		when.WhichZone: "Mình chưa rõ múi giờ của “{words}”. Bạn tính theo giờ thành phố nào?",
+	},
+}
