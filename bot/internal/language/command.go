@@ -27,6 +27,7 @@ func (r *reading) command(now time.Time) draft {
 			d.Mode = ModeNotify
 		}
 	}
+	d.Agrees = d.Remark == Yes || r.order.has(tagAgreed)
 	r.note(&d, r.order)
 	d.Ref.take(r.order)
 	rest := span{r.order.to, len(r.tokens)}

@@ -74,6 +74,8 @@ type Situation struct {
 type Request struct {
 	Action Action
 	Remark Remark
+	// Agrees says that the message is a yes where one was asked for: "yes", "ok".
+	Agrees bool
 	// Language is empty if the message does not show one ("2", "9h", "ok").
 	Language Code
 	// TwelveHour says that the user wrote am or pm; TwentyFourHour, 15:00 or 15h.
