@@ -1,0 +1,104 @@
+// Package outbox is a durable queue of keyed work. An item is taken once per
+// key, tried until its handler finishes it, and remembered for a while after.
+// Items of one lane go one at a time and in order. It knows nothing of
+// reminders.
+package outbox
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"time"
+)
+
+// Kind selects the handler of an item.
+type Kind string
+
+// Item is one piece of work.
+type Item struct {
+	// Key is unique: adding an item whose key is known does nothing.
+	Key  string
+	Kind Kind
+	// Lane is the destination, within the kind.
+	Lane string
+	// Owner is whose history the item belongs to.
+	Owner   string
+	Payload json.RawMessage
+
+	// Urgent items go ahead of the others.
+	Urgent    bool
+	NotBefore time.Time
+
+	// Topic makes the item replace a waiting one of the same topic, unless that
+	// may have been sent. Count is how many it stands for, those included.
+	Topic string
+	Count int
+
+	// A Closing item waits for all the other items of its Group.
+	Group   string
+	Closing bool
+
+	// Doubt is when the work may last have been done, if that is not known.
+	Doubt time.Time
+}
+
+// Outcome is how an item ended.
+type Outcome string
+
+// The outcomes.
+const (
+	Waiting   Outcome = ""
+	Done      Outcome = "done"
+	Failed    Outcome = "failed"
+	Withdrawn Outcome = "withdrawn"
+	Merged    Outcome = "merged"
+)
+
+// Record is an item with what has become of it.
+type Record struct {
+	Item
+	Added, Finished time.Time
+	Tries           int
+	Outcome         Outcome
+	// Note is the last error, or the handler's word on the outcome.
+	Note string
+}
+
+// Result is a handler's verdict on an attempt.
+type Result struct {
+	// Outcome Waiting has the item tried again after Pause, while its lane goes on.
+	Outcome Outcome
+	Pause   time.Duration
+	Note    string
+	// Then is added, and the items keyed by Merged end, in the same commit.
+	Then   []Item
+	Merged []string
+}
+
+// Handler does the work of one kind. If it returns an error, the item's whole
+// lane backs off and then tries again.
+type Handler struct {
+	Do         func(context.Context, *Attempt) (Result, error)
+	Workers    int
+	MaxBackoff time.Duration
+}
+
+// ErrWithdrawn is returned by Mark for an item that is no longer wanted.
+var ErrWithdrawn = errors.New("the item was withdrawn")
+
+// Attempt is one try at an item. A change to its Doubt is kept for the next.
+type Attempt struct {
+	Record
+	table table
+}
+
+// Mark records on disk that the work is about to be done, so that an attempt
+// after a crash has a Doubt.
+func (a *Attempt) Mark(ctx context.Context) error {
+	now := time.Now()
+	if err := a.table.mark(ctx, a.Key, now); err != nil {
+		return err
+	}
+	a.Doubt = now
+	return nil
+}

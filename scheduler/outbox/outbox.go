@@ -1,0 +1,140 @@
+package outbox
+
+import (
+	"context"
+	"database/sql"
+	"log/slog"
+	"sync"
+	"time"
+
+	"tickler/scheduler/database"
+)
+
+// Outbox is safe for concurrent use.
+type Outbox struct {
+	Journal
+	log *slog.Logger
+
+	mu      sync.Mutex // held across a commit, so that the board mirrors the table
+	board   *board
+	changed chan struct{} // closed and replaced when the board changes
+}
+
+// Open migrates the outbox's table and loads the waiting items.
+func Open(ctx context.Context, db *sql.DB, log *slog.Logger) (*Outbox, error) {
+	if err := database.Migrate(ctx, db, "outbox", schema); err != nil {
+		return nil, err
+	}
+	o := &Outbox{Journal: Read(db), log: log, board: newBoard(), changed: make(chan struct{})}
+	waiting, err := o.Waiting(ctx)
+	for _, r := range waiting {
+		o.board.add(r.Item)
+	}
+	return o, err
+}
+
+// Add stores items in one commit, but for those whose key is known.
+func (o *Outbox) Add(ctx context.Context, items ...Item) error {
+	if len(items) == 0 {
+		return nil
+	}
+	return o.commit(ctx, func(c *change) error { return c.add(ctx, items) })
+}
+
+// Withdraw ends the waiting items of a topic. One that is being tried learns
+// of it from Mark.
+func (o *Outbox) Withdraw(ctx context.Context, topic string) error {
+	return o.commit(ctx, func(c *change) error {
+		for _, t := range o.board.topics[topic] {
+			if _, err := c.finish(ctx, t.Key, Withdrawn, ""); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Has reports whether an item of a topic is waiting.
+func (o *Outbox) Has(topic string) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return len(o.board.topics[topic]) > 0
+}
+
+// Depth counts the items whose time has come and that have not ended.
+func (o *Outbox) Depth() int {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	depth, now := 0, time.Now()
+	for _, t := range o.board.tickets {
+		if !t.Closing && !t.NotBefore.After(now) {
+			depth++
+		}
+	}
+	return depth
+}
+
+// change is a transaction, with what the board must do once it has committed.
+type change struct {
+	tx    *sql.Tx
+	board *board
+	added []Item
+	ended []string
+}
+
+func (o *Outbox) commit(ctx context.Context, work func(*change) error) error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	c := &change{board: o.board}
+	err := database.Transact(ctx, o.table.db, func(tx *sql.Tx) error {
+		c.tx = tx
+		return work(c)
+	})
+	if err != nil {
+		return err
+	}
+	for _, it := range c.added {
+		o.board.add(it)
+	}
+	for _, key := range c.ended {
+		o.board.remove(key)
+	}
+	o.announce()
+	return nil
+}
+
+func (o *Outbox) announce() {
+	close(o.changed)
+	o.changed = make(chan struct{})
+}
+
+func (c *change) add(ctx context.Context, items []Item) error {
+	now := time.Now()
+	for _, it := range items {
+		replaced := c.board.replaceable(it.Topic)
+		it.Count = max(it.Count, 1)
+		for _, old := range replaced {
+			it.Count += old.Count
+		}
+		isNew, err := insert(ctx, c.tx, it, now)
+		if err != nil {
+			return err
+		}
+		if !isNew {
+			continue
+		}
+		c.added = append(c.added, it)
+		for _, old := range replaced {
+			if _, err := c.finish(ctx, old.Key, Merged, ""); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// finish reports whether the item was still waiting.
+func (c *change) finish(ctx context.Context, key string, outcome Outcome, note string) (bool, error) {
+	c.ended = append(c.ended, key)
+	return finish(ctx, c.tx, key, outcome, note)
+}
