@@ -1,0 +1,175 @@
+package scheduler
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"tickler/scheduler/internal/cronfile"
+	"tickler/scheduler/internal/ledger"
+)
+
+const (
+	// patience is how long an edit is tried, from the time that it was asked for.
+	patience = 24 * time.Hour
+	// maxBatch is the most edits that share a write.
+	maxBatch = 500
+)
+
+var errOvertaken = errors.New("the file changed again while it was being saved")
+
+// readNoticed reads a file that may have changed. What it brings counts from
+// now at the latest, so it waits while the clock is wrong.
+func (s *Scheduler) readNoticed(ctx context.Context, o *owner) error {
+	if err := s.checkClock(); err != nil {
+		return err
+	}
+	return s.read(ctx, o)
+}
+
+func (s *Scheduler) read(ctx context.Context, o *owner) error {
+	began := s.now()
+	file, err := s.options.Files.Read(ctx, o.id, cronfile.MaxBytes)
+	book, _ := o.snapshot()
+	switch {
+	case errors.Is(err, ErrTooLarge):
+		s.follow(ctx, o, ledger.TooLarge(), ledger.Sighting{Began: began})
+		return nil
+	case err != nil:
+		s.change(o, func() { o.holdUntil = time.Time{} })
+		return err
+	case ledger.Hash(file.Content, file.Exists) == book.Hash:
+		s.change(o, func() { o.wasRead(began) })
+	default:
+		s.follow(ctx, o, ledger.Parse(o.id, file.Content, file.Exists), ledger.Sighting{Modified: file.Modified, Began: began})
+	}
+	return nil
+}
+
+func (o *owner) wasRead(began time.Time) {
+	if o.lastRead.IsZero() {
+		o.book = o.book.Replanned()
+	}
+	o.lastRead, o.urgent, o.holdUntil = began, true, time.Time{}
+}
+
+// follow takes a version into the owner's book. The firing loop commits that
+// within a second, and before anything of it is told.
+func (s *Scheduler) follow(ctx context.Context, o *owner, v ledger.Version, seen ledger.Sighting) {
+	if book, _ := o.snapshot(); v.Hash != book.Hash && book.NeedsGuess(v) {
+		if zone := s.options.GuessZone(ctx, o.id); zone != nil {
+			seen.Guess = zone.String()
+		}
+		if errors.Is(ctx.Err(), context.Canceled) { // the guess may be a stand-in
+			return
+		}
+	}
+	s.change(o, func() {
+		seen.Now, seen.Started, seen.LastRead = s.now(), s.started, o.lastRead
+		isNew := v.Hash != o.book.Hash
+		o.wasRead(seen.Began)
+		if isNew || len(o.waiting) > 0 {
+			o.book = o.book.Follow(v, o.edits(), seen)
+		}
+		if isNew && o.book.Unsettled() && (!seen.Ours || !o.report.pending()) {
+			o.report.plan(settling)
+		}
+		if isNew && o.book.HasSpent() {
+			o.planRemoval()
+		}
+	})
+}
+
+// saveEdits writes if an edit still waits, and is tried again for as long as one does.
+func (s *Scheduler) saveEdits(ctx context.Context, o *owner) error {
+	if _, waiting := o.snapshot(); len(waiting) == 0 {
+		return nil
+	}
+	return s.write(ctx, o)
+}
+
+// write saves the waiting edits, and takes out the spent entries.
+func (s *Scheduler) write(ctx context.Context, o *owner) error {
+	began := s.now()
+	_, tried := o.snapshot()
+	var last ledger.Write
+	var version ledger.Version
+	see := func(file File) {
+		if ledger.Hash(file.Content, file.Exists) != version.Hash {
+			version = ledger.Parse(o.id, file.Content, file.Exists)
+			ours := last.Content != nil && slices.Equal(file.Content, last.Content)
+			s.follow(ctx, o, version, ledger.Sighting{Modified: file.Modified, Began: began, Ours: ours})
+		}
+	}
+	file, err := s.options.Files.Update(ctx, o.id, cronfile.MaxBytes, func(file File) ([]byte, error) {
+		see(file)
+		book, waiting := o.snapshot()
+		tried = waiting[:min(len(waiting), maxBatch)]
+		last = book.Splice(version, tried)
+		return last.Content, ctx.Err()
+	})
+	switch {
+	case errors.Is(ctx.Err(), context.Canceled):
+		return ctx.Err() // the next start finds out what was written
+	case err == nil:
+		see(file)
+	case errors.Is(err, ErrTooLarge):
+		s.follow(ctx, o, ledger.TooLarge(), ledger.Sighting{Began: began})
+	}
+	s.change(o, func() {
+		if err == nil {
+			err = o.written(last, s.now())
+		} else {
+			o.conclude(tried, err, s.now())
+		}
+	})
+	return err
+}
+
+// written concludes the edits of a write that has succeeded.
+func (o *owner) written(w ledger.Write, now time.Time) (err error) {
+	o.book = o.book.Finish(w.Edits, now)
+	var overtaken []Edit
+	o.waiting = slices.DeleteFunc(o.waiting, func(waiting submission) bool {
+		key := waiting.written.Key
+		final := w.Refused[key] != nil || o.book.IsSaved(key)
+		if final {
+			o.announce(Outcome{waiting.asked, w.Refused[key], true})
+		} else if hasKey(w.Edits, key) {
+			overtaken = append(overtaken, waiting.written)
+		}
+		return final
+	})
+	if len(overtaken) > 0 {
+		o.conclude(overtaken, errOvertaken, now)
+		return errOvertaken
+	}
+	if o.save = (chore{}); len(o.waiting) > 0 {
+		o.save.plan(0)
+	}
+	return nil
+}
+
+// conclude tells of edits that have failed, and gives up those that cannot be saved.
+func (o *owner) conclude(tried []Edit, err error, now time.Time) {
+	hopeless := errors.Is(err, ErrRefused) || errors.Is(err, ErrTooLarge)
+	var still []submission
+	for _, w := range o.waiting {
+		if hasKey(tried, w.written.Key) {
+			final := hopeless || now.Sub(w.written.At) >= patience
+			if final || !w.failed {
+				o.announce(Outcome{w.asked, err, final})
+			}
+			if w.failed = true; final {
+				continue
+			}
+		}
+		still = append(still, w)
+	}
+	o.waiting = still
+}
+
+func hasKey(edits []Edit, key string) bool {
+	return slices.ContainsFunc(edits, func(e Edit) bool { return e.Key == key })
+}

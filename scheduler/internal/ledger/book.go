@@ -1,0 +1,149 @@
+package ledger
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"tickler/scheduler/internal/cronfile"
+	"tickler/scheduler/rule"
+)
+
+// Book is all that is remembered of one owner. Its head and records never
+// change: a method returns a new Book that shares those that stay the same.
+type Book struct {
+	Owner Owner
+	*Head
+	Records []*Record // in file order
+}
+
+// Head is the part of a Book that belongs to no single job.
+type Head struct {
+	// Hash is that of the version read last, at ReadAt. It is empty before the first read.
+	Hash   string    `json:"hash,omitempty"`
+	ReadAt time.Time `json:"read_at,omitzero"`
+	// Followed says that some version has been usable; Unusable, that the last was not.
+	Followed bool `json:"followed,omitempty"`
+	Unusable bool `json:"unusable,omitempty"`
+
+	Settings cronfile.Settings `json:"settings,omitzero"`
+	// Guess is the zone of jobs for which the file names none.
+	Guess    string             `json:"guess,omitempty"`
+	Problems []cronfile.Problem `json:"problems,omitempty"`
+	// Strays names the broken entries that have no last good version.
+	Strays []string `json:"strays,omitempty"`
+
+	Made       []Made  `json:"made,omitempty"`
+	SavedEdits []Trace `json:"saved_edits,omitempty"`
+	Tombstones []Trace `json:"tombstones,omitempty"`
+
+	// What the owner last heard, where it is no longer so. A nil record is a job
+	// that was not there.
+	ToldJobs     map[ID]*Record     `json:"told_jobs,omitempty"`
+	ToldSettings *cronfile.Settings `json:"told_settings,omitempty"`
+	ToldProblems []string           `json:"told_problems,omitempty"`
+	// Report is settled, and waits to be heard.
+	Report *Report `json:"report,omitempty"`
+}
+
+// Trace is something that is remembered for a while, by a key.
+type Trace struct {
+	Key string `json:"key"`
+	At  int64  `json:"at"`
+}
+
+// recent returns the newest traces, of at most an age and a number, in a new slice.
+func recent(traces []Trace, now time.Time, age time.Duration, most int) []Trace {
+	traces = slices.Clone(traces[max(0, len(traces)-most):])
+	return slices.DeleteFunc(traces, func(t Trace) bool { return t.At < now.Add(-age).Unix() })
+}
+
+// NewBook returns the book of an owner whose file has never been read.
+func NewBook(owner Owner) Book { return Book{Owner: owner, Head: &Head{}} }
+
+// withOwnHead returns the book with a head that the caller may change.
+func (b Book) withOwnHead() Book {
+	head := *b.Head
+	head.ToldJobs = maps.Clone(head.ToldJobs)
+	head.Made, head.Tombstones = slices.Clip(head.Made), slices.Clip(head.Tombstones)
+	b.Head = &head
+	return b
+}
+
+// zone returns the zone of the jobs that name none.
+func (h *Head) zone() *time.Location { return loadZone(cmp.Or(h.Settings.Zone, h.Guess), time.UTC) }
+
+func loadZone(name string, otherwise *time.Location) *time.Location {
+	if name != "" {
+		if zone, err := rule.LoadZone(name); err == nil {
+			return zone
+		}
+	}
+	return otherwise
+}
+
+// update returns the book with each record replaced by what change makes of it.
+func (b Book) update(change func(*Record) *Record) Book {
+	records := make([]*Record, len(b.Records))
+	for i, r := range b.Records {
+		records[i] = change(r)
+	}
+	b.Records = records
+	return b
+}
+
+// Entries returns the jobs as they will be once the waiting edits are saved.
+func (b Book) Entries(waiting []Edit, now time.Time) []Entry {
+	d := b.draft(waiting)
+	zone := loadZone(d.settings.Zone, b.zone())
+	entries := make([]Entry, 0, len(d.slots))
+	for _, s := range d.slots {
+		r := s.through(len(s.steps), s.base.rezoned(b.zone(), zone, now), zone, now)
+		if r != nil && r.State != Spent {
+			entry := r.entry(zone)
+			entry.Unsaved = len(s.steps) > 0
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+// SettingsAfter returns the settings as they will be once the waiting edits are saved.
+func (b Book) SettingsAfter(waiting []Edit) cronfile.Settings {
+	if len(waiting) == 0 {
+		return b.Settings
+	}
+	return b.draft(waiting).settings
+}
+
+// HasSpent reports whether an entry waits to be removed from the file.
+func (b Book) HasSpent() bool {
+	return slices.ContainsFunc(b.Records, func(r *Record) bool { return r.State == Spent })
+}
+
+// Replanned works out each job's next time again, since the world's zone rules
+// may have changed after it was stored.
+func (b Book) Replanned() Book {
+	zone := b.zone()
+	return b.update(func(r *Record) *Record {
+		if planned := r.planned(r.Job.unpack(), zone); *planned != *r {
+			return planned
+		}
+		return r
+	})
+}
+
+// over returns the settings of top, with those of bottom where it has none.
+func over(top, bottom cronfile.Settings) cronfile.Settings {
+	return cronfile.Settings{
+		Zone:        cmp.Or(top.Zone, bottom.Zone),
+		Language:    cmp.Or(top.Language, bottom.Language),
+		DefaultTime: cmp.Or(top.DefaultTime, bottom.DefaultTime),
+	}
+}
+
+func sameSettings(a, b cronfile.Settings) bool {
+	sameTime := a.DefaultTime == b.DefaultTime || a.DefaultTime != nil && b.DefaultTime != nil && *a.DefaultTime == *b.DefaultTime
+	return a.Zone == b.Zone && a.Language == b.Language && sameTime
+}

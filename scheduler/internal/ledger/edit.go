@@ -1,0 +1,130 @@
+package ledger
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"tickler/scheduler/internal/cronfile"
+)
+
+// How long, and how many, edits are remembered.
+const (
+	revertWindow  = time.Hour
+	maxMade       = 2 * cronfile.MaxJobs
+	savedEditsAge = 48 * time.Hour
+	maxSavedEdits = 1000
+)
+
+// Made is one change of an edit that has been seen in the file. It keeps the
+// change from being made twice, and shows when a save takes it back.
+type Made struct {
+	Edit  string `json:"edit"`
+	Index int    `json:"index"`
+	ID    ID     `json:"id"`
+	Old   Packed `json:"old,omitempty"`
+	At    int64  `json:"at"`
+}
+
+// AsWritten returns the edit with its jobs as a file gives them back.
+func (e Edit) AsWritten() Edit {
+	e.Changes = slices.Clone(e.Changes)
+	for i, c := range e.Changes {
+		e.Changes[i].Old, e.Changes[i].New = asWritten(c.Old, e.Owner), asWritten(c.New, e.Owner)
+	}
+	return e
+}
+
+func asWritten(job *cronfile.Job, owner Owner) *cronfile.Job {
+	if job == nil {
+		return nil
+	}
+	content, err := cronfile.Add(nil, string(owner), *job)
+	if err != nil {
+		return job // Splice will refuse it
+	}
+	return &cronfile.Parse(content, string(owner)).Entries[0].Job
+}
+
+// IsSaved reports whether the edit with this key was saved lately.
+func (b Book) IsSaved(key string) bool {
+	return slices.ContainsFunc(b.SavedEdits, func(t Trace) bool { return t.Key == key })
+}
+
+// Finish notes as saved those of the edits that the file now holds in full.
+func (b Book) Finish(edits []Edit, now time.Time) Book {
+	if len(edits) == 0 {
+		return b
+	}
+	d := b.draft(edits)
+	unsaved := map[string]bool{}
+	for _, s := range d.slots {
+		for _, step := range s.steps {
+			unsaved[step.edit] = true
+		}
+	}
+	b = b.withOwnHead()
+	b.SavedEdits = recent(b.SavedEdits, now, savedEditsAge, maxSavedEdits-len(edits))
+	for _, e := range edits {
+		if !unsaved[e.Key] && d.refused[e.Key] == nil && !b.Unusable {
+			b.SavedEdits = append(b.SavedEdits, Trace{e.Key, now.Unix()})
+		}
+	}
+	return b
+}
+
+// forgetMade drops the changes that no save can revert and no edit can repeat.
+func (h *Head) forgetMade(waiting []Edit, now time.Time) {
+	waits := map[string]bool{}
+	for _, e := range waiting {
+		waits[e.Key] = true
+	}
+	var kept []Made
+	for i, m := range h.Made {
+		if waits[m.Edit] || m.At >= now.Add(-revertWindow).Unix() && len(h.Made)-i <= maxMade {
+			kept = append(kept, m)
+		}
+	}
+	h.Made = kept
+}
+
+// merge returns job with the fields set that differ between from and to. The keys
+// that make a time together are set together.
+func merge(job, from, to cronfile.Job) cronfile.Job {
+	schedule := job.Schedule
+	if !pattern(from.Schedule).Equal(pattern(to.Schedule)) {
+		job.Schedule = to.Schedule
+	}
+	job.Schedule.Until = pick(schedule.Until, from.Schedule.Until, to.Schedule.Until)
+	job.Schedule.PausedUntil = pick(schedule.PausedUntil, from.Schedule.PausedUntil, to.Schedule.PausedUntil)
+	job.Schedule.Skip = pickList(schedule.Skip, from.Schedule.Skip, to.Schedule.Skip)
+	job.Name = pick(job.Name, from.Name, to.Name)
+	job.Text = pick(job.Text, from.Text, to.Text)
+	job.Addressees = pickList(job.Addressees, from.Addressees, to.Addressees)
+	job.Execute = pick(job.Execute, from.Execute, to.Execute)
+	job.Talk = pick(job.Talk, from.Talk, to.Talk)
+	job.Email = pick(job.Email, from.Email, to.Email)
+	job.Room = pick(job.Room, from.Room, to.Room)
+	job.Priority = pick(job.Priority, from.Priority, to.Priority)
+	job.Note = pick(job.Note, from.Note, to.Note)
+	job.Link = pick(job.Link, from.Link, to.Link)
+	job.Nag = pick(job.Nag, from.Nag, to.Nag)
+	job.Disabled = pick(job.Disabled, from.Disabled, to.Disabled)
+	return job
+}
+
+func pick[T comparable](current, from, to T) T {
+	if from == to {
+		return current
+	}
+	return to
+}
+
+func pickList[T comparable](current, from, to []T) []T {
+	if slices.Equal(from, to) {
+		return current
+	}
+	return to
+}
+
+func refusal(cause error) error { return fmt.Errorf("%w: %w", ErrRefused, cause) }

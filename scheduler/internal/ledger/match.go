@@ -1,0 +1,111 @@
+package ledger
+
+import (
+	"cmp"
+	"slices"
+
+	"tickler/scheduler/internal/cronfile"
+)
+
+// likeness gives the same key to jobs that are alike in some way.
+type likeness func(cronfile.Job) Packed
+
+func inName(j cronfile.Job) Packed { return Packed(j.Name) }
+
+func inNameAndSchedule(j cronfile.Job) Packed {
+	return pack(cronfile.Job{Name: j.Name, Schedule: j.Schedule})
+}
+
+func inNameAndText(j cronfile.Job) Packed { return pack(cronfile.Job{Name: j.Name, Text: j.Text}) }
+
+func inScheduleAndText(j cronfile.Job) Packed {
+	return pack(cronfile.Job{Schedule: j.Schedule, Text: j.Text})
+}
+
+// matching says which entry of a file stands for which job.
+type matching struct {
+	entryOf map[*slot]int
+	slotOf  []*slot // by entry; nil for a new one
+}
+
+// match pairs the draft's jobs with a version's entries, the most alike first.
+func (d *draft) match(v Version) matching {
+	m := matching{make(map[*slot]int, len(d.slots)), make([]*slot, len(v.Entries))}
+	// Of equal copies, the one that is missing is the one that was to change or go.
+	slots := slices.Clone(d.slots)
+	inFlux := func(s *slot) int { return count(len(s.steps) > 0 || s.spent()) }
+	slices.SortStableFunc(slots, func(a, b *slot) int { return cmp.Compare(inFlux(a), inFlux(b)) })
+
+	exact := m.free(v, false, func(i int) Packed { return v.jobs[i] })
+	for _, s := range slots {
+		if len(s.steps) == 0 && s.base != nil {
+			m.take(s, exact, s.base.Job)
+		} else {
+			m.takeAlike(s, exact, pack)
+		}
+	}
+	pass := func(broken bool, like likeness) {
+		if slots = slices.DeleteFunc(slots, m.has); len(slots) == 0 {
+			return
+		}
+		free := m.free(v, broken, func(i int) Packed { return like(v.Entries[i].Job) })
+		if broken {
+			for _, name := range d.book.Strays {
+				free[Packed(name)] = free[Packed(name)][count(len(free[Packed(name)]) > 0):]
+			}
+		}
+		for _, s := range slots {
+			m.takeAlike(s, free, like)
+		}
+	}
+	pass(false, inNameAndSchedule)
+	// An entry that only resembles a job to be added is no proof that it was.
+	slots = slices.DeleteFunc(slots, func(s *slot) bool { return s.base == nil })
+	pass(false, inNameAndText)
+	pass(false, inName)
+	pass(true, inName)
+	pass(false, inScheduleAndText)
+	return m
+}
+
+func (m matching) has(s *slot) bool {
+	_, found := m.entryOf[s]
+	return found
+}
+
+// entry returns the slot's entry, or nil.
+func (m matching) entry(s *slot, v Version) *cronfile.Entry {
+	if i, found := m.entryOf[s]; found {
+		return &v.Entries[i]
+	}
+	return nil
+}
+
+// free lists the good or the broken entries that stand for no job yet, by a key.
+func (m matching) free(v Version, broken bool, key func(int) Packed) map[Packed][]int {
+	free := map[Packed][]int{}
+	for i, e := range v.Entries {
+		if m.slotOf[i] == nil && e.Broken == broken {
+			k := key(i)
+			free[k] = append(free[k], i)
+		}
+	}
+	return free
+}
+
+func (m matching) take(s *slot, free map[Packed][]int, key Packed) bool {
+	indexes := free[key]
+	if len(indexes) == 0 {
+		return false
+	}
+	m.entryOf[s], m.slotOf[indexes[0]], free[key] = indexes[0], s, indexes[1:]
+	return true
+}
+
+func (m matching) takeAlike(s *slot, free map[Packed][]int, like likeness) {
+	for _, job := range s.versions() {
+		if m.take(s, free, like(job)) {
+			return
+		}
+	}
+}

@@ -1,0 +1,193 @@
+package ledger
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"tickler/scheduler/internal/cronfile"
+	"tickler/scheduler/rule"
+)
+
+// Packed is a job as JSON. That takes a third of the memory, loads without
+// decoding, and compares with ==. The empty string is no job.
+type Packed string
+
+func pack(job cronfile.Job) Packed {
+	text, _ := json.Marshal(job) // a Job holds nothing that JSON cannot
+	return Packed(text)
+}
+
+func (p Packed) unpack() (job cronfile.Job) {
+	_ = json.Unmarshal([]byte(p), &job) // a damaged job has no schedule, and waits for the next read
+	return job
+}
+
+// State is where a job stands. The values are stored.
+type State uint8
+
+// The states.
+const (
+	Active State = iota // it fires at Next, if there is one
+	Past                // a one-off that was saved too late: it neither fires nor goes
+	Ending              // a series with no firing left: its until ends at Next
+	Fired               // its last firing is being delivered
+	Spent               // it waits to be removed from the file
+)
+
+// Record is the last good version of a job, and how far it has fired. Its times
+// are Unix times, with 0 for none.
+type Record struct {
+	ID  ID     `json:"id"`
+	Job Packed `json:"job"`
+	// Position rises through the file, with gaps, so that a removal changes no other record.
+	Position int `json:"position"`
+	// Since is what the rule counts from. Nothing at or before After is owed.
+	Since int64 `json:"since"`
+	After int64 `json:"after"`
+	Next  int64 `json:"next"`
+	// Handing is a firing that has been decided, but may not have been heard.
+	// It is stored first, so that a restart repeats that very firing.
+	Handing   int64 `json:"handing"`
+	Missed    int   `json:"missed"`
+	State     State `json:"state"`
+	Recovered bool  `json:"recovered"`
+}
+
+// newRecord starts a job that counts from since.
+func newRecord(id ID, job cronfile.Job, zone *time.Location, since time.Time) *Record {
+	return Record{ID: id, Job: pack(job), Since: since.Unix(), After: since.Unix()}.planned(job, zone)
+}
+
+func (r Record) done() bool { return r.State == Fired || r.State == Spent }
+
+// rule returns the job's rule, or one that never fires if it has none in this zone.
+func (r Record) rule(job cronfile.Job, zone *time.Location) rule.Rule {
+	timing, _ := rule.New(job.Schedule, zone, time.Unix(r.Since, 0))
+	return timing
+}
+
+func (r Record) entry(zone *time.Location) Entry {
+	job := r.Job.unpack()
+	zone = loadZone(job.Schedule.Zone, zone)
+	entry := Entry{ID: r.ID, Job: job, Since: time.Unix(r.Since, 0).In(zone), Past: r.State == Past, Fired: r.done()}
+	if r.State == Active && r.Next != 0 {
+		entry.Next = time.Unix(r.Next, 0).In(zone)
+	}
+	return entry
+}
+
+// planned returns the record with its state and next time worked out.
+func (r Record) planned(job cronfile.Job, zone *time.Location) *Record {
+	if r.done() {
+		return &r
+	}
+	timing := r.rule(job, zone)
+	next, fires := timing.Next(time.Unix(r.After, 0))
+	_, past := timing.Past()
+	r.State, r.Next = Active, 0
+	switch until := job.Schedule.Until; {
+	case fires && !job.Disabled:
+		r.Next = next.Unix()
+	case past && !job.Disabled:
+		r.State = Past
+	case !job.Schedule.Once && !until.IsZero():
+		// An until that was over when it was saved may be a slip, so that job stays.
+		if end := endOf(until, timing.Zone()); end > r.After {
+			r.State, r.Next = Ending, end
+		}
+	}
+	return &r
+}
+
+// endOf returns the first instant after a bound.
+func endOf(until rule.Local, zone *time.Location) int64 {
+	if until.HasClock {
+		return rule.Instant(until.Date, until.Clock, zone).Unix() + 1
+	}
+	return rule.Instant(until.Date.AddDays(1), rule.Clock{}, zone).Unix()
+}
+
+// revised returns the record of a job that was changed at a moment.
+func (r Record) revised(job cronfile.Job, zone *time.Location, at, now time.Time) *Record {
+	old := r.Job.unpack()
+	r.Job = pack(job)
+	was, is := old.Schedule, job.Schedule
+	if !is.Once && was.Zone != is.Zone && !r.done() {
+		r.move(was, loadZone(was.Zone, zone), loadZone(is.Zone, zone), now)
+		was.Zone = is.Zone
+	}
+	switch {
+	case !pattern(was).Equal(pattern(is)):
+		ran := min(r.After, now.Unix())
+		r.State, r.Recovered, r.Since, r.After = Active, false, at.Unix(), at.Unix()
+		if !is.Once { // the edit may be older than the last run
+			r.After = max(r.After, ran)
+		}
+	case !was.Equal(is) || old.Disabled != job.Disabled:
+		r.rebound(job, zone, at)
+	}
+	return r.planned(job, zone)
+}
+
+// pattern returns a schedule without the keys that only leave firings out.
+func pattern(s rule.Schedule) rule.Schedule {
+	s.Until, s.PausedUntil, s.Skip = rule.Local{}, rule.Local{}, nil
+	return s
+}
+
+// rebound follows a change of which firings are left out. The job keeps its
+// phase, and nothing that was left out fires afterwards.
+func (r *Record) rebound(job cronfile.Job, zone *time.Location, at time.Time) {
+	timing := r.rule(job, zone)
+	if next, _ := timing.Next(time.Unix(r.After, 0)); r.State == Active && next.Unix() == r.Next && !job.Disabled {
+		return // what was owed is still owed
+	}
+	after := max(r.After, at.Unix())
+	_, fires := timing.Next(time.Unix(after, 0))
+	switch {
+	case r.done() && !fires:
+	case job.Schedule.Once && !fires && !job.Disabled:
+		r.Since, r.After = after, after
+	default:
+		r.State, r.After = Active, after
+	}
+}
+
+// rezoned returns the record after its owner's zone has changed. r may be nil.
+func (r *Record) rezoned(from, to *time.Location, now time.Time) *Record {
+	if r == nil || r.done() || from.String() == to.String() {
+		return r
+	}
+	job, moved := r.Job.unpack(), *r
+	if job.Schedule.Zone != "" {
+		return r
+	}
+	moved.move(job.Schedule, from, to, now)
+	return moved.planned(job, to)
+}
+
+// move carries the job's progress to another zone by the clock's reading, so
+// that a fixed time fires once on that day: not again, and late rather than never.
+func (r *Record) move(s rule.Schedule, from, to *time.Location, now time.Time) {
+	if keepsPace(s) {
+		if r.Next == 0 || r.Next > now.Unix() {
+			r.After = max(r.After, now.Unix())
+		}
+		return
+	}
+	for _, instant := range []*int64{&r.Since, &r.After} {
+		t := time.Unix(*instant, 0).In(from)
+		*instant = rule.Instant(rule.DateOf(t), rule.ClockOf(t), to).Unix()
+	}
+}
+
+// keepsPace reports whether a schedule is a beat rather than times of day.
+func keepsPace(s rule.Schedule) bool {
+	hourly := func(expression string) bool {
+		p, err := rule.ParseCron(expression)
+		return err == nil && p.Hours.Len() == 24
+	}
+	elapsed := slices.Contains([]rule.Unit{rule.Seconds, rule.Minutes, rule.Hours}, s.Every.Unit)
+	return elapsed || !s.Once && slices.ContainsFunc(s.Cron, hourly)
+}

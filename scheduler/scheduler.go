@@ -1,0 +1,239 @@
+// Package scheduler follows each owner's CRON.md and reports each due job once,
+// through crashes and outages. It schedules only what a file says, or last said.
+// It knows nothing of Talk, and words no sentence.
+package scheduler
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"tickler/scheduler/internal/due"
+	"tickler/scheduler/internal/ledger"
+	"tickler/scheduler/internal/store"
+)
+
+var errNotAllowed = fmt.Errorf("%w: its owner may not use the bot", ErrRefused)
+
+// Scheduler holds every owner's jobs. Its methods are safe for concurrent use.
+//
+// One loop fires (fire.go). An owner with something to read, write or tell has
+// one worker, which ends when that is done (worker.go). Both change the owner's
+// book in memory, and commit it before they tell the Listener.
+type Scheduler struct {
+	options Options
+	now     func() time.Time // the wall clock, which may jump
+	started time.Time
+	lanes   lanes
+
+	committing   chan struct{} // a lock
+	requeued     chan struct{} // wakes the firing loop
+	pulse        atomic.Pointer[time.Time]
+	lastDelivery atomic.Pointer[time.Time]
+	complaints   rate.Sometimes
+	workers      sync.WaitGroup
+
+	mu      sync.Mutex // taken after an owner's
+	owners  map[Owner]*owner
+	queue   due.Queue[*owner]
+	unsaved map[*owner]bool
+	spawn   func(*owner) // starts a worker; nil unless Run is under way
+}
+
+// New brings the scheduler's tables up to date, and loads the last good jobs.
+func New(ctx context.Context, options Options) (*Scheduler, error) {
+	if options.DB == nil || options.Files == nil || options.Listener == nil {
+		return nil, errors.New("a scheduler needs a database, files and a listener")
+	}
+	if err := store.Migrate(ctx, options.DB); err != nil {
+		return nil, err
+	}
+	books, err := store.Load(ctx, options.DB)
+	if err != nil {
+		return nil, err
+	}
+	s := &Scheduler{
+		options:    options.withDefaults(),
+		now:        func() time.Time { return time.Now().Round(0) },
+		started:    time.Now().Round(0),
+		lanes:      newLanes(),
+		committing: make(chan struct{}, 1),
+		requeued:   make(chan struct{}, 1),
+		complaints: rate.Sometimes{Interval: time.Minute},
+		owners:     make(map[Owner]*owner, len(books)),
+		unsaved:    map[*owner]bool{},
+	}
+	s.pulse.Store(new(time.Now()))
+	s.lastDelivery.Store(&time.Time{})
+	for _, book := range books {
+		s.owners[book.Owner] = newOwner(book)
+		s.owners[book.Owner].stored = book
+	}
+	return s, nil
+}
+
+func (o Options) withDefaults() Options {
+	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
+	if o.Allowed == nil {
+		o.Allowed = func(Owner) bool { return true }
+	}
+	if o.GuessZone == nil {
+		o.GuessZone = func(context.Context, Owner) *time.Location { return time.UTC }
+	}
+	if o.ClockOffset == nil {
+		o.ClockOffset = func() time.Duration { return 0 }
+	}
+	return o
+}
+
+// Run fires jobs, follows the files and saves edits until ctx ends, and then
+// returns nil. What fails meanwhile is tried again. Call it once.
+func (s *Scheduler) Run(ctx context.Context) error {
+	s.setSpawn(func(o *owner) { s.workers.Go(func() { s.work(ctx, o) }) })
+	for _, o := range s.allOwners() {
+		s.change(o, func() { o.resume(s.now()) })
+	}
+	s.workers.Go(func() { s.watch(ctx) })
+	s.fire(ctx)
+	s.setSpawn(nil)
+	s.workers.Wait()
+	if err := s.commit(ctx); err != nil {
+		s.options.Log.Warn("the last progress was not saved; the next start repeats it", "error", err)
+	}
+	return nil
+}
+
+func (s *Scheduler) setSpawn(spawn func(*owner)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.spawn = spawn
+}
+
+func (s *Scheduler) watch(ctx context.Context) {
+	changed := func(id Owner) {
+		o := s.owner(id)
+		s.change(o, o.notice)
+	}
+	for failures := 0; ; failures++ {
+		err := s.options.Files.Watch(ctx, changed)
+		if ctx.Err() != nil {
+			return
+		}
+		s.options.Log.Error("cannot watch the files; trying again", "error", err)
+		if !sleep(ctx, backoff(failures, slowestRetry), nil) {
+			return
+		}
+	}
+}
+
+// Submit queues an edit, and the Listener hears how it fares. It does not block.
+// An owner's edits are saved in order, and those that wait share a write. One
+// without changes still creates a missing file.
+//
+// The queue is in memory: after a restart, submit the edits that had no final
+// outcome again, before Run. None is made twice.
+func (s *Scheduler) Submit(edit Edit) {
+	written := edit.AsWritten()
+	written.Key, written.At = cmp.Or(edit.Key, rand.Text()), cmp.Or(edit.At, s.now())
+	o := s.owner(edit.Owner)
+	s.change(o, func() { o.submit(edit, written) })
+}
+
+// Load reads an owner's file now, unless it has been read before with this database.
+func (s *Scheduler) Load(ctx context.Context, id Owner) error {
+	if !s.options.Allowed(id) {
+		return errNotAllowed
+	}
+	o := s.owner(id)
+	known := func() bool {
+		book, _ := o.snapshot()
+		return book.Hash != ""
+	}
+	if known() {
+		return nil
+	}
+	if !s.lanes.edits.enter(ctx, nil) {
+		return ctx.Err()
+	}
+	defer s.lanes.edits.leave()
+	if !o.turn.enter(ctx, nil) {
+		return ctx.Err()
+	}
+	defer o.turn.leave()
+	if known() {
+		return nil
+	}
+	return s.read(ctx, o)
+}
+
+// Jobs returns an owner's jobs in file order, with the waiting edits applied.
+func (s *Scheduler) Jobs(id Owner) []Entry {
+	book, waiting := s.snapshot(id)
+	return book.Entries(waiting, s.now())
+}
+
+// Settings returns an owner's settings, with the waiting edits applied.
+func (s *Scheduler) Settings(id Owner) Settings {
+	book, waiting := s.snapshot(id)
+	return book.SettingsAfter(waiting)
+}
+
+// Delivered lets the entry of a Last firing be removed. That is durable once it
+// returns nil, though the file is written later. It may be called again.
+func (s *Scheduler) Delivered(ctx context.Context, f Firing) error {
+	s.lastDelivery.Store(new(time.Now()))
+	if !f.Last {
+		return nil
+	}
+	o := s.owner(f.Owner)
+	s.change(o, func() {
+		var spent bool
+		if o.book, spent = o.book.Delivered(f); spent {
+			o.planRemoval()
+		}
+	})
+	return s.commit(ctx)
+}
+
+// Pulse returns when the firing loop last went round, which it does every second.
+func (s *Scheduler) Pulse() time.Time { return *s.pulse.Load() }
+
+// Count returns how many jobs are loaded.
+func (s *Scheduler) Count() (jobs int) {
+	for _, o := range s.allOwners() {
+		book, _ := o.snapshot()
+		jobs += len(book.Records)
+	}
+	return jobs
+}
+
+// Inspect returns what a database knows of each owner, in the order of their
+// ids. It only reads, so a scheduler may be running.
+func Inspect(ctx context.Context, db *sql.DB, now time.Time) ([]Standing, error) {
+	books, err := store.Load(ctx, db)
+	standings := make([]Standing, len(books))
+	for i, book := range books {
+		standings[i] = Standing{book.Owner, book.Settings, book.Entries(nil, now), book.Problems}
+	}
+	return standings, err
+}
+
+// snapshot returns an owner's book and waiting edits, without keeping a stranger in memory.
+func (s *Scheduler) snapshot(id Owner) (ledger.Book, []Edit) {
+	s.mu.Lock()
+	o := s.owners[id]
+	s.mu.Unlock()
+	if o == nil {
+		return ledger.NewBook(id), nil
+	}
+	return o.snapshot()
+}
