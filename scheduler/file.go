@@ -1,6 +1,8 @@
 package scheduler
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -44,7 +46,7 @@ func (s *Scheduler) read(ctx context.Context, o *owner) error {
 	default:
 		s.follow(ctx, o, ledger.Parse(o.id, file.Content, file.Exists), ledger.Sighting{Modified: file.Modified, Began: began})
 	}
-	return nil
+	return ctx.Err()
 }
 
 func (o *owner) wasRead(began time.Time) {
@@ -89,6 +91,14 @@ func (s *Scheduler) saveEdits(ctx context.Context, o *owner) error {
 	return s.write(ctx, o)
 }
 
+// removeSpent writes unless another write has taken the spent entries with it.
+func (s *Scheduler) removeSpent(ctx context.Context, o *owner) error {
+	if book, _ := o.snapshot(); !book.HasSpent() {
+		return nil
+	}
+	return s.write(ctx, o)
+}
+
 // write saves the waiting edits, and takes out the spent entries.
 func (s *Scheduler) write(ctx context.Context, o *owner) error {
 	began := s.now()
@@ -98,16 +108,17 @@ func (s *Scheduler) write(ctx context.Context, o *owner) error {
 	see := func(file File) {
 		if ledger.Hash(file.Content, file.Exists) != version.Hash {
 			version = ledger.Parse(o.id, file.Content, file.Exists)
-			ours := last.Content != nil && slices.Equal(file.Content, last.Content)
-			s.follow(ctx, o, version, ledger.Sighting{Modified: file.Modified, Began: began, Ours: ours})
 		}
+		ours := last.Content != nil && bytes.Equal(file.Content, last.Content)
+		s.follow(ctx, o, version, ledger.Sighting{Modified: file.Modified, Began: began, Ours: ours})
 	}
 	file, err := s.options.Files.Update(ctx, o.id, cronfile.MaxBytes, func(file File) ([]byte, error) {
 		see(file)
 		book, waiting := o.snapshot()
 		tried = waiting[:min(len(waiting), maxBatch)]
 		last = book.Splice(version, tried)
-		return last.Content, ctx.Err()
+		// Once the file is written, its time no longer says when a hand edit was saved.
+		return last.Content, cmp.Or(ctx.Err(), s.commit(ctx))
 	})
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):

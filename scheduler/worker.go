@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"context"
+	"sync"
 	"time"
 )
 
@@ -9,7 +10,8 @@ const (
 	// A removal waits for a lull in the deliveries, but only so long.
 	lull        = 2 * time.Second
 	longestLull = time.Minute
-	// fileTimeout frees the lane of a read or write that hangs.
+	// A read or write that hangs soon makes room for other owners', and later ends.
+	laneTimeout = 5 * time.Second
 	fileTimeout = 2 * time.Minute
 )
 
@@ -26,6 +28,7 @@ func (s *Scheduler) work(ctx context.Context, o *owner) {
 	for ctx.Err() == nil {
 		allowed := s.options.Allowed(o.id)
 		o.mu.Lock()
+		resumed := allowed && o.suspended
 		c, pending := o.nextChore()
 		if !pending {
 			o.working = false
@@ -35,6 +38,8 @@ func (s *Scheduler) work(ctx context.Context, o *owner) {
 		wait, t := s.delay(o, c), s.task(o, c)
 		o.mu.Unlock()
 		switch {
+		case resumed:
+			s.change(o, func() { o.resume(s.now()) })
 		case wait > 0:
 			sleep(ctx, wait, o.changed)
 		case !allowed && c != &o.tell:
@@ -68,7 +73,7 @@ func (s *Scheduler) task(o *owner, c *chore) task {
 	case c == &o.save:
 		return task{"save an edit", s.lanes.edits, s.saveEdits, slowestRetry}
 	case c == &o.remove:
-		return task{"remove spent entries", s.lanes.removals, s.write, slowestIdleRetry}
+		return task{"remove spent entries", s.lanes.removals, s.removeSpent, slowestIdleRetry}
 	case c.failures == 0 && (o.urgent || o.book.Hash == "" && time.Since(s.started) > soon):
 		return task{"read the file", s.lanes.notices, s.readNoticed, slowestRetry}
 	default:
@@ -82,7 +87,9 @@ func (s *Scheduler) attempt(ctx context.Context, o *owner, c *chore, t task) {
 		if !t.lane.enter(ctx, o.changed) { // a more pressing chore may have come
 			return
 		}
-		defer t.lane.leave()
+		leave := sync.OnceFunc(t.lane.leave)
+		defer leave()
+		defer time.AfterFunc(laneTimeout, leave).Stop()
 		if !o.turn.enter(ctx, nil) {
 			return
 		}

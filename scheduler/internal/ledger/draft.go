@@ -114,17 +114,13 @@ func count(is bool) int {
 }
 
 // resolve returns the slot that a change is for and the job that it leaves
-// there, or no slot if all is as the change wants it.
+// there, or no slot if it adds a job that has been delivered already.
 func (d *draft) resolve(c Change) (*slot, *cronfile.Job, error) {
-	s := d.byID[c.ID]
-	current := s.wanted()
 	if c.New == nil {
-		if current == nil {
-			return nil, nil, nil
-		}
-		return s, nil, nil
+		return d.slotFor(c.ID), nil, nil
 	}
-	job := *c.New
+	s, job := d.byID[c.ID], *c.New
+	current := s.wanted()
 	switch {
 	case current != nil && c.Old != nil:
 		job = merge(*current, *c.Old, job)
@@ -134,13 +130,14 @@ func (d *draft) resolve(c Change) (*slot, *cronfile.Job, error) {
 	case c.Old != nil && (c.Old.Schedule.Equal(job.Schedule) || !d.book.buried(*c.Old)):
 		return nil, nil, ErrGone
 	}
-	if current != nil && job.Equal(*current) {
+	same := current != nil && job.Equal(*current)
+	if same && s.spent() {
 		return nil, nil, nil
 	}
 	if err := job.Validate(); err != nil {
 		return nil, nil, refusal(err)
 	}
-	if current != nil && c.Old == nil { // another job has taken the ID meanwhile
+	if current != nil && c.Old == nil && !same { // another job has taken the ID meanwhile
 		return d.slotFor(d.freeID(c.ID)), &job, nil
 	}
 	return d.slotFor(c.ID), &job, nil

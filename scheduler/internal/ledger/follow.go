@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tickler/scheduler/internal/cronfile"
+	"tickler/scheduler/rule"
 )
 
 // How long, and how many, delivered jobs are known when they come back.
@@ -52,6 +53,10 @@ func (s Sighting) savedAt(storedRead time.Time) time.Time {
 	return saved
 }
 
+func (s Sighting) savedSinceStart() bool {
+	return s.Modified.After(s.Started) && s.Modified.Before(s.Now.Add(watchLag))
+}
+
 // follower takes one version into a book.
 type follower struct {
 	Book     // the new one
@@ -81,7 +86,7 @@ func (b Book) Follow(v Version, waiting []Edit, seen Sighting) Book {
 	f.followSettings(waiting)
 	f.to = f.zone()
 	f.followJobs()
-	if b.Hash == "" && !f.saved.After(seen.Started) { // a new database, not a new save
+	if b.Hash == "" && !seen.savedSinceStart() { // a new database, not a new save
 		f.ToldJobs, f.ToldSettings = nil, nil
 	}
 	f.forgetMade(waiting, f.now)
@@ -231,10 +236,12 @@ func timeInName(name string, now time.Time) time.Time {
 func (f *follower) checkTiming(r *Record, entry cronfile.Entry) {
 	schedule := entry.Job.Schedule
 	satOut := r.State == Ending && (len(schedule.Skip) > 0 || !schedule.PausedUntil.IsZero())
-	if r.done() || r.State == Active && r.Next != 0 || satOut {
+	if r.done() || entry.Job.Disabled || r.State == Active && r.Next != 0 || satOut {
 		return
 	}
-	if problem, found := cronfile.Timing(entry, r.rule(entry.Job, f.to), time.Unix(r.After, 0)); found {
+	if timing, err := rule.New(schedule, f.to, time.Unix(r.Since, 0)); err != nil {
+		f.Problems = append(f.Problems, cronfile.Problem{Line: entry.Line, Job: entry.Job.Name, Message: err.Error()})
+	} else if problem, found := cronfile.Timing(entry, timing, time.Unix(r.After, 0)); found {
 		f.Problems = append(f.Problems, problem)
 	}
 }

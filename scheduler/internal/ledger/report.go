@@ -112,4 +112,3 @@ func (b Book) compareJobs(report *Report) {
 		}
 	}
 }
-
