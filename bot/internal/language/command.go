@@ -70,7 +70,7 @@ func (r *reading) timesIn(s span, now time.Time) []group {
 func (r *reading) reference(req *Request, s span, now time.Time) {
 	var cuts []span
 	for _, g := range r.timesIn(s, now) {
-		if !g.first().has(tagNumber) && req.Ref.at(g, now) {
+		if pointer := r.match(r.pointer, g.from); !pointer.has(tagNumber) && !g.first().has(tagNumber) && req.Ref.at(g, now) {
 			cuts = append(cuts, g.span)
 		}
 	}
@@ -98,7 +98,6 @@ func (ref *Reference) at(g group, now time.Time) bool {
 func (r *reading) name(ref *Reference, pieces []span) {
 	var words []span
 	for _, piece := range pieces {
-		piece = r.trimEnd(piece, r.closing)
 		for !piece.isEmpty() {
 			p := r.match(r.pointer, piece.from)
 			if p.isEmpty() && r.tokens[piece.from].Kind != token.Sign {
@@ -107,7 +106,7 @@ func (r *reading) name(ref *Reference, pieces []span) {
 			ref.take(p)
 			piece.from = max(p.to, piece.from+1)
 		}
-		if piece = r.trimEnd(piece, r.pointer); !piece.isEmpty() {
+		if piece = r.trimEnd(r.trimEnd(piece, r.closing), r.pointer); !piece.isEmpty() {
 			words = append(words, piece)
 		}
 	}

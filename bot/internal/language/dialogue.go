@@ -1,17 +1,23 @@
 package language
 
-import "cmp"
+import (
+	"cmp"
+
+	"tickler/bot/internal/language/when"
+)
 
 // dialogue is a request and the answers that it has had.
 type dialogue struct {
 	draft
 	// at is the situation of the last message that said something of the time.
-	at    Situation
-	start *Start
+	at Situation
+	// tongue is the language that the request was read in.
+	tongue *tongue
+	start  *Start
 	// stored says that the request was carried out before all was answered.
 	stored       bool
 	onlyAnswered bool
-	// wantsTime says that a task is to get a time.
+	// wantsTime says that it is no task, though it has no time yet.
 	wantsTime bool
 }
 
@@ -26,7 +32,7 @@ func (m Memory) reopen(at Situation) (*dialogue, bool) {
 		then.Now, then.AfterReminder = message.At.In(at.Now.Location()), false
 		r := read(message.Text, at.Language)
 		if d := r.draft(then); open == nil {
-			open = &dialogue{draft: d, at: then, start: m.Start}
+			open = &dialogue{draft: d, at: then, tongue: r.tongue, start: m.Start}
 		} else {
 			open.answer(r, d, then)
 		}
@@ -44,6 +50,9 @@ func (o *dialogue) answer(r *reading, d draft, at Situation) bool {
 	o.onlyAnswered = false
 	if q.About == MissingTitle {
 		return o.answerTitle(r, d)
+	}
+	if q.Reason == when.WhichCalendar { // "am" is then âm
+		r = o.tongue.reading(r.text, r.tokens)
 	}
 	switch reply := r.match(r.reply, 0); {
 	case d.start != nil && !d.asked && o.when.Marked():
@@ -89,7 +98,7 @@ func (o *dialogue) answerTime(r *reading, d draft, at Situation) bool {
 	if !d.when.IsZero() {
 		o.when = o.when.Amend(d.when)
 	}
-	o.Title = cmp.Or(o.Title, d.Title)
+	o.Title, o.wantsTime = cmp.Or(o.Title, d.Title), true
 	o.adopt(d)
 	return true
 }

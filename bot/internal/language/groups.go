@@ -15,6 +15,8 @@ type group struct {
 	spec    when.Spec
 }
 
+func (p phrase) repeats() bool { return p.has("step") || p.has("repeats") || p.has("cron") }
+
 func (g group) first() phrase { return g.phrases[0] }
 
 // specOf gathers what the phrases say about a time.
@@ -33,11 +35,11 @@ func (r *reading) specOf(now time.Time, phrases ...phrase) when.Spec {
 	return b.Spec
 }
 
-// groups finds the times among the phrases. expected says whether a time is
-// expected at a position, or before one: beside the request, say.
+// groups finds the times among the phrases. expected says on which sides of a span
+// something stands that calls for a time, such as the request.
 func (r *reading) groups(phrases []phrase, now time.Time, expected func(span) (before, after bool)) []group {
 	var groups []group
-	repeats := slices.ContainsFunc(phrases, func(p phrase) bool { return p.has("step") || p.has("repeats") || p.has("cron") })
+	bounded := !r.order.isEmpty() || slices.ContainsFunc(phrases, phrase.repeats)
 	for _, run := range r.runs(phrases, now) {
 		before, after := expected(run.span)
 		if !before {
@@ -47,7 +49,7 @@ func (r *reading) groups(phrases []phrase, now time.Time, expected func(span) (b
 			}
 			before = before && r.blank(span{run.to, len(r.tokens)})
 		}
-		if !repeats && !before {
+		if !bounded && !before {
 			// In "run at 5pm for 30 minutes" nothing is bounded.
 			if i := slices.IndexFunc(run.phrases, func(p phrase) bool { return p.has(tagBound) }); i >= 0 {
 				run.phrases = run.phrases[:i]

@@ -54,7 +54,7 @@ func read(text string, preferred Code) *reading {
 	var best *reading
 	most := -1
 	for _, t := range tongues() {
-		r := &reading{tongue: t, text: text, tokens: tokens, matcher: t.Matcher(tokens), shown: true}
+		r := t.reading(text, tokens)
 		r.order = r.match(t.commands, 0)
 		r.phrases = r.scan(span{r.order.to, len(tokens)})
 		switch score := r.score(); {
@@ -68,6 +68,10 @@ func read(text string, preferred Code) *reading {
 		}
 	}
 	return best
+}
+
+func (t *tongue) reading(text string, tokens []token.Token) *reading {
+	return &reading{tongue: t, text: text, tokens: tokens, matcher: t.Matcher(tokens), shown: true}
 }
 
 func (r *reading) match(rule grammar.Rule, at int) phrase {
@@ -100,25 +104,34 @@ func (r *reading) scan(in span) []phrase {
 // knows only break a tie.
 func (r *reading) score() int {
 	const sure, unsure = 8, 3
-	score := sure * r.order.to
-	if r.order.has(tagOther) {
-		score = sure * min(r.order.to, 3) // its rules skip words that they do not know
-	}
+	score := r.weigh(r.order.span, sure)
 	for _, p := range r.phrases {
 		switch {
 		case p.kind() == tagPlain || p.kind() == tagTopic:
 		case p.has(tagWeak) || p.has(tagBorrowed):
-			score += unsure * (p.to - p.from)
+			score += r.weigh(p.span, unsure)
 		default:
-			score += sure * (p.to - p.from)
+			score += r.weigh(p.span, sure)
 		}
 	}
-	for i, t := range r.tokens {
-		if t.Kind == token.Word && r.matcher.Knows(i) {
+	for at := range r.tokens {
+		if r.knows(at) {
 			score++
 		}
 	}
 	return score
+}
+
+func (r *reading) knows(at int) bool { return r.tokens[at].Kind == token.Word && r.matcher.Knows(at) }
+
+// weigh counts little for digits, signs and unknown words, which show no language.
+func (r *reading) weigh(s span, word int) (weight int) {
+	for at := s.from; at < s.to; at++ {
+		if weight++; r.knows(at) {
+			weight += word
+		}
+	}
+	return weight
 }
 
 func (r *reading) all() span { return span{0, len(r.tokens)} }

@@ -18,36 +18,44 @@ type Start struct {
 // findStart finds "the meeting started at 2:10", and takes that clause out of the
 // request. It returns the other groups, and the title that the start gives.
 func (o *outline) findStart(d *draft, groups []group, now time.Time) ([]group, string) {
-	at := slices.IndexFunc(o.phrases, func(p phrase) bool { return p.kind() == tagStarted })
-	if at < 0 {
-		return groups, ""
-	}
-	verb := o.phrases[at]
-	i := slices.IndexFunc(groups, func(g group) bool { return g.from >= verb.to })
-	if i < 0 || groups[i].from-verb.to > 4 || o.paused(span{verb.to, groups[i].from}) {
+	verb, i := o.started(groups)
+	if i < 0 {
 		return groups, ""
 	}
 	g := groups[i]
-	clause := span{o.clauseStart(verb.from, groups), g.to}
-	marked := slices.ContainsFunc(groups, func(g group) bool { return g.spec.Marked() })
-	inRequest := slices.ContainsFunc(o.verbs, func(v phrase) bool { return v.to <= verb.from && !o.paused(span{v.to, verb.from}) })
-	if !marked && (inRequest || !verb.has(tagBegan) && (len(o.verbs) > 0 || len(groups) > 1)) {
-		if verb.has(tagBegins) && !inRequest {
-			o.cuts = append(o.cuts, verb.span)
-		}
-		return groups, ""
-	}
 	start, ok := g.spec.Began(now)
-	if !verb.has(tagBegan) {
+	if verb.isEmpty() {
 		start, ok = g.spec.Begins(now)
 	}
-	if !ok || !marked && start.After(now) && !verb.has(tagBegins) {
+	// Without a mark to count from it, "the talk starts at 2, remind me" names a time.
+	marked := slices.ContainsFunc(groups, func(g group) bool { return g.spec.Marked() })
+	alone := len(o.verbs) == 0 && len(groups) == 1 && o.blank(span{g.to, o.body.to})
+	inRequest := slices.ContainsFunc(o.verbs, func(v phrase) bool { return v.to <= verb.from && !o.paused(span{v.to, verb.from}) })
+	if !ok || !marked && !alone && (inRequest || verb.isEmpty()) {
 		return groups, ""
 	}
-	thing := &outline{reading: o.reading, body: clause, cuts: []span{verb.span, g.span}}
+	clause := span{o.clauseStart(verb.from, groups), g.to}
+	thing := &outline{reading: o.reading, body: clause, cuts: []span{verb, g.span}}
 	d.start = &Start{Title: thing.title(&Reference{}), At: start, Named: now}
 	o.cuts = append(o.cuts, clause)
 	return slices.Delete(groups, i, i+1), d.start.Title
+}
+
+// started finds the verb of a start and the index of its time, which is -1 if there
+// is none. A verb in the present tense is part of its time, and so is empty.
+func (o *outline) started(groups []group) (verb span, index int) {
+	const farthest = 4
+	for _, p := range o.phrases {
+		if p.kind() == tagStarted {
+			return p.span, slices.IndexFunc(groups, func(g group) bool {
+				return g.from >= p.to && g.from-p.to <= farthest && !o.paused(span{p.to, g.from})
+			})
+		}
+		if p.has(tagOpens) {
+			return span{p.from, p.from}, slices.IndexFunc(groups, func(g group) bool { return g.from == p.from })
+		}
+	}
+	return span{}, -1
 }
 
 // clauseStart is the position after the last pause, request or time before at.

@@ -43,8 +43,7 @@ const (
 	tagElsewhere grammar.Tag = "elsewhere"
 	tagStatement grammar.Tag = "statement" // a topic whose times are its own: "that"
 	tagReason    grammar.Tag = "reason"    // a statement wherever it stands: "because"
-	tagBegan     grammar.Tag = "began"     // a start in the past tense
-	tagBegins    grammar.Tag = "begins"    // one in the present
+	tagOpens     grammar.Tag = "opens"     // a start in the present tense: "starts at 2"
 
 	// Of a command.
 	tagOther       grammar.Tag = "other"

@@ -85,7 +85,7 @@ func (o *outline) timing(groups []group, now time.Time) when.Spec {
 	o.findTopic(groups[:min(len(groups), mostGroups)])
 	var hints []phrase
 	for _, p := range o.phrases {
-		if p.kind() == tagPlain && !p.has("step") && (p.has("latest") || p.has("memorial")) || p.has(tagWake) {
+		if p.kind() == tagPlain && (p.has("latest") || p.has("memorial")) || p.has(tagWake) {
 			hints = append(hints, p)
 		}
 	}
@@ -93,6 +93,8 @@ func (o *outline) timing(groups []group, now time.Time) when.Spec {
 		spec := o.specOf(now, hints...)
 		if len(groups) > 0 {
 			spec.Question(when.Several, "")
+		} else if o.any("until") {
+			spec.Question(when.NoTime, "") // a request with a time never becomes a task
 		}
 		return spec
 	}
@@ -196,7 +198,7 @@ func (c *choice) consider(g group, rank standing) {
 
 // repeatsLater says that a repeat is named after the group.
 func (c *choice) repeatsLater(g group) bool {
-	return slices.ContainsFunc(c.outline.phrases, func(p phrase) bool { return p.from >= g.to && (p.has("step") || p.has("repeats")) })
+	return slices.ContainsFunc(c.outline.phrases, func(p phrase) bool { return p.from >= g.to && p.repeats() })
 }
 
 // jointBefore is the "and" or "and again" that a group follows, if any.

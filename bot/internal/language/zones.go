@@ -18,7 +18,7 @@ func FindZone(text string, _ time.Time) (name string, ok bool) {
 	}
 	tokens := token.Split(text)
 	for _, t := range tongues() {
-		r := &reading{tongue: t, text: text, tokens: tokens, matcher: t.Matcher(tokens)}
+		r := t.reading(text, tokens)
 		if f, found := r.match(t.zoneMessage, 0).fact(tagZone); found {
 			if name, ok = r.zoneAt(span{f.From, f.To}); ok {
 				return name, true

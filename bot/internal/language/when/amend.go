@@ -10,7 +10,8 @@ import (
 
 // Amend takes in the answer to a question. What the answer does not say stays.
 func (s Spec) Amend(answer Spec) Spec {
-	answer.hint = cmp.Or(answer.hint, s.hint)
+	s.hint = cmp.Or(answer.hint, s.hint)
+	answer.hint = s.hint
 	if answer.Exact() && (!s.Shifted() || answer.Repeats()) && !s.Repeats() {
 		return answer
 	}

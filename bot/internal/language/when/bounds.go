@@ -2,6 +2,7 @@ package when
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -147,13 +148,13 @@ func (r *resolver) finish() *Doubt {
 	s, rep := &r.result.Schedule, r.repeat
 	stored, err := rule.New(*s, r.Now.Location(), r.Now)
 	if err != nil {
-		if rep.cron != "" {
+		switch fault, _ := errors.AsType[*rule.Error](err); {
+		case rep.cron != "":
 			return &Doubt{Reason: Unread, Words: rep.cron}
+		case fault != nil && fault.Key == "cron":
+			return because(Impossible)
 		}
-		if !s.Until.Date.IsZero() && s.Until.Date.Compare(s.Start.Date) <= 0 {
-			return because(Conflict)
-		}
-		return because(Unstorable)
+		return because(Conflict)
 	}
 	if rep.times > mostTimes {
 		return because(Unstorable)

@@ -181,6 +181,9 @@ func (r *resolver) next(c rule.Clock) time.Time {
 // "9 and 5", "7 and 9 tonight".
 func together(clocks []clock) ([]clock, *Doubt) {
 	open := func(c clock) bool { return c.hasHour && len(c.readings()) == 2 }
+	if len(clocks) == 2 && !clocks[0].hasHour && clocks[1].hasHour && clocks[1].part == noPart && clocks[1].half == noHalf && !clocks[0].clashes(clocks[1]) {
+		return []clock{clocks[0].amended(clocks[1])}, nil
+	}
 	if slices.ContainsFunc(clocks, func(c clock) bool { return !c.hasHour }) &&
 		slices.ContainsFunc(clocks, func(c clock) bool { return c.hasHour && c.half == noHalf && c.hour <= 12 }) {
 		return nil, because(NoClock) // "morning and evening at 7"

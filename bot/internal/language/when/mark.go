@@ -42,6 +42,9 @@ func (r *resolver) nextOnFace(past time.Duration) time.Time {
 
 // Began reads it as a start in the past tense: its most recent occurrence.
 func (s Spec) Began(now time.Time) (time.Time, bool) {
+	if len(s.points) == 0 && s.repeat.from != (point{}) {
+		s.points = []point{s.repeat.from}
+	}
 	r, doubt := s.resolver(Setting{Now: now})
 	switch {
 	case doubt != nil:
@@ -69,6 +72,7 @@ func (s Spec) Begins(now time.Time) (time.Time, bool) {
 	if doubt != nil || s.doubt != nil || s.Repeats() {
 		return time.Time{}, false
 	}
+	r.tidyBounds()
 	times, doubt := r.moments()
 	if doubt != nil {
 		return time.Time{}, false

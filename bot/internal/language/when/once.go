@@ -16,12 +16,18 @@ type clause struct {
 	clocks []clock
 }
 
+// rivals says that a point has a time of its own, and not just the hour of "Tuesday
+// evening and Thursday at 7".
+func (c clause) rivals(p point) bool {
+	return p.hasClock() && (c.clocks[0].hasHour || p.clock.part != noPart || p.clock.half != noHalf || c.clocks[0].clashes(p.clock))
+}
+
 // clauses tells "Monday at 9 and Tuesday at 10" from "Monday and Tuesday at 9 and 10".
 func clauses(points []point) []clause {
 	all := make([]clause, 1)
 	for i, p := range points {
 		c := &all[len(all)-1]
-		if len(c.days) > 0 && len(c.clocks) > 0 && p.hasDay() && slices.ContainsFunc(points[i:], point.hasClock) {
+		if len(c.days) > 0 && len(c.clocks) > 0 && p.hasDay() && slices.ContainsFunc(points[i:], c.rivals) {
 			all = append(all, clause{})
 			c = &all[len(all)-1]
 		}

@@ -181,7 +181,7 @@ func (r *resolver) withinDays() *Doubt {
 	}
 	// What the minute hand alone decides is the same in nearly every zone.
 	r.result.NeedsZone = r.result.NeedsZone && (week != allWeek || s.Start != rule.Local{} || s.Until != rule.Local{})
-	if step%time.Minute == 0 && (time.Hour%step == 0 && r.result.NeedsZone || step <= 15*time.Minute && 15*time.Minute%step == 0 || week != allWeek && dayLong%step == 0) {
+	if step%time.Minute == 0 && (time.Hour%step == 0 || week != allWeek && dayLong%step == 0) {
 		phase := time.Duration(first.Hour()*60+first.Minute()) * time.Minute % step
 		return r.inWindow(rule.Clock{Minute: int(phase.Minutes())}, rule.Clock{Hour: 23, Minute: 59}, week)
 	}
