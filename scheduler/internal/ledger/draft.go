@@ -13,7 +13,8 @@ type draft struct {
 	book     Book
 	slots    []*slot // the records, and then the jobs to be added
 	byID     map[ID]*slot
-	jobs     int // how many the file would hold
+	copies   map[ID]int // the suffixes given out, by name
+	jobs     int        // how many the file would hold
 	settings cronfile.Settings
 	refused  map[string]error // by the edit's key
 }
@@ -35,7 +36,7 @@ type step struct {
 
 // draft lays the edits over the book, but for the changes that it has already.
 func (b Book) draft(edits []Edit) *draft {
-	d := &draft{book: b, byID: make(map[ID]*slot, len(b.Records)), settings: b.Settings, refused: map[string]error{}}
+	d := &draft{book: b, settings: b.Settings, byID: make(map[ID]*slot, len(b.Records)), copies: map[ID]int{}, refused: map[string]error{}}
 	for _, r := range b.Records {
 		d.slotFor(r.ID).base = r
 		if r.State != Spent {
@@ -68,8 +69,9 @@ func (d *draft) slotFor(id ID) *slot {
 // freeID returns name, with a suffix if a job has that ID.
 func (d *draft) freeID(name ID) ID {
 	id := name
-	for n := 2; d.byID[id] != nil; n++ {
-		id = ID(fmt.Sprintf("%s#%d", name, n))
+	for d.byID[id] != nil {
+		d.copies[name]++
+		id = ID(fmt.Sprintf("%s#%d", name, d.copies[name]+1))
 	}
 	return id
 }

@@ -1,0 +1,460 @@
+package scheduler
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"tickler/scheduler/database"
+	"tickler/scheduler/rule"
+)
+
+const linh Owner = "linh"
+
+var (
+	saigon, _ = rule.LoadZone("Asia/Ho_Chi_Minh")
+	// monday is when each test starts.
+	monday  = time.Date(2027, time.March, 1, 10, 0, 0, 0, saigon)
+	errDown = errors.New("the server is down")
+)
+
+// world is the files, the listener and the database of a scheduler that can be
+// killed and started again.
+type world struct {
+	*Scheduler
+	t      *testing.T
+	db     *sql.DB
+	stop   func()
+	skew   atomic.Int64 // how far the wall clock has jumped
+	offset atomic.Int64
+
+	mu       sync.Mutex
+	files    map[Owner]File
+	watcher  func(Owner)
+	hook     func(ctx context.Context, step string, owner Owner) error
+	banned   Owner
+	calls    map[string]int
+	keys     map[string]bool
+	firings  []Firing
+	heard    []string // firings and outcomes that no test has looked at
+	reports  []Report
+	unsaved  []Edit // as the bot keeps them
+	withhold bool   // do not deliver
+}
+
+// run starts a test at monday, with no scheduler yet.
+func run(t *testing.T, test func(*world)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		time.Sleep(time.Until(monday))
+		w := &world{t: t, files: map[Owner]File{}, calls: map[string]int{}, keys: map[string]bool{}, stop: func() {}}
+		w.newDatabase()
+		defer func() { w.stop() }()
+		test(w)
+	})
+}
+
+// running starts a test with a scheduler that has read linh's file.
+func running(t *testing.T, jobs string, test func(*world)) {
+	t.Helper()
+	run(t, func(w *world) {
+		w.save(jobs)
+		w.start()
+		test(w)
+	})
+}
+
+func (w *world) must(err error) {
+	w.t.Helper()
+	if err != nil {
+		w.t.Fatal(err)
+	}
+}
+
+func (w *world) newDatabase() {
+	db, err := database.Open(w.t.Context(), filepath.Join(w.t.TempDir(), "test.db"))
+	w.must(err)
+	w.t.Cleanup(func() { w.must(db.Close()) })
+	w.db = db
+	w.exec("PRAGMA synchronous = OFF")
+}
+
+func (w *world) exec(query string) {
+	if _, err := w.db.ExecContext(context.Background(), query); err != nil {
+		w.t.Error(err)
+	}
+}
+
+// freeze makes every write to the database fail, as a full disk does, and as a kill does.
+func (w *world) freeze(frozen bool) { w.exec(fmt.Sprintf("PRAGMA query_only = %t", frozen)) }
+
+func (w *world) start() {
+	w.freeze(false)
+	s, err := New(w.t.Context(), Options{
+		DB: w.db, Files: w, Listener: w,
+		Allowed: func(o Owner) bool { return locked(w, func() bool { return o != w.banned }) },
+		GuessZone: func(ctx context.Context, o Owner) *time.Location {
+			_ = w.step(ctx, "guess", o)
+			return saigon
+		},
+		ClockOffset: func() time.Duration { return time.Duration(w.offset.Load()) },
+	})
+	w.must(err)
+	s.now = func() time.Time { return time.Now().Add(time.Duration(w.skew.Load())) }
+	w.Scheduler = s
+	for _, edit := range w.unsaved {
+		s.Submit(edit)
+	}
+	ctx, cancel := context.WithCancel(w.t.Context())
+	done := make(chan error)
+	go func() { done <- s.Run(ctx) }()
+	w.stop = sync.OnceFunc(func() {
+		cancel()
+		w.must(<-done)
+	})
+	synctest.Wait()
+}
+
+// kill stops the scheduler without letting it store anything more.
+func (w *world) kill() {
+	w.freeze(true)
+	w.stop()
+	w.on(nil)
+}
+
+func locked[T any](w *world, get func() T) T {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return get()
+}
+
+func (w *world) set(do func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	do()
+}
+
+func (w *world) on(hook func(ctx context.Context, step string, owner Owner) error) {
+	w.set(func() { w.hook = hook })
+}
+
+// fail makes these steps fail.
+func (w *world) fail(err error, steps ...string) {
+	w.on(func(_ context.Context, step string, _ Owner) error {
+		if slices.Contains(steps, step) {
+			return err
+		}
+		return nil
+	})
+}
+
+// hang makes these steps last until the scheduler stops.
+func (w *world) hang(steps ...string) {
+	w.on(func(ctx context.Context, step string, _ Owner) error {
+		if slices.Contains(steps, step) {
+			<-ctx.Done()
+		}
+		return ctx.Err()
+	})
+}
+
+func (w *world) step(ctx context.Context, step string, owner Owner) error {
+	w.mu.Lock()
+	w.calls[step]++
+	hook := w.hook
+	w.mu.Unlock()
+	if hook == nil {
+		return nil
+	}
+	return hook(ctx, step, owner)
+}
+
+func (w *world) count(step string) int { return locked(w, func() int { return w.calls[step] }) }
+
+func (w *world) Read(ctx context.Context, owner Owner, limit int64) (File, error) {
+	if err := w.step(ctx, "read", owner); err != nil {
+		return File{}, err
+	}
+	file := locked(w, func() File { return w.files[owner] })
+	if int64(len(file.Content)) > limit {
+		return File{}, ErrTooLarge
+	}
+	return file, nil
+}
+
+// Update reads back what it wrote, as it must after an unknown outcome.
+func (w *world) Update(ctx context.Context, owner Owner, limit int64, change func(File) ([]byte, error)) (File, error) {
+	for range 5 {
+		file, err := w.Read(ctx, owner, limit)
+		if err != nil {
+			return File{}, err
+		}
+		content, err := change(file)
+		if err != nil || content == nil {
+			return file, err
+		}
+		if err := w.step(ctx, "put", owner); err != nil {
+			return File{}, err
+		}
+		if w.content(owner) != string(file.Content) {
+			continue
+		}
+		w.put(owner, File{content, time.Now(), true})
+		if err := w.step(ctx, "after put", owner); err != nil {
+			return File{}, err
+		}
+	}
+	w.t.Error("a change is not idempotent")
+	return File{}, ErrRefused
+}
+
+func (w *world) Watch(ctx context.Context, changed func(Owner)) error {
+	for _, owner := range locked(w, func() []Owner {
+		w.watcher = changed
+		return slices.Collect(maps.Keys(w.files))
+	}) {
+		changed(owner)
+	}
+	<-ctx.Done()
+	w.set(func() { w.watcher = nil })
+	return nil
+}
+
+func (w *world) put(owner Owner, file File) {
+	w.mu.Lock()
+	w.files[owner] = file
+	watcher := w.watcher
+	w.mu.Unlock()
+	if watcher != nil {
+		watcher(owner)
+	}
+}
+
+// Due drops a firing whose key it knows, as the outbox does.
+func (w *world) Due(ctx context.Context, firings []Firing) error {
+	if err := w.step(ctx, "due", ""); err != nil {
+		return err
+	}
+	w.set(func() {
+		for _, f := range firings {
+			if !w.keys[f.Key()] {
+				w.keys[f.Key()], w.firings, w.heard = true, append(w.firings, f), append(w.heard, describe(f))
+			}
+		}
+	})
+	if err := w.step(ctx, "after due", ""); err != nil || locked(w, func() bool { return w.withhold }) {
+		return err
+	}
+	for _, f := range firings {
+		if err := w.Delivered(ctx, f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func describe(f Firing) string {
+	text := f.Job.Text + " " + f.At.Format("Jan 2 15:04")
+	if late := time.Since(f.At); late != 0 {
+		text += " late " + late.String()
+	}
+	if f.Missed > 0 {
+		text += fmt.Sprint(" missed ", f.Missed)
+	}
+	if f.Recovered {
+		text += " recovered"
+	}
+	return text
+}
+
+func (w *world) Edited(ctx context.Context, outcome Outcome) error {
+	if err := w.step(ctx, "edited", outcome.Edit.Owner); err != nil {
+		return err
+	}
+	w.set(func() {
+		text := "saved"
+		if outcome.Err != nil {
+			text = map[bool]string{true: "failed: ", false: "waits: "}[outcome.Final] + outcome.Err.Error()
+		}
+		w.heard = append(w.heard, text)
+		w.unsaved = slices.DeleteFunc(w.unsaved, func(e Edit) bool { return outcome.Final && e.Key == outcome.Edit.Key })
+	})
+	return nil
+}
+
+func (w *world) Changed(ctx context.Context, report Report) error {
+	w.set(func() { w.reports = append(w.reports, report) })
+	return w.step(ctx, "changed", report.Owner)
+}
+
+func block(jobs string) string { return "# Reminders\n\n```toml\n" + jobs + "```\n" }
+
+// job returns an entry whose text is its name.
+func job(name, cron string, more ...string) string {
+	if cron != "" {
+		more = append([]string{fmt.Sprintf("cron = %q", cron)}, more...)
+	}
+	return fmt.Sprintf("[[jobs]]\nname = \"reminder-%s\"\nprompt = %q\n%s\n", name, name, strings.Join(more, "\n"))
+}
+
+const once = "once = true"
+
+func (w *world) save(jobs string) { w.saveRaw(block(jobs)) }
+
+func (w *world) saveRaw(content string) {
+	w.put(linh, File{[]byte(content), time.Now(), true})
+	synctest.Wait()
+}
+
+func (w *world) replace(from, to string) {
+	w.t.Helper()
+	w.wantInFile(from)
+	w.saveRaw(strings.Replace(w.content(linh), from, to, 1))
+}
+
+func (w *world) content(owner Owner) string {
+	return locked(w, func() string { return string(w.files[owner].Content) })
+}
+
+func (w *world) wait(d time.Duration) {
+	time.Sleep(d)
+	synctest.Wait()
+}
+
+// leap lets much time pass quickly. The scheduler is down meanwhile.
+func (w *world) leap(to time.Time) {
+	w.stop()
+	time.Sleep(time.Until(to))
+	w.start()
+}
+
+func (w *world) submit(edit Edit) Edit {
+	w.set(func() {
+		w.calls["edit"]++
+		edit.Key, edit.Owner, edit.At = fmt.Sprint("edit ", w.calls["edit"]), linh, time.Now()
+		w.unsaved = append(w.unsaved, edit)
+	})
+	w.Submit(edit)
+	synctest.Wait()
+	return edit
+}
+
+func (w *world) edit(changes ...Change) Edit { return w.submit(Edit{Changes: changes}) }
+
+// add returns the change that sets a one-off, as chat does.
+func add(name string, in time.Duration) Change {
+	j := Job{Name: "reminder-" + name, Text: name, Talk: true, Schedule: rule.At(time.Now().Add(in).In(saigon))}
+	return Change{ID: ID(j.Name), New: &j}
+}
+
+func (w *world) entry(name string) Entry {
+	w.t.Helper()
+	for _, e := range w.Jobs(linh) {
+		if e.ID == ID("reminder-"+name) {
+			return e
+		}
+	}
+	w.t.Fatalf("no job %s in %v", name, w.Jobs(linh))
+	return Entry{}
+}
+
+func (w *world) cancel(name string) Change {
+	e := w.entry(name)
+	return Change{ID: e.ID, Old: &e.Job}
+}
+
+func (w *world) alter(name string, do func(*Job)) Change {
+	c := w.cancel(name)
+	c.New = new(*c.Old)
+	do(c.New)
+	return c
+}
+
+func (w *world) move(name string, in time.Duration) Change {
+	return w.alter(name, func(j *Job) { j.Schedule = add(name, in).New.Schedule })
+}
+
+func (w *world) equal(what string, want, got any) {
+	w.t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		w.t.Errorf("%s at %s (-want +got):\n%s", what, time.Now().In(saigon).Format(time.Stamp), diff)
+	}
+}
+
+// want checks the firings and outcomes since it was last called.
+func (w *world) want(heard ...string) {
+	w.t.Helper()
+	w.set(func() {
+		w.t.Helper()
+		w.equal("heard", heard, w.heard)
+		w.heard = nil
+	})
+}
+
+// wantReports lets the saves settle, checks the reports, and returns the last.
+func (w *world) wantReports(want ...string) (last Report) {
+	w.t.Helper()
+	w.wait(settling)
+	var got []string
+	w.set(func() {
+		for _, last = range w.reports {
+			got = append(got, summarize(last))
+		}
+		w.reports = nil
+	})
+	w.equal("reports", want, got)
+	return last
+}
+
+func summarize(r Report) string {
+	var parts []string
+	for i, entries := range [][]Entry{r.Added, r.Changed, r.Removed} {
+		for _, e := range entries {
+			parts = append(parts, "+~-"[i:i+1]+strings.TrimPrefix(string(e.ID), "reminder-"))
+		}
+	}
+	for _, p := range r.Problems {
+		parts = append(parts, fmt.Sprintf("!%s:%d", strings.TrimPrefix(p.Job, "reminder-"), p.Line))
+	}
+	for i, is := range []bool{r.Settings != nil, r.Reverted, r.Unusable} {
+		if is {
+			parts = append(parts, []string{"settings", "reverted", "unusable"}[i])
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+func (w *world) wantJobs(want ...string) {
+	w.t.Helper()
+	var got []string
+	for _, e := range w.Jobs(linh) {
+		got = append(got, strings.TrimPrefix(string(e.ID), "reminder-"))
+	}
+	w.equal("jobs", want, got)
+}
+
+func (w *world) wantNext(name, want string) {
+	w.t.Helper()
+	w.equal("next of "+name, want, w.entry(name).Next.Format("2006-01-02 15:04 -07"))
+}
+
+func (w *world) wantInFile(parts ...string) {
+	w.t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(w.content(linh), part) {
+			w.t.Errorf("no %q in the file:\n%s", part, w.content(linh))
+		}
+	}
+}
