@@ -230,6 +230,16 @@ func TestASeriesGoesAfterItsUntil(t *testing.T) {
 	})
 }
 
+func TestAnUntilWithoutATimeIsTheWholeDay(t *testing.T) {
+	running(t, job("skipped", "0 18 * * *", "until = 2027-03-01", "skip = [2027-03-01]")+job("over", "0 9 * * *", "until = 2026-03-01"), func(w *world) {
+		w.wantReports("!over:10")
+		w.leap(monday.Add(14*time.Hour - time.Second))
+		w.wantJobs("skipped", "over")
+		w.wait(time.Second)
+		w.wantJobs("over")
+	})
+}
+
 func TestBeforeAndSeveralTimes(t *testing.T) {
 	running(t, job("early", "0 12 * * *", `before = "90m"`), func(w *world) {
 		twice := add("twice", 0)
@@ -263,8 +273,10 @@ func TestTheWallClockIsFollowed(t *testing.T) {
 func TestFiringHoldsWhileTheClockIsOff(t *testing.T) {
 	running(t, job("j", "5 10 * * *"), func(w *world) {
 		w.offset.Store(int64(-6 * time.Minute))
+		w.replace("# Reminders", "# Read later")
 		w.wait(10*time.Minute - tick/2)
 		w.want()
+		w.equal("reads", 1, w.count("read"))
 		w.equal("pulse", true, time.Since(w.Pulse()) <= tick)
 		w.offset.Store(int64(4 * time.Minute))
 		w.wait(tick)

@@ -198,6 +198,18 @@ func TestAFailedReadIsRetriedAndCancelsNothing(t *testing.T) {
 	})
 }
 
+func TestAFailedWatchIsStartedAgain(t *testing.T) {
+	run(t, func(w *world) {
+		w.save(job("a", "5 10 * * *"))
+		w.fail(errDown, "watch")
+		w.start()
+		w.wait(time.Minute)
+		w.on(nil)
+		w.wait(5 * time.Minute)
+		w.want("a Mar 1 10:05")
+	})
+}
+
 func TestAnUnchangedFileCostsNoWriteAndNoGuess(t *testing.T) {
 	running(t, job("a", "0 9 * * *"), func(w *world) {
 		changes := func() (n int) {

@@ -221,6 +221,9 @@ func (w *world) Update(ctx context.Context, owner Owner, limit int64, change fun
 }
 
 func (w *world) Watch(ctx context.Context, changed func(Owner)) error {
+	if err := w.step(ctx, "watch", ""); err != nil {
+		return err
+	}
 	for _, owner := range locked(w, func() []Owner {
 		w.watcher = changed
 		return slices.Collect(maps.Keys(w.files))

@@ -73,14 +73,6 @@ func (m matching) has(s *slot) bool {
 	return found
 }
 
-// entry returns the slot's entry, or nil.
-func (m matching) entry(s *slot, v Version) *cronfile.Entry {
-	if i, found := m.entryOf[s]; found {
-		return &v.Entries[i]
-	}
-	return nil
-}
-
 // free lists the good or the broken entries that stand for no job yet, by a key.
 func (m matching) free(v Version, broken bool, key func(int) Packed) map[Packed][]int {
 	free := map[Packed][]int{}
