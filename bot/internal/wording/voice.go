@@ -1,6 +1,6 @@
 // Package wording puts what the bot says into the user's language. It is pure,
-// and gives plain text, which the bot escapes for Talk. Each language has files
-// of its own; an unknown one is English.
+// and gives plain text, but for Title, which is escaped for Talk. Each language
+// has files of its own; an unknown one is English.
 package wording
 
 import (

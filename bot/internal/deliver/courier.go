@@ -1,0 +1,166 @@
+// Package deliver takes replies and due reminders to Talk, email and the
+// assistant, through the outbox. A Talk post arrives once, an email at least
+// once, and the assistant runs at most once. A file borrows no rights from the
+// bot: the owner's are checked at each delivery.
+package deliver
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"log/slog"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"tickler/bot/internal/assistant"
+	"tickler/bot/internal/inbox"
+	"tickler/bot/internal/mail"
+	"tickler/bot/internal/wording"
+	"tickler/nextcloud"
+	"tickler/scheduler"
+	"tickler/scheduler/outbox"
+)
+
+// The kinds of outbox item. Their names are stored.
+const (
+	talkKind      outbox.Kind = "talk"
+	emailKind     outbox.Kind = "email"
+	assistantKind outbox.Kind = "assistant"
+	excessKind    outbox.Kind = "excess"
+	sweepKind     outbox.Kind = "sweep"
+	spentKind     outbox.Kind = "spent"
+)
+
+// TalkWorkers is how many posts are under way at once. More make a server no faster.
+const TalkWorkers = 4
+
+// People tells what the courier needs to know of a user.
+type People interface {
+	Allowed(nextcloud.UserID) bool
+	MayExecute(nextcloud.UserID) bool
+	// Address is empty for a user without one.
+	Address(context.Context, nextcloud.UserID) (string, error)
+	// Zone may have to ask the server.
+	Zone(context.Context, nextcloud.UserID) *time.Location
+	// Voice speaks in the user's zone, or in fallback if that is not confirmed.
+	Voice(ctx context.Context, user nextcloud.UserID, fallback *time.Location) wording.Voice
+}
+
+// Courier is safe for concurrent use. Mail and Assistant may be nil.
+type Courier struct {
+	Client    *nextcloud.Client
+	Inbox     *inbox.Inbox
+	Outbox    *outbox.Outbox
+	Scheduler *scheduler.Scheduler
+	Mail      *mail.Sender
+	Assistant *assistant.Assistant
+	People    People
+	Log       *slog.Logger
+	// Observe hears of each reminder that has arrived or failed for good.
+	Observe func(Delivery)
+
+	mu         sync.Mutex
+	allowances map[scheduler.Owner]*rate.Limiter
+	rosters    map[nextcloud.RoomToken]roster
+}
+
+// Handlers returns what the outbox does with the courier's items.
+func (c *Courier) Handlers() map[outbox.Kind]outbox.Handler {
+	return map[outbox.Kind]outbox.Handler{
+		talkKind:      {Do: c.opened(c.post), Workers: TalkWorkers, MaxBackoff: 30 * time.Second},
+		emailKind:     {Do: c.opened(c.email), Workers: 4, MaxBackoff: 5 * time.Minute},
+		assistantKind: {Do: c.opened(c.execute), Workers: 8, MaxBackoff: time.Minute},
+		excessKind:    {Do: c.opened(c.mergeExcess), Workers: 1, MaxBackoff: time.Minute},
+		sweepKind:     {Do: c.opened(c.sweep), Workers: 1, MaxBackoff: 10 * time.Minute},
+		spentKind:     {Do: c.opened(c.removeSpent), Workers: 1, MaxBackoff: time.Minute},
+	}
+}
+
+// Subject is the reminder or task that a message of the bot's is about.
+type Subject struct {
+	Owner scheduler.Owner `json:"owner,omitempty"`
+	ID    scheduler.ID    `json:"id,omitempty"`
+	Task  string          `json:"task,omitempty"`
+	// Fired is set for a reminder as it was delivered, which may have left the file.
+	Fired *scheduler.Firing `json:"fired,omitempty"`
+}
+
+// letter is the payload of every item: either words that are ready, or a
+// firing, which is put into words when it is sent.
+type letter struct {
+	// Room is empty for the owner's one-to-one room.
+	Room    nextcloud.RoomToken `json:"room,omitempty"`
+	Text    string              `json:"text,omitempty"`
+	ReplyTo nextcloud.MessageID `json:"reply_to,omitempty"`
+	Silent  bool                `json:"silent,omitempty"`
+	About   *Subject            `json:"about,omitempty"`
+	// Emoji makes it a reaction to ReplyTo.
+	Emoji string `json:"emoji,omitempty"`
+	// Reference is the post that a sweep looks for.
+	Reference string `json:"reference,omitempty"`
+
+	Firing *scheduler.Firing `json:"firing,omitempty"`
+	// Nag counts the times that this firing has been posted before.
+	Nag int `json:"nag,omitempty"`
+	// Answer is the assistant's, and is sent in place of the reminder.
+	Answer string `json:"answer,omitempty"`
+	// Excuse says why the letter does not come the way it should.
+	Excuse string `json:"excuse,omitempty"`
+	// Plain leaves out all but letters and digits, after the server refused the text.
+	Plain bool `json:"plain,omitempty"`
+}
+
+func (l letter) seal() json.RawMessage {
+	payload, _ := json.Marshal(l) // it holds nothing that JSON cannot
+	return payload
+}
+
+// parcel is an attempt with its letter.
+type parcel struct {
+	*outbox.Attempt
+	letter
+}
+
+func (p parcel) owner() nextcloud.UserID { return nextcloud.UserID(p.Owner) }
+
+// opened makes a handler that works on letters, and only for users who may use the bot.
+func (c *Courier) opened(do func(context.Context, parcel) (outbox.Result, error)) func(context.Context, *outbox.Attempt) (outbox.Result, error) {
+	return func(ctx context.Context, a *outbox.Attempt) (outbox.Result, error) {
+		p := parcel{Attempt: a}
+		if err := json.Unmarshal(a.Payload, &p.letter); err != nil {
+			return outbox.Result{}, err
+		}
+		if p.Firing != nil && !c.People.Allowed(p.owner()) {
+			return c.suspend(ctx, p, "the user may not use the bot")
+		}
+		result, err := do(ctx, p)
+		if err == nil && result.Outcome != outbox.Waiting {
+			a.Outcome, a.Note, a.Finished = result.Outcome, result.Note, time.Now()
+			if d, ok := delivery(a.Record, p.letter); ok {
+				c.Observe(d)
+			}
+		}
+		return result, err
+	}
+}
+
+// suspend drops a letter whose owner is gone. The entry stays in the file.
+func (c *Courier) suspend(ctx context.Context, p parcel, reason string) (outbox.Result, error) {
+	c.Log.Warn("suspended", "owner", p.Owner, "reason", reason)
+	if p.Firing != nil {
+		if err := c.Outbox.Withdraw(ctx, spentTopic(*p.Firing)); err != nil {
+			return outbox.Result{}, err
+		}
+	}
+	return outbox.Result{Outcome: outbox.Failed, Note: reason}, nil
+}
+
+// key names an item. It is also the referenceId of a post and the Message-ID of an email.
+func key(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:20])
+}

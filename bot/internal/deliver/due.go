@@ -1,0 +1,142 @@
+package deliver
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"tickler/bot/internal/wording"
+	"tickler/nextcloud"
+	"tickler/scheduler"
+	"tickler/scheduler/outbox"
+)
+
+const (
+	// hourlyCap is how many reminders of one owner are sent singly in an hour.
+	hourlyCap = 500
+	// Those past the cap are gathered, and listed in a message this often.
+	excessEvery    = 5 * time.Minute
+	excessMaxBytes = 30_000
+)
+
+// Due queues the deliveries of firings, in one commit. A firing that it has
+// had before is ignored.
+func (c *Courier) Due(ctx context.Context, firings []scheduler.Firing) error {
+	var items []outbox.Item
+	for _, f := range firings {
+		group, first := f.Key(), c.firstItems(f)
+		if len(first) > 0 && !c.withinCap(f.Owner) {
+			group = "excess/" + string(f.Owner)
+			first = first[:1]
+			first[0].Kind, first[0].Lane, first[0].Doubt = excessKind, string(f.Owner), time.Time{}
+			first[0].NotBefore = time.Now().Truncate(excessEvery).Add(excessEvery)
+		}
+		for _, item := range first {
+			item.Group, item.Count = group, f.Missed+1
+			if !f.Job.Schedule.Once { // runs that pile up during an outage become one
+				item.Topic = topic(string(item.Kind), f.Owner, f.ID)
+			}
+			items = append(items, item)
+		}
+		if f.Last {
+			items = append(items, outbox.Item{
+				Key: key(f.Key(), "spent"), Kind: spentKind, Lane: string(f.Owner), Owner: string(f.Owner),
+				Payload: letter{Firing: &f}.seal(), Topic: spentTopic(f), Group: group, Closing: true,
+			})
+		}
+	}
+	return c.Outbox.Add(ctx, items...)
+}
+
+func (c *Courier) firstItems(f scheduler.Firing) []outbox.Item {
+	l := letter{Room: nextcloud.RoomToken(f.Job.Room), Firing: &f}
+	if f.Job.Execute && c.mayExecute(f.Owner) {
+		return []outbox.Item{ownItem(assistantKind, l)}
+	}
+	return c.destinations(l)
+}
+
+// destinations returns an item for each target of a letter's job.
+func (c *Courier) destinations(l letter) (items []outbox.Item) {
+	f := l.Firing
+	if f.Job.Talk || f.Job.Email && f.Job.Nag > 0 { // only Talk can hear "done"
+		item := c.talkItem(key(f.Key(), string(talkKind)), nextcloud.UserID(f.Owner), l)
+		if f.Recovered {
+			item.Doubt = f.At
+		}
+		items = append(items, item)
+	}
+	if f.Job.Email {
+		items = append(items, ownItem(emailKind, l))
+	}
+	return items
+}
+
+// ownItem returns an item in the owner's own lane.
+func ownItem(kind outbox.Kind, l letter) outbox.Item {
+	owner := string(l.Firing.Owner)
+	return outbox.Item{Key: key(l.Firing.Key(), string(kind)), Kind: kind, Lane: owner, Owner: owner, Payload: l.seal()}
+}
+
+func topic(what string, owner scheduler.Owner, id scheduler.ID) string {
+	return key(what, string(owner), string(id))
+}
+
+func spentTopic(f scheduler.Firing) string { return key("spent", f.Key()) }
+
+func (c *Courier) withinCap(owner scheduler.Owner) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.allowances == nil {
+		c.allowances = map[scheduler.Owner]*rate.Limiter{}
+	}
+	if c.allowances[owner] == nil {
+		c.allowances[owner] = rate.NewLimiter(rate.Every(time.Hour/hourlyCap), hourlyCap)
+	}
+	return c.allowances[owner].Allow()
+}
+
+// mergeExcess turns an owner's reminders past the cap into one list.
+func (c *Courier) mergeExcess(ctx context.Context, p parcel) (outbox.Result, error) {
+	waiting, err := c.Outbox.WaitingIn(ctx, excessKind, p.Lane)
+	if err != nil {
+		return outbox.Result{}, err
+	}
+	voice := c.voice(ctx, p)
+	var list strings.Builder
+	list.WriteString(nextcloud.Mention(p.owner()) + " " + voice.Say(wording.OverCap, wording.Number(hourlyCap)))
+	result := outbox.Result{Outcome: outbox.Merged}
+	for _, r := range waiting {
+		if list.Len() > excessMaxBytes && r.Key != p.Key {
+			continue
+		}
+		var l letter
+		if err := json.Unmarshal(r.Payload, &l); err != nil {
+			return outbox.Result{}, err
+		}
+		list.WriteString("\n- " + voice.Title(l.Firing.Job.Text))
+		if r.Count > 1 {
+			list.WriteString(" ×" + wording.Number(r.Count))
+		}
+		result.Merged = append(result.Merged, r.Key)
+	}
+	result.Then = []outbox.Item{c.instead(p, letter{Text: list.String()})}
+	return result, nil
+}
+
+// removeSpent runs once every delivery of a job's last firing has ended.
+func (c *Courier) removeSpent(ctx context.Context, p parcel) (outbox.Result, error) {
+	return outbox.Result{Outcome: outbox.Done}, c.Scheduler.Delivered(ctx, *p.Firing)
+}
+
+// voice is how to speak to a parcel's owner.
+func (c *Courier) voice(ctx context.Context, p parcel) wording.Voice {
+	zone := time.UTC
+	if p.Firing != nil {
+		zone = p.Firing.At.Location()
+	}
+	return c.People.Voice(ctx, p.owner(), zone)
+}

@@ -1,0 +1,122 @@
+package deliver
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"tickler/bot/internal/wording"
+	"tickler/nextcloud"
+	"tickler/scheduler"
+)
+
+const (
+	// Everyone is the addressee that stands for the whole room.
+	Everyone = "all"
+	// rosterFor lets a burst of reminders in one room share one look at its members.
+	rosterFor = 2 * time.Second
+	// maxMentions bounds the names that stand in for an @all that the bot may not write.
+	maxMentions = 200
+)
+
+type roster struct {
+	members []nextcloud.Participant
+	at      time.Time
+}
+
+// audience is whom a reminder mentions, and who is named as having set it.
+type audience struct {
+	mentions []string
+	from     string
+}
+
+// IsCrowd reports whether an addressee stands for more than one user.
+func IsCrowd(addressee string) bool {
+	return addressee == Everyone || strings.Contains(addressee, "/")
+}
+
+func (c *Courier) audience(ctx context.Context, f scheduler.Firing, room nextcloud.Room) (audience, error) {
+	owner := nextcloud.UserID(f.Owner)
+	if room.Type == nextcloud.OneToOne {
+		if nextcloud.UserID(room.Name) != owner {
+			return audience{}, unusable{wording.OwnerNotInRoom}
+		}
+		return audience{mentions: []string{nextcloud.Mention(owner)}}, nil
+	}
+	members, err := c.members(ctx, room.Token)
+	if err != nil {
+		return audience{}, err
+	}
+	return admit(owner, f.Job.Addressees, room, members, c.Client.Self())
+}
+
+// admit grants a reminder what its owner could do in a group by hand.
+func admit(owner nextcloud.UserID, addressees []string, room nextcloud.Room, members []nextcloud.Participant, bot nextcloud.UserID) (audience, error) {
+	find := func(user nextcloud.UserID) int {
+		return slices.IndexFunc(members, func(m nextcloud.Participant) bool { return m.User == user })
+	}
+	at := find(owner)
+	if at < 0 {
+		return audience{}, unusable{wording.OwnerNotInRoom}
+	}
+	if !members[at].MayPost || room.ReadOnly {
+		return audience{}, unusable{wording.OwnerMayNotPost}
+	}
+
+	var mentions []string
+	for _, a := range addressees {
+		switch {
+		case !IsCrowd(a):
+			if find(nextcloud.UserID(a)) >= 0 {
+				mentions = append(mentions, nextcloud.Mention(nextcloud.UserID(a)))
+			}
+		case room.OnlyModeratorsMentionAll && !members[at].Moderator:
+		case a != Everyone:
+			mentions = append(mentions, mentionGroup(a)...)
+		case room.OnlyModeratorsMentionAll && !room.Moderator:
+			for _, m := range members[:min(len(members), maxMentions)] {
+				if m.User != bot {
+					mentions = append(mentions, nextcloud.Mention(m.User))
+				}
+			}
+		default:
+			mentions = append(mentions, "@all")
+		}
+	}
+	if own := []string{nextcloud.Mention(owner)}; len(mentions) == 0 || slices.Equal(mentions, own) {
+		return audience{mentions: own}, nil
+	}
+	return audience{mentions: mentions, from: members[at].DisplayName}, nil
+}
+
+// mentionGroup writes "group/staff" or "team/x" as a mention, if it can be one.
+func mentionGroup(addressee string) []string {
+	kind, id, _ := strings.Cut(addressee, "/")
+	if kind != "group" && kind != "team" || nextcloud.Mention(nextcloud.UserID(id)) != `@"`+id+`"` {
+		return nil
+	}
+	return []string{`@"` + addressee + `"`}
+}
+
+func (c *Courier) members(ctx context.Context, room nextcloud.RoomToken) ([]nextcloud.Participant, error) {
+	c.mu.Lock()
+	maps.DeleteFunc(c.rosters, func(_ nextcloud.RoomToken, r roster) bool { return time.Since(r.at) > rosterFor })
+	known, ok := c.rosters[room]
+	c.mu.Unlock()
+	if ok {
+		return known.members, nil
+	}
+	members, err := c.Client.Participants(ctx, room)
+	if err != nil {
+		return nil, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.rosters == nil {
+		c.rosters = map[nextcloud.RoomToken]roster{}
+	}
+	c.rosters[room] = roster{members, time.Now()}
+	return members, nil
+}

@@ -1,0 +1,312 @@
+package dialog
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/language"
+	"tickler/bot/internal/wording"
+	"tickler/nextcloud"
+	"tickler/scheduler"
+	"tickler/scheduler/rule"
+)
+
+// set stores a new reminder.
+func (c *chat) set() {
+	if c.req.Completes && c.State.It != nil && c.State.It.Task == "" {
+		c.giveTitle()
+		return
+	}
+	job, warnings, ok := c.requestedJob()
+	if !ok {
+		return
+	}
+	job.Schedule = c.req.Schedule
+	if c.Turn.Group && job.Schedule.Zone == "" && c.settings.Zone != "" {
+		job.Schedule.Zone = c.settings.Zone // a team's repeat does not travel with its owner
+	}
+	saved, ok := c.addJob(job)
+	if !ok {
+		return
+	}
+	if c.req.Fields != nil && job.Text != "" && len(warnings) == 0 {
+		c.add(nextcloud.Escape(c.req.JSON(saved.Next.In(c.voice.Now.Location()))))
+		return
+	}
+	c.confirm(saved)
+	for _, warning := range warnings {
+		c.add(warning)
+	}
+	if job.Text != "" {
+		c.closeOptionalQuestion()
+	} else if c.req.Question != nil {
+		c.ask(*c.req.Question)
+	}
+}
+
+// closeOptionalQuestion is for a request whose gap the bot has filled by itself.
+func (c *chat) closeOptionalQuestion() {
+	if c.req.Question != nil {
+		c.State.Memory = language.Memory{}
+	}
+}
+
+// requestedJob makes all of a job but its name and schedule. The warnings say
+// what could not be granted.
+func (c *chat) requestedJob() (job scheduler.Job, warnings []string, ok bool) {
+	job = scheduler.Job{Text: c.req.Title, Note: c.req.Note, Room: string(c.room.Token), Talk: true}
+	if job.Addressees, ok = c.addressees(); !ok || !c.fillSubject(&job) {
+		c.State.Memory = language.Memory{}
+		return job, nil, false
+	}
+	warnings = c.applyOptions(&job)
+	return job, warnings, c.fits(job)
+}
+
+// applyOptions sets what the request says of mode, target, priority and nagging.
+func (c *chat) applyOptions(job *scheduler.Job) (warnings []string) {
+	switch c.req.Mode {
+	case language.ModeNotify:
+		job.Execute = false
+	case language.ModeExecute:
+		// Quoted words are someone else's, and must never become a prompt.
+		if job.Execute = job.Link == "" && job.Text != "" && c.world.MayExecute(); !job.Execute {
+			warnings = append(warnings, c.voice.Say(wording.NoAssistant))
+		}
+	}
+	if c.req.Target != "" {
+		job.Talk, job.Email = c.req.Target != language.Email, c.req.Target != language.Talk
+		if obstacle := c.emailObstacle(*job); obstacle != "" {
+			job.Talk, job.Email = true, false
+			warnings = append(warnings, c.voice.Say(wording.TalkInstead, c.voice.Say(obstacle)))
+		}
+	}
+	switch c.req.Priority {
+	case language.High:
+		job.Priority = scheduler.High
+	case language.Low:
+		job.Priority = scheduler.Low
+	}
+	if c.req.Nag > 0 {
+		job.Nag = max(c.req.Nag, time.Minute)
+	}
+	return warnings
+}
+
+func (c *chat) emailObstacle(job scheduler.Job) wording.Phrase {
+	switch {
+	case !job.Email:
+		return ""
+	case len(job.Addressees) > 0:
+		return wording.EmailOnlyToOwner
+	}
+	return c.world.NoEmail()
+}
+
+// fillSubject resolves "about this" and "about 3".
+func (c *chat) fillSubject(job *scheduler.Job) bool {
+	ref, quote := c.req.Ref, c.heard.Quote
+	switch {
+	case quote != nil && (ref.It || job.Text == ""):
+		quoted := c.voice.Say(wording.Quoted, quote.Author, quote.Text)
+		job.Link = quote.Link
+		if job.Text == "" {
+			job.Text = quoted
+		} else {
+			job.Note = strings.TrimSpace(job.Note + "\n" + quoted)
+		}
+	case job.Text != "":
+	case len(ref.Numbers) > 0:
+		found, ok := c.numbered(ref.Numbers[:1])
+		if !ok {
+			return false
+		}
+		job.Text, job.Link = found[0].text(), found[0].Job.Link
+	case ref.It:
+		if it, ok := c.it(questionLife); ok {
+			job.Text, job.Link = it.text(), it.Job.Link
+		}
+	}
+	return true
+}
+
+func (c *chat) fits(job scheduler.Job) bool {
+	if max(utf8.RuneCountInString(job.Text), utf8.RuneCountInString(job.Note)) > scheduler.MaxText {
+		c.State.Memory = language.Memory{}
+		c.say(wording.TooLong, wording.Number(scheduler.MaxText))
+		return false
+	}
+	return true
+}
+
+// addressees resolves whom the request is for. None means the speaker.
+func (c *chat) addressees() (ids []string, ok bool) {
+	audience := c.req.For
+	for _, name := range audience.Names {
+		id, found := c.member(name)
+		if !found {
+			c.say(wording.NotInThisRoom, c.voice.Title(name))
+			return nil, false
+		}
+		ids = append(ids, id)
+	}
+	if audience.Everyone {
+		ids = []string{deliver.Everyone}
+	} else if audience.Speaker && len(ids) > 0 && !slices.Contains(ids, string(c.speaker)) {
+		ids = append(ids, string(c.speaker))
+	}
+	switch {
+	case audience.Elsewhere, audience.Everyone && !c.Turn.Group:
+		c.say(wording.AskThere)
+	case slices.ContainsFunc(ids, deliver.IsCrowd) && c.room.OnlyModeratorsMentionAll && !c.moderates():
+		c.say(wording.OnlyModeratorsMentionAll)
+	case slices.Equal(ids, []string{string(c.speaker)}):
+		return nil, true
+	default:
+		return ids, true
+	}
+	return nil, false
+}
+
+// member finds someone in the room by id, by name, or by a part of the name that only they have.
+func (c *chat) member(name string) (string, bool) {
+	if strings.EqualFold(name, string(c.speaker)) {
+		return string(c.speaker), true
+	}
+	if c.Turn.Group && strings.HasPrefix(name, "group/") {
+		return name, true
+	}
+	var alike []string
+	for _, m := range c.world.Members() {
+		if strings.EqualFold(name, string(m.User)) {
+			return string(m.User), true
+		}
+		same := func(part string) bool { return strings.EqualFold(name, part) }
+		if same(m.DisplayName) || slices.ContainsFunc(strings.Fields(m.DisplayName), same) {
+			alike = append(alike, string(m.User))
+		}
+	}
+	if len(alike) != 1 {
+		return "", false
+	}
+	return alike[0], true
+}
+
+// addJob names a job and saves it in the speaker's file, unless its twin is there.
+func (c *chat) addJob(job scheduler.Job) (item, bool) {
+	existing := c.world.Jobs(c.speaker)
+	for _, e := range existing {
+		twin := job
+		if twin.Name = e.Job.Name; job.Text != "" && !e.Unsaved && !e.Next.IsZero() && twin.Equal(e.Job) {
+			found := item{Entry: e, owner: c.speaker}
+			c.refer(found.subject())
+			c.say(wording.AlreadySet, c.line(found))
+			return item{}, false
+		}
+	}
+	job.Name = c.newName(job, existing)
+	added := item{Entry: scheduler.Entry{ID: scheduler.ID(job.Name), Job: job, Since: c.heard.At}, owner: c.speaker}
+	if added.Next = c.next(added, c.heard.At); added.Next.IsZero() {
+		c.say(wording.NeverFires)
+		return item{}, false
+	}
+	c.save(c.speaker, scheduler.Change{ID: added.ID, New: &job})
+	return added, true
+}
+
+// confirm says when a reminder that was just set will come.
+func (c *chat) confirm(it item) {
+	job, v := it.Job, c.voice
+	when := nextcloud.Escape(v.Repeat(job.Schedule))
+	if job.Schedule.Once {
+		var moments []string
+		for _, t := range c.upcoming(it, c.heard.At, len(job.Schedule.Cron)) {
+			moments = append(moments, v.Moment(t.In(v.Now.Location()))+c.lunarNote(t))
+		}
+		when = v.And(moments)
+	}
+	if c.settings.Zone == "" {
+		when += " " + v.Say(wording.InZone, c.zoneName())
+	}
+	switch whom := c.whom(job); {
+	case job.Execute:
+		c.say(wording.WillExecute, when, v.Title(job.Text))
+	case job.Text == "":
+		c.say(wording.WillRemindUntitled, whom, when)
+	default:
+		c.say(wording.WillRemind, whom, when, v.Title(job.Text)+urgency(job))
+	}
+
+	var details []string
+	if !job.Schedule.Once {
+		details = append(details, v.Say(wording.FirstTime, c.stamp(it.Next)+c.lunarNote(it.Next)))
+	}
+	for _, detail := range []struct {
+		holds  bool
+		phrase wording.Phrase
+	}{
+		{c.req.ShortMonth, wording.ShortLunarMonth},
+		{job.Email && job.Talk, wording.AlsoByEmail},
+		{job.Email && !job.Talk, wording.OnlyByEmail},
+		{job.Execute, wording.JustRemindMe},
+		{v.Now.Sub(it.Next) > time.Minute, wording.DueAlready},
+	} {
+		if detail.holds {
+			details = append(details, v.Say(detail.phrase))
+		}
+	}
+	if job.Nag > 0 {
+		details = append(details, v.Say(wording.WillNag, v.Span(rule.SpanOf(job.Nag))))
+	}
+	if c.req.Note != "" {
+		details = append(details, v.Say(wording.WithNote, v.Title(c.req.Note)))
+	}
+	if len(details) > 0 {
+		c.add(strings.Join(details, " "))
+	}
+}
+
+func (c *chat) lunarNote(t time.Time) string {
+	if !c.req.Lunar {
+		return ""
+	}
+	return " (" + c.voice.LunarDay(rule.DateOf(t.In(c.voice.Now.Location()))) + ")"
+}
+
+// giveTitle completes a reminder that was set without one.
+func (c *chat) giveTitle() {
+	it, ok := c.find(*c.State.It)
+	if !ok || it.gone {
+		c.say(wording.AlreadyGone)
+		return
+	}
+	job := it.Job
+	if job.Text, job.Note = c.req.Title, c.req.Note; c.fits(job) {
+		c.confirm(c.replace(it, job))
+	}
+}
+
+// alert mentions at once.
+func (c *chat) alert() {
+	job, warnings, ok := c.requestedJob()
+	if !ok {
+		return
+	}
+	if job.Text == "" {
+		job.Text = c.voice.Say(wording.Ping)
+	}
+	job.Schedule.Once, job.Nag = true, 0
+	now := c.voice.Now
+	c.Turn.Alert = &scheduler.Firing{Owner: c.speaker, ID: scheduler.ID("alert/" + c.Turn.Key), Job: job, At: now, Occurrence: now}
+	switch {
+	case len(warnings) > 0:
+		c.add(strings.Join(warnings, "\n"))
+	case c.req.Fields != nil:
+		c.add(nextcloud.Escape(c.req.JSON(now)))
+	case !job.Talk || job.Execute:
+		c.Turn.Nod = true
+	}
+}

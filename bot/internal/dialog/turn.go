@@ -1,0 +1,151 @@
+// Package dialog decides what the bot does about a message: which exact edit
+// to make, and what to say once that is saved. Deciding does no I/O of its own;
+// the Store keeps the decision and what must be remembered of the conversation.
+package dialog
+
+import (
+	"hash/crc32"
+	"slices"
+	"time"
+
+	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/language"
+	"tickler/bot/internal/tasks"
+	"tickler/bot/internal/wording"
+	"tickler/nextcloud"
+	"tickler/scheduler"
+)
+
+// Turn is the bot's whole response to one message. Every step of it can be
+// repeated after a crash.
+type Turn struct {
+	Key  string              `json:"key"`
+	User nextcloud.UserID    `json:"user"`
+	Room nextcloud.RoomToken `json:"room"`
+	// Message is the one that is being answered; in a Group, as a reply.
+	Message  nextcloud.MessageID `json:"message"`
+	Group    bool                `json:"group,omitempty"`
+	At       time.Time           `json:"at"`
+	Language language.Code       `json:"language"`
+
+	// Edit or Tasks must be saved before anything below is done.
+	Edit  *scheduler.Edit `json:"edit,omitempty"`
+	Tasks []tasks.Edit    `json:"tasks,omitempty"`
+
+	Reply string           `json:"reply,omitempty"`
+	About *deliver.Subject `json:"about,omitempty"`
+	// Private goes to the user's one-to-one room.
+	Private string `json:"private,omitempty"`
+	// Nod is a 👍 on the message.
+	Nod   bool              `json:"nod,omitempty"`
+	Alert *scheduler.Firing `json:"alert,omitempty"`
+	// Quiet names the reminders whose nagging ends.
+	Quiet []deliver.Subject `json:"quiet,omitempty"`
+	// ShowFolder shares the user's folder, and tells them where it is.
+	ShowFolder bool `json:"show_folder,omitempty"`
+
+	// Nudge is said later, unless a later turn is Answered.
+	Nudge    string `json:"nudge,omitempty"`
+	Answered bool   `json:"answered,omitempty"`
+}
+
+// Writes reports whether the turn changes a file.
+func (t Turn) Writes() bool { return t.Edit != nil || len(t.Tasks) > 0 }
+
+// Responds reports whether the user will see anything of the turn.
+func (t Turn) Responds() bool {
+	return t.Reply != "" || t.Private != "" || t.Nod || t.Alert != nil || t.ShowFolder
+}
+
+// State is what is remembered of one user in one room.
+type State struct {
+	// Handled are the last messages that have had a turn. Ids do not always come in order.
+	Handled []receipt       `json:"handled"`
+	Memory  language.Memory `json:"memory,omitzero"`
+	// Quote is the message that the open question's request replied to.
+	Quote *Quote `json:"quote,omitempty"`
+	// Expecting says that in a group the next message counts if it is just an answer.
+	Expecting bool `json:"expecting,omitempty"`
+
+	// AwaitingZone are requests that wait for the user's time zone.
+	AwaitingZone []held `json:"awaiting_zone,omitempty"`
+	// AwaitingChoice is a command that waits for one of Listed, or for a yes to Doomed.
+	AwaitingChoice *held          `json:"awaiting_choice,omitempty"`
+	Doomed         []scheduler.ID `json:"doomed,omitempty"`
+
+	Listed []deliver.Subject `json:"listed,omitempty"`
+	It     *deliver.Subject  `json:"it,omitempty"`
+	ItAt   time.Time         `json:"it_at,omitzero"`
+}
+
+// receipt tells a message, and whether it has been edited since.
+type receipt struct {
+	ID  nextcloud.MessageID `json:"id"`
+	Sum uint32              `json:"sum"`
+}
+
+// maxReceipts exceeds a page of messages, which is the most that comes twice.
+const maxReceipts = 110
+
+func receiptOf(h Heard) receipt { return receipt{h.ID, crc32.ChecksumIEEE([]byte(h.Text))} }
+
+// Had reports whether a message has had its turn, and whether with the same words.
+func (s State) Had(h Heard) (had, same bool) {
+	had = slices.ContainsFunc(s.Handled, func(r receipt) bool { return r.ID == h.ID })
+	return had, slices.Contains(s.Handled, receiptOf(h))
+}
+
+// held is a message that will be read again, with the memory that it met.
+type held struct {
+	Heard  Heard           `json:"heard"`
+	Memory language.Memory `json:"memory,omitzero"`
+}
+
+// Person is what is remembered of one user, in any room.
+type Person struct {
+	// Language is the last that they wrote in.
+	Language   language.Code `json:"language,omitempty"`
+	TwelveHour bool          `json:"twelve_hour,omitempty"`
+	// Welcomed says that they have been shown their folder.
+	Welcomed bool  `json:"welcomed,omitempty"`
+	Undo     *Undo `json:"undo,omitempty"`
+	// Stamps are those of their latest one-offs' names, which may have left the file.
+	Stamps []int64 `json:"stamps,omitempty"`
+}
+
+// Voice is how to speak to the person when no message of theirs shows a language.
+func (p Person) Voice(settings scheduler.Settings, now time.Time) wording.Voice {
+	v := wording.Voice{Language: language.English, TwelveHour: p.TwelveHour, Now: now}
+	if settings.Language != "" {
+		v.Language = language.Code(settings.Language)
+	} else if p.Language != "" {
+		v.Language = p.Language
+	}
+	return v
+}
+
+// World is what a decision may need to know. Its methods are asked only when
+// needed, because some go to the server.
+type World interface {
+	Now() time.Time
+	Room() nextcloud.Room
+	// Members are those of a group.
+	Members() []nextcloud.Participant
+	// OtherRoom returns a room that the bot is in.
+	OtherRoom(nextcloud.RoomToken) (nextcloud.Room, bool)
+
+	// Unread is why the speaker's CRON.md could not be read, if it never has been.
+	Unread() error
+	Jobs(scheduler.Owner) []scheduler.Entry
+	Settings() scheduler.Settings
+	// Zone is the user's own, or else a guess.
+	Zone(scheduler.Owner) *time.Location
+	Tasks() ([]tasks.Task, error)
+
+	// Deliveries are the speaker's, or in a group that room's, newest first.
+	Deliveries() []deliver.Delivery
+	Nagging(deliver.Subject) bool
+	// NoEmail is why the speaker cannot be emailed, if so.
+	NoEmail() wording.Phrase
+	MayExecute() bool
+}

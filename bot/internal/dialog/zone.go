@@ -1,0 +1,88 @@
+package dialog
+
+import (
+	"slices"
+
+	"tickler/bot/internal/language"
+	"tickler/bot/internal/wording"
+	"tickler/nextcloud"
+	"tickler/scheduler/rule"
+)
+
+// maxAwaitingZone bounds the requests that wait for one answer.
+const maxAwaitingZone = 20
+
+func (c *chat) askZone(m held) {
+	c.State.Memory = language.Memory{}
+	if len(c.State.AwaitingZone) >= maxAwaitingZone {
+		c.say(wording.ZoneFirst)
+	} else {
+		m.Heard.Addressed = true
+		c.State.AwaitingZone = append(slices.Clip(c.State.AwaitingZone), m)
+		c.asked = true
+	}
+	c.say(wording.AskZone, c.zoneName(), c.voice.Clock(c.clockNow()))
+	c.State.Expecting = true
+}
+
+func (c *chat) zoneName() string { return nextcloud.Escape(c.voice.Now.Location().String()) }
+
+func (c *chat) clockNow() rule.Clock {
+	return rule.Clock{Hour: c.voice.Now.Hour(), Minute: c.voice.Now.Minute()}
+}
+
+// answerZone reports whether the message was taken as an answer to the zone question.
+func (c *chat) answerZone(h Heard) bool {
+	if len(c.State.AwaitingZone) == 0 || c.State.AwaitingChoice != nil {
+		return false
+	}
+	reply, _ := language.Understand(h.Text, c.situation(h), language.Memory{})
+	asWritten, _ := language.Understand(c.State.AwaitingZone[0].Heard.Text, c.situation(h), c.State.AwaitingZone[0].Memory)
+	zone, named := language.FindZone(h.Text, h.At)
+	switch {
+	case named && (reply.Action == language.Other || reply.Action == language.Settings || !c.State.Memory.Waiting()):
+	case reply.Agrees:
+		zone = c.voice.Now.Location().String()
+	case c.State.Memory.Waiting() || reply.Action != language.Other:
+		return false
+	case reply.Remark == language.No, reply.Remark == "" && h.Addressed:
+		c.req = asWritten
+		c.adoptStyle()
+		c.say(wording.AskCity)
+		c.State.Expecting = true
+		return true
+	default:
+		return false
+	}
+	c.req = asWritten
+	c.adoptStyle()
+	c.useZone(zone, named)
+	return true
+}
+
+// useZone saves the user's zone, and then acts on the requests that waited for it.
+func (c *chat) useZone(name string, announce bool) {
+	zone, err := rule.LoadZone(name)
+	if err != nil {
+		c.say(wording.AskCity)
+		return
+	}
+	c.settings.Zone, c.voice.Now = zone.String(), c.voice.Now.In(zone)
+	c.edit(c.speaker).Settings.Zone = c.settings.Zone
+	if announce {
+		c.say(wording.ZoneSet, c.zoneName(), c.voice.Clock(c.clockNow()))
+	}
+	waiting := c.State.AwaitingZone
+	c.State.AwaitingZone = nil
+	for _, m := range waiting {
+		c.read(m)
+	}
+}
+
+func (c *chat) forgetOldQuestions() {
+	old := func(m held) bool { return c.heard.At.Sub(m.Heard.At) > questionLife }
+	c.State.AwaitingZone = slices.DeleteFunc(slices.Clone(c.State.AwaitingZone), old)
+	if m := c.State.AwaitingChoice; m != nil && old(*m) {
+		c.State.AwaitingChoice, c.State.Doomed = nil, nil
+	}
+}
