@@ -1,0 +1,171 @@
+package bot
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"golang.org/x/tools/txtar"
+
+	"tickler/bot/internal/mailsink"
+	"tickler/nextcloud"
+	"tickler/nextcloud/standin"
+)
+
+var update = flag.Bool("update", false, "write what the bot says into the transcripts")
+
+// TestTranscripts plays testdata/chats/*.txtar against the whole bot, on a fake
+// clock. testdata/chats/README.md describes the notation.
+func TestTranscripts(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/chats/*.txtar")
+	if len(paths) == 0 {
+		t.Fatal("no transcripts")
+	}
+	for _, path := range paths {
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
+			t.Parallel()
+			archive, err := txtar.ParseFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var got string
+			synctest.Test(t, func(t *testing.T) { got = play(t, archive) })
+			if *update {
+				archive.Comment = []byte(got)
+				if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if diff := cmp.Diff(strings.Split(string(archive.Comment), "\n"), strings.Split(got, "\n")); diff != "" {
+				t.Errorf("-want +got:\n%s", diff)
+			}
+		})
+	}
+}
+
+// play carries out a transcript's own lines, and returns them with what followed each.
+func play(t *testing.T, archive *txtar.Archive) string {
+	s := newStage(t)
+	defer s.close()
+	s.files = archive.Files
+	s.server.OnMessage(s.showPost)
+	s.onEmail = s.showEmail
+
+	var out strings.Builder
+	for line := range strings.Lines(string(archive.Comment)) {
+		if strings.HasPrefix(line, " ") {
+			continue
+		}
+		out.WriteString(line)
+		switch line = strings.TrimSpace(line); {
+		case line == "", strings.HasPrefix(line, "#"):
+		case strings.HasPrefix(line, "!"):
+			s.direct(strings.Fields(line[1:]))
+		default:
+			s.speak(line)
+		}
+		synctest.Wait()
+		out.WriteString(s.takeShown())
+	}
+	return out.String()
+}
+
+var speech = regexp.MustCompile(`^(.+?)(?: in (\w+))?( replies| reacts| edits)?(?: to "(.+?)")?> (.*)$`)
+
+// speak has someone write, and lets a minute pass.
+func (s *stage) speak(line string) {
+	parts := speech.FindStringSubmatch(line)
+	if parts == nil {
+		s.t.Fatalf("not a line of a transcript: %s", line)
+	}
+	user, verb, text := nextcloud.UserID(parts[1]), parts[3], strings.ReplaceAll(parts[5], "⏎", "\n")
+	room := s.rooms[parts[2]]
+	if parts[2] == "" {
+		room = s.private(user)
+	}
+	s.begin()
+
+	var target nextcloud.MessageID
+	for _, m := range s.server.Messages(room) {
+		if parts[4] != "" && strings.Contains(m.Text, parts[4]) || parts[4] == "" && m.Actor.ID == botID && !m.Silent {
+			target = m.ID
+		}
+	}
+	actor := nextcloud.Actor{Type: nextcloud.Users, ID: user}
+	if kind, name, ok := strings.Cut(parts[1], ":"); ok {
+		actor = nextcloud.Actor{Type: nextcloud.ActorType(kind), ID: nextcloud.UserID(name), Name: name}
+	}
+	switch verb {
+	case " reacts":
+		s.server.React(room, target, user, text)
+	case " edits":
+		s.server.Edit(room, target, user, text)
+	case " replies":
+		s.server.Post(room, actor, nextcloud.Post{Text: text, ReplyTo: target})
+	default:
+		s.server.Post(room, actor, nextcloud.Post{Text: text})
+	}
+	time.Sleep(time.Minute)
+}
+
+func (s *stage) showPost(m standin.Message) {
+	if m.Actor.ID != botID || m.System != "" && m.System != nextcloud.Reaction && m.System != nextcloud.MessageDeleted {
+		return
+	}
+	var marks []string
+	switch {
+	case m.System == nextcloud.MessageDeleted:
+		m.Text = "(deletes a post)"
+	case m.System == nextcloud.Reaction:
+		marks = append(marks, "reaction")
+	case m.ReplyTo != 0:
+		marks = append(marks, "reply")
+	}
+	if m.Silent {
+		marks = append(marks, "silent")
+	}
+	where, isGroup := s.nameOf(m.Room)
+	if isGroup && len(m.Notified) > 0 {
+		marks = append(marks, "notifies "+strings.Trim(fmt.Sprintf("%q", m.Notified), "[]"))
+	}
+	if len(marks) > 0 {
+		where += " (" + strings.Join(marks, ", ") + ")"
+	}
+	s.show(where, m.Text)
+}
+
+func (s *stage) showEmail(m mailsink.Message) {
+	s.show("email to "+m.To, "Subject: "+m.Subject+"\n"+strings.TrimSpace(strings.ReplaceAll(m.Body, "\r\n", "\n")))
+}
+
+var serialInLink = regexp.MustCompile(`(#message_|/f/)\d+`)
+
+// show adds to the transcript. What differs from run to run is given a name.
+func (s *stage) show(where, text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for name, token := range s.rooms {
+		text = strings.ReplaceAll(text, string(token), strings.ReplaceAll(name, " ", "_"))
+	}
+	text = serialInLink.ReplaceAllString(strings.ReplaceAll(text, "\u2060", "␣"), "${1}N")
+	head := fmt.Sprintf("  %s %s: ", time.Now().In(s.zone).Format("15:04"), where)
+	for line := range strings.Lines(text) {
+		s.shown = append(s.shown, strings.TrimRight(head+line, " \n")+"\n")
+		head = "      | "
+	}
+}
+
+func (s *stage) takeShown() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	shown := strings.Join(s.shown, "")
+	s.shown = nil
+	return shown
+}
