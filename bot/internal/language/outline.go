@@ -45,6 +45,9 @@ func (r *reading) request(now time.Time) draft {
 	o.findVerbs(&d)
 	o.findOptions(&d)
 	groups := r.groups(o.phrases, now, o.besideRequest)
+	if len(groups) == 0 && len(o.verbs) == 0 {
+		groups = o.bareLength(now)
+	}
 	groups = o.findNag(&d, groups, now)
 	groups, started := o.findStart(&d, groups, now)
 	d.when = o.timing(groups, now)
@@ -175,6 +178,19 @@ func (r *reading) note(d *draft, p phrase) {
 			}
 		}
 	}
+}
+
+// bareLength reads "pasta 11 mins" as a timer.
+func (o *outline) bareLength(now time.Time) []group {
+	for _, p := range o.phrases {
+		if !p.has(tagLength) || p.from > 0 && !o.blank(span{p.to, o.body.to}) {
+			continue
+		}
+		if spec := o.specOf(now, p); spec.Exact() {
+			return []group{{p.span, []phrase{p}, spec}}
+		}
+	}
+	return nil
 }
 
 // findNag takes the "every 10 minutes" beside "nag me" or "until done" as the gap

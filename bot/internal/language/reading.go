@@ -24,6 +24,9 @@ func (p phrase) kind() grammar.Tag { return p.facts[0].Tag }
 
 func (p phrase) has(tag grammar.Tag) bool { _, ok := p.fact(tag); return ok }
 
+// asksOutright says that it is a language's own "remind me", which settles the language.
+func (p phrase) asksOutright() bool { return p.has(tagSpeaker) && !p.has(tagBorrowed) }
+
 func (p phrase) fact(tag grammar.Tag) (grammar.Fact, bool) {
 	for _, f := range p.facts {
 		if f.Tag == tag {
@@ -39,6 +42,8 @@ type reading struct {
 	text    string
 	tokens  []token.Token
 	matcher *grammar.Matcher
+	// known counts the words that are in the language's vocabulary, or look like its own.
+	known int
 
 	// order is the command that the message starts with, if any, and phrases are
 	// those after it.
@@ -51,17 +56,24 @@ type reading struct {
 // read reads a message in the language that makes the most of it.
 func read(text string, preferred Code) *reading {
 	tokens := token.Split(text)
+	readings := make([]*reading, 0, 2)
+	for _, t := range tongues() {
+		readings = append(readings, t.reading(text, tokens))
+	}
+	slices.SortStableFunc(readings, func(a, b *reading) int { return b.known - a.known })
 	var best *reading
 	most := -1
-	for _, t := range tongues() {
-		r := t.reading(text, tokens)
-		r.order = r.match(t.commands, 0)
+	for _, r := range readings {
+		if best != nil && best.known > r.known && slices.ContainsFunc(best.phrases, phrase.asksOutright) {
+			break
+		}
+		r.order = r.match(r.commands, 0)
 		r.phrases = r.scan(span{r.order.to, len(tokens)})
 		switch score := r.score(); {
 		case score > most:
 			best, most = r, score
 		case score == most:
-			if t.code == preferred {
+			if r.code == preferred {
 				best = r
 			}
 			best.shown = false
@@ -71,7 +83,16 @@ func read(text string, preferred Code) *reading {
 }
 
 func (t *tongue) reading(text string, tokens []token.Token) *reading {
-	return &reading{tongue: t, text: text, tokens: tokens, matcher: t.Matcher(tokens), shown: true}
+	r := &reading{tongue: t, text: text, tokens: tokens, matcher: t.Matcher(tokens), shown: true}
+	for at, word := range tokens {
+		if r.knows(at) {
+			r.known++
+		}
+		if word.Marks.Accented() && !r.match(t.native, at).isEmpty() {
+			r.known += 3
+		}
+	}
+	return r
 }
 
 func (r *reading) match(rule grammar.Rule, at int) phrase {
@@ -82,19 +103,24 @@ func (r *reading) match(rule grammar.Rule, at int) phrase {
 // scan finds the phrases, from left to right and each as long as it can be.
 func (r *reading) scan(in span) []phrase {
 	phrases := make([]phrase, 0, 6)
-	expected := false // that a time comes next
+	// adjoins says that a time or the request ends here; expected, that a time comes next.
+	adjoins, expected := true, false
 	for at := in.from; at < in.to; {
 		var p phrase
 		if !r.matcher.InsideWord(at) {
-			if p = r.match(r.phrase, at); p.isEmpty() && expected {
+			if p = r.match(r.phrase, at); p.isEmpty() && adjoins {
+				p = r.match(r.beside, at)
+			}
+			if p.isEmpty() && expected {
 				p = r.match(r.stray, at)
 			}
 		}
 		if p.isEmpty() || p.to > in.to {
-			at, expected = at+1, false
+			at, adjoins, expected = at+1, false, false
 			continue
 		}
 		phrases = append(phrases, p)
+		adjoins = p.kind() == tagRequest || p.kind() == tagTime
 		at, expected = p.to, p.kind() == tagRequest || p.kind() == tagTime && (expected || p.from == 0)
 	}
 	return phrases
@@ -114,12 +140,7 @@ func (r *reading) score() int {
 			score += r.weigh(p.span, sure)
 		}
 	}
-	for at := range r.tokens {
-		if r.knows(at) {
-			score++
-		}
-	}
-	return score
+	return score + r.known
 }
 
 func (r *reading) knows(at int) bool { return r.tokens[at].Kind == token.Word && r.matcher.Knows(at) }

@@ -135,8 +135,12 @@ type choice struct {
 }
 
 func (c *choice) take(g group) {
-	c.phrases = append(c.phrases, g.phrases...)
-	c.spec = c.specOf(c.now, c.phrases...)
+	if len(c.phrases) == 0 {
+		c.phrases, c.spec = slices.Clip(g.phrases), g.spec
+	} else {
+		c.phrases = append(c.phrases, g.phrases...)
+		c.spec = c.specOf(c.now, c.phrases...)
+	}
 	if !g.first().has(tagInner) {
 		c.cuts = append(c.cuts, g.span)
 	}
@@ -162,8 +166,8 @@ func (c *choice) consider(g group, rank standing) {
 		}
 		g.from, g.phrases = and.from, append([]phrase{and}, g.phrases...)
 		c.take(g)
-	case more.Bounded() && g.first().has(tagBound):
-		if has.Repeats() && !has.Outlasted(more) || !has.Repeats() && rank == inSubject && !has.IsZero() && c.repeatsLater(g) {
+	case !more.Repeats() && (g.first().has(tagBound) || more.Bounded() && has.Repeats()):
+		if has.Repeats() && !has.Outlasted(more) || !has.Repeats() && c.repeatsLater(g) {
 			c.take(g)
 		}
 	case rank == beforeRequest && sure && has.HasHour() && !has.HasDay() && !has.Repeats() && more.HasDay() && more.HasHour() && !more.Repeats():
@@ -183,13 +187,11 @@ func (c *choice) consider(g group, rank standing) {
 		}
 	case rank == soft, rank == stated && sure, g.first().has(tagEvent) && sure && has.HasTime():
 	case more.Doubtful() && (has.Exact() || has.HasTime() && (has.HasDay() || has.Repeats())):
-	case rank == aboutTopic && sure && has.HasTime() && !more.Repeats():
+	case sure && has.HasTime() && !has.Repeats() && more.OnlyThisPeriod():
+	case sure && has.HasTime() && !more.Repeats() && (rank == aboutTopic || rank == inSubject && more.HasDay() && c.match(c.noun, g.to).to > g.to):
 		// "At 8pm about the exam tomorrow" may be this evening or the next.
-		if more.HasDay() && !has.HasDay() && !has.Repeats() && !has.Exact() && !more.HasTime() {
+		if !more.OnlyToday() && !has.HasDay() && !has.Repeats() && !has.Exact() && !more.HasTime() {
 			c.doubt = when.NoDay
-			if more.OnlyToday() {
-				c.doubt = 0
-			}
 		}
 	default:
 		c.take(g)

@@ -15,11 +15,11 @@ import (
 // something else: "this", "3".
 func (o *outline) title(ref *Reference) string {
 	var pieces []span
-	for _, piece := range without(o.body, o.cuts) {
+	for _, piece := range without(o.body, o.withBrackets(o.cuts)) {
 		if len(pieces) == 0 || slices.ContainsFunc(o.verbs, func(v phrase) bool { return v.from >= pieces[len(pieces)-1].to && v.to <= piece.from }) {
-			piece = o.trimStart(piece, o.opening)
+			piece = o.trimOpening(piece)
 		}
-		if piece = o.trimClosing(piece); piece.isEmpty() {
+		if piece = o.trimClosing(piece); piece.isEmpty() || len(pieces) == 0 && piece.to < o.body.to && o.trimStart(piece, o.little).isEmpty() {
 			continue
 		}
 		if p := o.match(o.pronoun, piece.from); p.to == piece.to {
@@ -28,10 +28,43 @@ func (o *outline) title(ref *Reference) string {
 		}
 		pieces = append(pieces, piece)
 	}
+	if len(pieces) > 1 && len(o.verbs) > 0 && o.isPreamble(pieces[0], pieces[1]) {
+		pieces = pieces[1:]
+	}
 	if len(pieces) > 0 {
 		*ref = Reference{}
 	}
 	return o.titleOf(pieces)
+}
+
+// isPreamble says that the first piece only leads up to the request: "bro", "I'd be
+// glad if you would".
+func (o *outline) isPreamble(first, second span) bool {
+	if o.match(o.preamble, first.from).to < first.to {
+		return false
+	}
+	// An unlisted word is a name only if it opens the message and the request comes next.
+	return o.trimStart(first, o.chatter).isEmpty() && first.to <= o.verbs[len(o.verbs)-1].from ||
+		slices.ContainsFunc(o.verbs, func(v phrase) bool {
+			return first.to <= v.from && v.to <= second.from && o.blank(span{first.to, v.from}) && !o.timeBefore(first)
+		})
+}
+
+// timeBefore says that a time comes before the piece, which makes it what happens then.
+func (o *outline) timeBefore(piece span) bool {
+	return slices.ContainsFunc(o.phrases, func(p phrase) bool { return p.kind() == tagTime && p.to <= piece.from })
+}
+
+// trimOpening takes "to" and its kin off the start, up to a word that a phrase has
+// claimed for the subject: the "nho" of "nho rang" is not "remember".
+func (o *outline) trimOpening(s span) span {
+	trimmed := o.trimStart(s, o.opening)
+	for _, p := range o.phrases {
+		if p.kind() == tagPlain && p.from >= s.from && p.from < trimmed.from && !p.has(tagExecute) {
+			trimmed.from = p.from
+		}
+	}
+	return trimmed
 }
 
 // trimClosing takes politeness off the end, but nothing that a phrase has claimed
@@ -52,7 +85,7 @@ func (r *reading) titleOf(pieces []span) string {
 	for i, piece := range pieces {
 		switch {
 		case i == 0 || r.tokens[piece.from].Kind == token.Sign && r.tokens[piece.from].Glued:
-		case r.paused(span{pieces[i-1].to, pieces[i-1].to + 1}) || r.paused(span{piece.from - 1, piece.from}) && r.tokens[piece.from-1].Key != ".":
+		case r.parted(span{pieces[i-1].to, piece.from}):
 			b.WriteString(", ")
 		default:
 			b.WriteByte(' ')
@@ -69,6 +102,29 @@ func (r *reading) titleOf(pieces []span) string {
 	}
 	first, size := utf8.DecodeRuneInString(title)
 	return string(unicode.ToUpper(first)) + title[size:]
+}
+
+// parted says that there is punctuation which is not part of a time, as in "5 p.m."
+func (r *reading) parted(gap span) bool {
+	var times []span
+	for _, p := range r.phrases {
+		if p.kind() == tagTime && p.from >= gap.from && p.to <= gap.to {
+			times = append(times, p.span)
+		}
+	}
+	return slices.ContainsFunc(without(gap, times), r.paused)
+}
+
+// withBrackets widens the cuts by the brackets around them: "(low priority)".
+func (r *reading) withBrackets(cuts []span) []span {
+	for i, cut := range cuts {
+		if cut.from > 0 && cut.to < len(r.tokens) {
+			if around := r.tokens[cut.from-1].Key + r.tokens[cut.to].Key; around == "()" || around == "[]" {
+				cuts[i] = span{cut.from - 1, cut.to + 1}
+			}
+		}
+	}
+	return cuts
 }
 
 func tidy(s string) string {

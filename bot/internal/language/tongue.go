@@ -23,9 +23,9 @@ type tongue struct {
 	code Code
 	*grammar.Grammar
 
-	commands, phrase, stray, joint, reply, filler grammar.Rule
-	opening, closing, pronoun, pointer            grammar.Rule
-	field, fieldJoint, little, zoneMessage        grammar.Rule
+	commands, phrase, beside, stray, joint, reply, filler                   grammar.Rule
+	opening, closing, pronoun, pointer                                      grammar.Rule
+	noun, native, chatter, preamble, field, fieldJoint, little, zoneMessage grammar.Rule
 }
 
 // tongues compiles the grammars at first use. They are part of the program, so a
@@ -39,9 +39,9 @@ var tongues = sync.OnceValue(func() []*tongue {
 		g := must(grammar.Compile(append(sources(sharedFolder), sources(folder.Name())...), tests))
 		all = append(all, &tongue{
 			code: Code(folder.Name()), Grammar: g,
-			commands: g.Rule("Command"), phrase: g.Rule("Phrase"), stray: g.Rule("Stray"), joint: g.Rule("Joint"), reply: g.Rule("Answer"), filler: g.Rule("Filler"),
+			commands: g.Rule("Command"), phrase: g.Rule("Phrase"), beside: g.Rule("Beside"), stray: g.Rule("Stray"), joint: g.Rule("Joint"), reply: g.Rule("Answer"), filler: g.Rule("Filler"),
 			opening: g.Rule("Opening"), closing: g.Rule("Closing"), pronoun: g.Rule("Pronoun"), pointer: g.Rule("Pointer"),
-			field: g.Rule("Field"), fieldJoint: g.Rule("FieldJoint"), little: g.Rule("Little"), zoneMessage: g.Rule("ZoneAnswer"),
+			noun: g.Rule("Noun"), native: g.Rule("Native"), chatter: g.Rule("Chatter"), preamble: g.Rule("Preamble"), field: g.Rule("Field"), fieldJoint: g.Rule("FieldJoint"), little: g.Rule("Little"), zoneMessage: g.Rule("ZoneAnswer"),
 		})
 	}
 	return all
@@ -63,13 +63,14 @@ func must[T any](value T, err error) T {
 
 // tests are the rules that no list of words could be.
 var tests = map[string]grammar.Test{
-	"Any":     one(func(token.Token) bool { return true }),
-	"Word":    one(func(t token.Token) bool { return t.Kind == token.Word }),
-	"Sign":    one(func(t token.Token) bool { return t.Kind == token.Sign }),
-	"Mention": one(func(t token.Token) bool { return t.Kind == token.Mention }),
-	"Quote":   one(func(t token.Token) bool { return t.Kind == token.Quote }),
-	"Capital": one(func(t token.Token) bool { return t.Capital }),
-	"Place":   func(tokens []token.Token) int { _, length := zone.Find(tokens); return length },
+	"Any":      one(func(token.Token) bool { return true }),
+	"Word":     one(func(t token.Token) bool { return t.Kind == token.Word }),
+	"Sign":     one(func(t token.Token) bool { return t.Kind == token.Sign }),
+	"Mention":  one(func(t token.Token) bool { return t.Kind == token.Mention }),
+	"Quote":    one(func(t token.Token) bool { return t.Kind == token.Quote }),
+	"Accented": one(func(t token.Token) bool { return t.Marks.Accented() }),
+	"Capital":  one(func(t token.Token) bool { return t.Capital }),
+	"Place":    func(tokens []token.Token) int { _, length := zone.Find(tokens); return length },
 }
 
 func one(ok func(token.Token) bool) grammar.Test {

@@ -49,6 +49,7 @@ type entry struct {
 // The ids of tokens that are not in the vocabulary.
 const (
 	unknownID = iota
+	endID     // after the last token
 	digitsID
 	firstWordID
 )
@@ -86,11 +87,10 @@ type node struct {
 	low, high   int // bounds of the value, if high is not 0
 	capture     Tag
 
-	// first holds the ids that the chain from here can start with, and empty says
-	// that it can match nothing. With them most choices are ruled out untried.
-	first             idSet
-	empty             bool
-	visiting, visited bool
+	// opening is how the chain from here can start.
+	opening
+	// index finds the choices of a large group that are worth trying.
+	index *index
 }
 
 type word struct {
@@ -98,17 +98,6 @@ type word struct {
 	marks token.Marks
 	// strict says that the diacritics must be typed.
 	strict bool
-}
-
-type idSet []uint64
-
-func (s idSet) has(id int) bool { return s[id/64]&(1<<(id%64)) != 0 }
-func (s idSet) add(id int)      { s[id/64] |= 1 << (id % 64) }
-
-func (s idSet) addAll(other idSet) {
-	for i, bits := range other {
-		s[i] |= bits
-	}
 }
 
 // Compile reads the rules. A rule that is defined several times has the choices
@@ -133,56 +122,11 @@ func Compile(sources []Source, tests map[string]Test) (*Grammar, error) {
 		}
 		n.kind, n.choices = group, rule.choices
 	}
-	for _, n := range slices.AppendSeq(nodes, maps.Values(g.rules)) {
-		if err := g.findFirst(n); err != nil {
-			return nil, err
-		}
+	if err := g.predict(slices.AppendSeq(nodes, maps.Values(g.rules))); err != nil {
+		return nil, err
 	}
 	g.noteMisspelt()
 	return g, nil
-}
-
-func (g *Grammar) findFirst(n *node) error {
-	if n.visited {
-		return nil
-	}
-	if n.visiting {
-		return fmt.Errorf("%s: the rule starts with itself", n.where)
-	}
-	n.visiting = true
-	n.first = make(idSet, (firstWordID+len(g.words))/64+1)
-	switch n.kind {
-	case words:
-		for _, w := range n.words {
-			n.first.add(w.id)
-		}
-	case digits:
-		n.first.add(digitsID)
-	case test:
-		for i := range n.first {
-			n.first[i] = ^uint64(0)
-		}
-	case group:
-		n.empty = n.least == 0
-		for _, choice := range n.choices {
-			if err := g.findFirst(choice); err != nil {
-				return err
-			}
-			n.first.addAll(choice.first)
-			n.empty = n.empty || choice.empty
-		}
-	default:
-		n.empty = true
-	}
-	if n.empty && n.next != nil {
-		if err := g.findFirst(n.next); err != nil {
-			return err
-		}
-		n.first.addAll(n.next.first)
-		n.empty = n.next.empty
-	}
-	n.visited = true
-	return nil
 }
 
 // Tags lists the tags that the rules can yield.

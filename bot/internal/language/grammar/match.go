@@ -58,7 +58,8 @@ const (
 // only itself, and so is a bare word of the vocabulary among words that have them.
 func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 	accented := slices.ContainsFunc(tokens, func(t token.Token) bool { return t.Marks.Accented() })
-	m := &Matcher{tokens: tokens, looked: make([]looked, len(tokens)), frames: make([]frame, 0, 32), facts: make([]Fact, 0, 16)}
+	m := &Matcher{tokens: tokens, looked: make([]looked, len(tokens)+2)}
+	m.looked[len(tokens)].id, m.looked[len(tokens)+1].id = endID, endID
 	for i, t := range tokens {
 		if t.Kind == token.Digits {
 			n, _ := strconv.Atoi(t.Key) // too long a number comes back as the largest
@@ -80,6 +81,9 @@ func (m *Matcher) Match(r Rule, at int) (end int, facts []Fact) {
 	if r.node == nil || !m.mayStart(r.node, at) {
 		return at, nil
 	}
+	if m.frames == nil {
+		m.frames, m.facts, m.best = make([]frame, 0, 24), make([]Fact, 0, 8), make([]Fact, 0, 8)
+	}
 	m.end, m.steps, m.best = at, 0, m.best[:0]
 	m.run(r.node, at, wholeRule)
 	if m.end == at {
@@ -94,7 +98,7 @@ func (m *Matcher) InsideWord(at int) bool {
 }
 
 func (m *Matcher) mayStart(n *node, at int) bool {
-	return n.empty || at < len(m.tokens) && n.first.has(m.looked[at].id)
+	return n.allows(m.looked[at].id, m.looked[at+1].id)
 }
 
 // run matches the chain from n, and then whatever follows in the frames from up.
@@ -106,9 +110,11 @@ func (m *Matcher) run(n *node, at, up int) bool {
 	if n == nil {
 		return m.leave(at, up)
 	}
-	if !m.mayStart(n, at) {
-		return false
-	}
+	return m.mayStart(n, at) && m.take(n, at, up)
+}
+
+// take is run for a node that may start here.
+func (m *Matcher) take(n *node, at, up int) bool {
 	switch n.kind {
 	case words:
 		return m.isOneOf(n.words, at) && m.run(n.next, at+1, up)
@@ -160,9 +166,17 @@ func (m *Matcher) sees(n *node, at int) bool {
 func (m *Matcher) enter(g *node, at, up, round int) (stop bool) {
 	here := len(m.frames)
 	m.frames = append(m.frames, frame{group: g, up: up, start: at, value: m.value, round: round})
-	for _, choice := range g.choices {
-		if stop = m.mayStart(choice, at) && m.run(choice, at, here); stop {
-			break
+	if g.index != nil {
+		for i := range g.index.row(m.looked[at].id).all {
+			if stop = m.mayStart(g.choices[i], at) && m.take(g.choices[i], at, here); stop {
+				break
+			}
+		}
+	} else {
+		for _, choice := range g.choices {
+			if stop = m.mayStart(choice, at) && m.take(choice, at, here); stop {
+				break
+			}
 		}
 	}
 	m.frames = m.frames[:here]

@@ -1,6 +1,9 @@
 package grammar
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // noteMisspelt collects the words of the rule Misspelt: long ones that no other
 // word is one slip away from.
@@ -10,7 +13,7 @@ func (g *Grammar) noteMisspelt() {
 		return
 	}
 	for key, e := range g.words {
-		if rule.first.has(e.id) {
+		if rule.alone.has(e.id) {
 			g.misspelt = append(g.misspelt, key)
 		}
 	}
@@ -21,6 +24,9 @@ func (g *Grammar) noteMisspelt() {
 func (g *Grammar) lookUp(key string) *entry {
 	if e := g.words[key]; e != nil || len(key) < 5 {
 		return e
+	}
+	if drawn := strings.TrimRight(key, key[len(key)-1:]); len(key)-len(drawn) > 2 { // "plsss"
+		return g.words[key[:len(drawn)+1]]
 	}
 	for _, right := range g.misspelt {
 		if right[0] == key[0] && oneSlipApart(key, right) {

@@ -44,7 +44,7 @@ func Split(text string) []Token {
 	glued := false
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
-		if r != '\n' && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r)) {
+		if r != '\n' && isBlank(r) {
 			at, glued = at+size, false
 			continue
 		}
@@ -87,6 +87,11 @@ func next(s string, inWord, glued bool) (Kind, int) {
 	return Sign, size
 }
 
+// isBlank also takes what is invisible, such as a zero-width space.
+func isBlank(r rune) bool {
+	return unicode.IsSpace(r) || r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r)
+}
+
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 func isLetter(r rune) bool { return unicode.IsLetter(r) || r >= 0x300 && unicode.IsMark(r) }
@@ -106,7 +111,10 @@ func word(s string) int {
 }
 
 func address(s string) int {
-	chunk := s[:span(s, func(r rune) bool { return !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) })]
+	chunk := s[:span(s, func(r rune) bool { return !isBlank(r) })]
+	if !strings.ContainsAny(chunk, ".:") {
+		return 0
+	}
 	user, host, _ := strings.Cut(chunk, "@")
 	isMail := user != "" && host != "" && !isDigit(rune(host[0])) && strings.Contains(host, ".")
 	if isMail || strings.Contains(chunk, "://") || strings.HasPrefix(chunk, "www.") {

@@ -61,11 +61,13 @@ func (r *resolver) oneOff() *Doubt {
 		return because(Impossible)
 	}
 	times = slices.CompactFunc(times, time.Time.Equal)
-	r.result.Schedule = rule.At(times...)
+	if r.result.Schedule = rule.At(times...); len(times) == 1 {
+		return nil
+	}
 	return r.check(times)
 }
 
-// check makes sure that the schedule, as stored, fires at just these times.
+// check makes sure that one entry can hold several times: they must lie within a year.
 func (r *resolver) check(times []time.Time) *Doubt {
 	stored, err := rule.New(r.result.Schedule, r.Now.Location(), r.Now)
 	if err != nil || !slices.EqualFunc(stored.Upcoming(r.Now, len(times)+1), times, time.Time.Equal) {

@@ -87,6 +87,11 @@ func (s Spec) IsZero() bool {
 // HasDay says that a day was named, or at least a week or month.
 func (s Spec) HasDay() bool { return slices.ContainsFunc(s.points, point.hasDay) }
 
+// OnlyThisPeriod says that it is no more than "this month" or "this week".
+func (s Spec) OnlyThisPeriod() bool {
+	return len(s.points) == 1 && !s.HasTime() && !s.Repeats() && s.points[0].day.relative && s.points[0].day.isPeriod() && s.points[0].day.ahead.isZero()
+}
+
 // HasHour says that an hour was named.
 func (s Spec) HasHour() bool {
 	return slices.ContainsFunc(s.points, func(p point) bool { return p.clock.hasHour })
