@@ -140,7 +140,11 @@ func (s *stage) touchFile(verb string, args []string) bool {
 	switch verb {
 	case "known": // has confirmed a zone, and been shown the folder
 		s.opening = s.opening.Add(-time.Minute)
-		s.speak(string(user) + "> my timezone is " + s.zone.String())
+		words := "> my timezone is "
+		if len(args) > 1 {
+			words = "> múi giờ của tôi là "
+		}
+		s.speak(string(user) + words + s.zone.String())
 		s.opening = s.opening.Add(time.Minute)
 		s.takeShown()
 	case "save":

@@ -37,7 +37,7 @@ func (l listener) Changed(ctx context.Context, r scheduler.Report) error {
 			return err
 		}
 	}
-	text, silent := dialog.Notice(l.people.Voice(ctx, user, l.people.Zone(ctx, user)), r)
+	text, silent := dialog.Notice(l.people.Voice(ctx, user, l.people.Zone(ctx, user)), r, l.courier.MayExecute(r.Owner))
 	return l.courier.Say(ctx, deliver.Post{Key: "report/" + string(user) + "/" + r.Key, User: user, Text: text, Silent: silent})
 }
 

@@ -14,6 +14,8 @@ import (
 const (
 	floodBurst = 200
 	floodPace  = 2 * time.Second
+	// maxUnsaved bounds their edits that wait for a file that cannot be written.
+	maxUnsaved = 500
 )
 
 // speakers keeps each user's turns apart, and within bounds.
@@ -25,8 +27,9 @@ type speakers struct {
 type speaker struct {
 	deciding  chan struct{} // a lock: one user may write in two rooms at once
 	allowance *rate.Limiter
-	// saving holds the turns whose first attempt at writing has not ended.
-	saving map[string]bool
+	// saving holds the turns whose first attempt at writing has not ended;
+	// unsaved, also those that are being tried again.
+	saving, unsaved map[string]bool
 }
 
 func (s *speakers) with(user nextcloud.UserID, do func(*speaker)) {
@@ -36,14 +39,17 @@ func (s *speakers) with(user nextcloud.UserID, do func(*speaker)) {
 		s.all = map[nextcloud.UserID]*speaker{}
 	}
 	if s.all[user] == nil {
-		s.all[user] = &speaker{make(chan struct{}, 1), rate.NewLimiter(rate.Every(floodPace), floodBurst), map[string]bool{}}
+		s.all[user] = &speaker{
+			deciding: make(chan struct{}, 1), allowance: rate.NewLimiter(rate.Every(floodPace), floodBurst),
+			saving: map[string]bool{}, unsaved: map[string]bool{},
+		}
 	}
 	do(s.all[user])
 }
 
 // admit goes by the message's own time, so that a backlog is no flood.
 func (s *speakers) admit(user nextcloud.UserID, at time.Time) (ok bool) {
-	s.with(user, func(sp *speaker) { ok = sp.allowance.AllowN(at, 1) })
+	s.with(user, func(sp *speaker) { ok = len(sp.unsaved) < maxUnsaved && sp.allowance.AllowN(at, 1) })
 	return ok
 }
 
@@ -59,11 +65,16 @@ func (s *speakers) hold(ctx context.Context, user nextcloud.UserID) (release fun
 }
 
 func (s *speakers) startSaving(user nextcloud.UserID, turn string) {
-	s.with(user, func(sp *speaker) { sp.saving[turn] = true })
+	s.with(user, func(sp *speaker) { sp.saving[turn], sp.unsaved[turn] = true, true })
 }
 
-func (s *speakers) stopSaving(user nextcloud.UserID, turn string) {
-	s.with(user, func(sp *speaker) { delete(sp.saving, turn) })
+func (s *speakers) stopSaving(user nextcloud.UserID, turn string, final bool) {
+	s.with(user, func(sp *speaker) {
+		delete(sp.saving, turn)
+		if final {
+			delete(sp.unsaved, turn)
+		}
+	})
 }
 
 func (s *speakers) saving(user nextcloud.UserID) (saving bool) {

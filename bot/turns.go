@@ -89,12 +89,12 @@ func (b *Bot) failed(ctx context.Context, t dialog.Turn, cause error, final bool
 	if final {
 		return b.finish(ctx, t)
 	}
-	b.speakers.stopSaving(t.User, t.Key)
+	b.speakers.stopSaving(t.User, t.Key, false)
 	return nil
 }
 
 func (b *Bot) finish(ctx context.Context, t dialog.Turn) error {
-	defer b.speakers.stopSaving(t.User, t.Key)
+	defer b.speakers.stopSaving(t.User, t.Key, true)
 	return b.store.Finish(ctx, t.Key)
 }
 

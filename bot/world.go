@@ -59,7 +59,7 @@ func (w *world) Zone(owner scheduler.Owner) *time.Location {
 	return w.people.Zone(w.ctx, nextcloud.UserID(owner))
 }
 
-func (w *world) MayExecute() bool { return w.courier.Assistant != nil && w.people.MayExecute(w.user) }
+func (w *world) MayExecute(owner scheduler.Owner) bool { return w.courier.MayExecute(owner) }
 
 func (w *world) NoEmail() wording.Phrase {
 	if w.courier.Mail == nil {

@@ -38,7 +38,23 @@ func (c *Courier) settleDoubt(ctx context.Context, p parcel, room nextcloud.Room
 	if left := resendAfter - asked.Sub(p.Doubt); left > 0 {
 		return outbox.Result{Pause: left, Note: p.Note}, true, nil
 	}
-	return outbox.Result{}, false, nil
+	return c.yieldToLaterRun(ctx, p)
+}
+
+// yieldToLaterRun folds a run that never arrived into the next of its series, if that is waiting.
+func (c *Courier) yieldToLaterRun(ctx context.Context, p parcel) (outbox.Result, bool, error) {
+	if p.Firing == nil || p.Topic == "" || p.Nag > 0 {
+		return outbox.Result{}, false, nil
+	}
+	waiting, err := c.Outbox.WaitingIn(ctx, p.Kind, p.Lane)
+	for _, r := range waiting {
+		if later := r.Item; later.Topic == p.Topic && later.Key != p.Key && later.Doubt.IsZero() {
+			// Being of the same topic, it replaces the waiting item and adds that one's count.
+			later.Key, later.Count = key(later.Key, p.Key), p.Count
+			return outbox.Result{Outcome: outbox.Merged, Then: []outbox.Item{later}}, true, nil
+		}
+	}
+	return outbox.Result{}, false, err
 }
 
 // firstDoubt is the earliest that the letter may have been posted.

@@ -53,7 +53,7 @@ func (c *Courier) Due(ctx context.Context, firings []scheduler.Firing) error {
 
 func (c *Courier) firstItems(f scheduler.Firing) []outbox.Item {
 	l := letter{Room: nextcloud.RoomToken(f.Job.Room), Firing: &f}
-	if f.Job.Execute && c.mayExecute(f.Owner) {
+	if f.Job.Execute && c.MayExecute(f.Owner) {
 		return []outbox.Item{ownItem(assistantKind, l)}
 	}
 	return c.destinations(l)

@@ -11,7 +11,8 @@ import (
 	"tickler/scheduler/outbox"
 )
 
-func (c *Courier) mayExecute(owner scheduler.Owner) bool {
+// MayExecute reports whether an owner's prompts go to an assistant, or come as reminders.
+func (c *Courier) MayExecute(owner scheduler.Owner) bool {
 	return c.Assistant != nil && c.People.MayExecute(nextcloud.UserID(owner))
 }
 
@@ -23,7 +24,7 @@ func (c *Courier) execute(ctx context.Context, p parcel) (outbox.Result, error) 
 		return c.notExecuted(p, v, v.Say(wording.RunInterrupted), "the run was interrupted"), nil
 	case f.Recovered:
 		return c.notExecuted(p, v, v.Say(wording.RunOverdue), "it was overdue, and may have run already"), nil
-	case !c.mayExecute(f.Owner):
+	case !c.MayExecute(f.Owner):
 		return c.answered(p, p.letter), nil
 	}
 	room, err := c.roomForPrompt(ctx, p)

@@ -37,7 +37,12 @@ func (c *chat) remove(items []item, phrase wording.Phrase) {
 		c.save(it.owner, scheduler.Change{ID: it.ID, Old: &it.Job})
 		c.quiet(it)
 	}
-	c.sayEach(items, func(it item) string { return c.voice.Say(phrase, c.line(it)) })
+	c.sayEach(items, func(it item) string {
+		if it.Fired {
+			return c.voice.Say(phrase, c.voice.Title(it.Job.Text))
+		}
+		return c.voice.Say(phrase, c.line(it))
+	})
 	c.tellOwner(items[0].owner, wording.ChangedByModerator)
 }
 

@@ -84,7 +84,10 @@ func (c *chat) read(m held, amend ...func(*language.Request)) {
 		m.Heard.Quote = c.State.Quote
 	}
 	c.heard, c.req, c.before = m.Heard, req, m.Memory
-	c.State.Memory, c.State.Quote = memory, nil
+	c.State.Memory = memory
+	if !req.Completes && req.Action != language.Other {
+		c.State.Quote, c.State.Untitled = nil, nil
+	}
 	c.State.AwaitingChoice, c.State.Doomed = nil, nil
 	c.adoptStyle()
 	if req.NeedsZone && c.settings.Zone == "" {
@@ -104,6 +107,9 @@ func (c *chat) situation(h Heard) language.Situation {
 // adoptStyle follows the language and the clock of the request.
 func (c *chat) adoptStyle() {
 	if c.req.Language != "" {
+		if c.req.Language != c.Person.Language { // am and pm belong to the language that they were written in
+			c.voice.TwelveHour, c.Person.TwelveHour = false, false
+		}
 		c.voice.Language, c.Person.Language = c.req.Language, c.req.Language
 	}
 	if c.req.TwelveHour || c.req.TwentyFourHour {

@@ -152,6 +152,7 @@ func (c *chat) line(it item) string {
 	if room, ok := c.world.OtherRoom(nextcloud.RoomToken(it.Job.Room)); ok && !c.Turn.Group && room.Type != nextcloud.OneToOne {
 		remarks = append(remarks, c.voice.Say(wording.InRoom, c.voice.Title(room.DisplayName)))
 	}
+	it.Job.Execute = it.Job.Execute && c.world.MayExecute(it.owner)
 	return describe(c.voice, it.Entry, remarks...)
 }
 

@@ -12,7 +12,7 @@ import (
 
 // Notice tells an owner what the bot makes of their saves. It is silent unless
 // they need to act. v speaks in the owner's zone.
-func Notice(v wording.Voice, r scheduler.Report) (text string, silent bool) {
+func Notice(v wording.Voice, r scheduler.Report, mayExecute bool) (text string, silent bool) {
 	var lines []string
 	for _, p := range r.Problems {
 		lines = append(lines, "- "+problem(v, p))
@@ -22,6 +22,7 @@ func Notice(v wording.Voice, r scheduler.Report) (text string, silent bool) {
 		phrase  wording.Phrase
 	}{{r.Added, wording.Added}, {r.Changed, wording.Changed}} {
 		for _, e := range group.entries {
+			e.Job.Execute = e.Job.Execute && mayExecute
 			lines = append(lines, "- "+v.Say(group.phrase, describe(v, e)))
 		}
 	}
@@ -48,7 +49,7 @@ func Notice(v wording.Voice, r scheduler.Report) (text string, silent bool) {
 		parts[0] += "\n" + list
 	}
 	if r.Settings != nil {
-		parts = append(parts, describeSettings(v, *r.Settings))
+		parts = append(parts, strings.ReplaceAll(describeSettings(v, *r.Settings), "\n", ". ")+".")
 	}
 	if r.GuessedZone != "" {
 		parts = append(parts, v.Say(wording.ZoneGuessed, nextcloud.Escape(r.GuessedZone)))

@@ -143,6 +143,9 @@ func (c *chat) personal(series []item) ([]item, bool) {
 }
 
 func (c *chat) pickSeries(candidates []item) ([]item, bool) {
+	if c.req.Ref.Words != "" && !slices.ContainsFunc(candidates, c.fitsReference) {
+		candidates = c.visible() // to say why the one that is meant will not do
+	}
 	items, ok := c.pick(candidates)
 	if ok && slices.ContainsFunc(items, func(it item) bool { return !it.repeats() }) {
 		c.say(wording.DoesNotRepeat)

@@ -16,7 +16,7 @@ import (
 
 // set stores a new reminder.
 func (c *chat) set() {
-	if c.req.Completes && c.State.It != nil && c.State.It.Task == "" {
+	if c.req.Completes && c.State.Untitled != nil {
 		c.giveTitle()
 		return
 	}
@@ -43,6 +43,7 @@ func (c *chat) set() {
 	if job.Text != "" {
 		c.closeOptionalQuestion()
 	} else if c.req.Question != nil {
+		c.State.Untitled = new(saved.subject())
 		c.ask(*c.req.Question)
 	}
 }
@@ -73,7 +74,7 @@ func (c *chat) applyOptions(job *scheduler.Job) (warnings []string) {
 		job.Execute = false
 	case language.ModeExecute:
 		// Quoted words are someone else's, and must never become a prompt.
-		if job.Execute = job.Link == "" && job.Text != "" && c.world.MayExecute(); !job.Execute {
+		if job.Execute = job.Link == "" && job.Text != "" && c.world.MayExecute(c.speaker); !job.Execute {
 			warnings = append(warnings, c.voice.Say(wording.NoAssistant))
 		}
 	}
@@ -278,7 +279,7 @@ func (c *chat) lunarNote(t time.Time) string {
 
 // giveTitle completes a reminder that was set without one.
 func (c *chat) giveTitle() {
-	it, ok := c.find(*c.State.It)
+	it, ok := c.find(*c.State.Untitled)
 	if !ok || it.gone {
 		c.say(wording.AlreadyGone)
 		return
@@ -299,7 +300,7 @@ func (c *chat) alert() {
 		job.Text = c.voice.Say(wording.Ping)
 	}
 	job.Schedule.Once, job.Nag = true, 0
-	now := c.voice.Now
+	now := c.situation(c.heard).Now
 	c.Turn.Alert = &scheduler.Firing{Owner: c.speaker, ID: scheduler.ID("alert/" + c.Turn.Key), Job: job, At: now, Occurrence: now}
 	switch {
 	case len(warnings) > 0:

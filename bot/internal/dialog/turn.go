@@ -64,6 +64,8 @@ type State struct {
 	Memory  language.Memory `json:"memory,omitzero"`
 	// Quote is the message that the open question's request replied to.
 	Quote *Quote `json:"quote,omitempty"`
+	// Untitled is the reminder that the open question asks a title for.
+	Untitled *deliver.Subject `json:"untitled,omitempty"`
 	// Expecting says that in a group the next message counts if it is just an answer.
 	Expecting bool `json:"expecting,omitempty"`
 
@@ -147,5 +149,5 @@ type World interface {
 	Nagging(deliver.Subject) bool
 	// NoEmail is why the speaker cannot be emailed, if so.
 	NoEmail() wording.Phrase
-	MayExecute() bool
+	MayExecute(scheduler.Owner) bool
 }

@@ -48,7 +48,11 @@ func (c *chat) answerZone(h Heard) bool {
 	case reply.Remark == language.No, reply.Remark == "" && h.Addressed:
 		c.req = asWritten
 		c.adoptStyle()
-		c.say(wording.AskCity)
+		if reply.Remark == language.No {
+			c.say(wording.AskCity)
+		} else {
+			c.say(wording.UnknownZone, c.voice.Title(h.Text))
+		}
 		c.State.Expecting = true
 		return true
 	default:

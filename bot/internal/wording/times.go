@@ -31,12 +31,19 @@ func (v Voice) Stamp(t time.Time) string {
 	return v.Day(date) + ", " + clock
 }
 
+// secondsMatter is how near a time must be for its seconds to be told.
+const secondsMatter = 2 * time.Minute
+
 // onTheWall returns the user's date and time of day. The second pass through a
 // repeated hour gets its offset, which alone tells it from the first.
 func (v Voice) onTheWall(t time.Time) (rule.Date, string) {
 	t = t.In(v.Now.Location())
 	local := rule.LocalOf(t)
-	clock := v.Clock(local.Clock)
+	shown := local.Clock
+	if t.Sub(v.Now).Abs() > secondsMatter {
+		shown.Second = 0
+	}
+	clock := v.Clock(shown)
 	if rule.Instant(local.Date, local.Clock, t.Location()).Unix() != t.Unix() {
 		clock += t.Format(" (UTC-07:00)")
 	}
