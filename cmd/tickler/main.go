@@ -51,8 +51,12 @@ and keeps each person's reminders in a CRON.md file that they can edit.`,
 	for _, cmd := range []*cobra.Command{
 		parseCommand(),
 		checkCommand(),
+		demoCommand(),
 		loginCommand(),
 		doctorCommand(),
+		runCommand(),
+		statusCommand(),
+		healthCommand(),
 		// one line per subcommand
 	} {
 		root.AddCommand(cmd)

@@ -1,0 +1,96 @@
+// Package daemon runs the bot as a service: it signs in, serves health and
+// metrics, and keeps systemd informed.
+package daemon
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"sync/atomic"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"golang.org/x/sync/errgroup"
+
+	"tickler/bot"
+	"tickler/bot/internal/signin"
+	"tickler/config"
+	"tickler/nextcloud"
+)
+
+var errStarting = errors.New("not signed in to Nextcloud yet")
+
+// Run serves until ctx ends, and then returns nil. It writes its log to out.
+// A refused password gives [nextcloud.ErrUnauthorized].
+func Run(ctx context.Context, c config.Config, out io.Writer) error {
+	s := &service{config: c, log: newLog(c.Log, out), metrics: prometheus.NewRegistry()}
+	s.metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+
+	group, running := errgroup.WithContext(ctx)
+	if c.Listen != "" {
+		listener, err := listen(ctx, c.Listen)
+		if err != nil {
+			return err
+		}
+		group.Go(func() error { return s.serve(running, listener) })
+	}
+	group.Go(func() error { return s.feedWatchdog(running) })
+	group.Go(func() error { return s.runBot(running) })
+	if err := group.Wait(); err != nil && (ctx.Err() == nil || !errors.Is(err, context.Canceled)) {
+		return err
+	}
+	s.log.Info("stopped")
+	return nil
+}
+
+func newLog(settings config.Log, out io.Writer) *slog.Logger {
+	options := &slog.HandlerOptions{Level: settings.Level}
+	if settings.Format == config.LogJSON {
+		return slog.New(slog.NewJSONHandler(out, options))
+	}
+	return slog.New(slog.NewTextHandler(out, options))
+}
+
+type service struct {
+	config  config.Config
+	log     *slog.Logger
+	metrics *prometheus.Registry
+	bot     atomic.Pointer[vitals] // nil until it is open
+}
+
+type vitals struct{ healthy, ready func() error }
+
+func (s *service) runBot(ctx context.Context) error {
+	client, err := signin.Connect(ctx, s.config, countRequests(nextcloud.NewTransport(), s.metrics), func(err error) {
+		s.log.Warn("waiting for Nextcloud", "error", err)
+		// An outage can last for days, and must not hold up the machine's boot.
+		s.notify("READY=1\nSTATUS=Waiting for Nextcloud")
+	})
+	if err != nil {
+		return err
+	}
+	b, err := bot.Open(ctx, bot.Options{Config: s.config, Client: client, Log: s.log, Metrics: s.metrics})
+	if err != nil {
+		return err
+	}
+	s.bot.Store(&vitals{b.Healthy, b.Ready})
+	s.log.Info("running", "url", s.config.Nextcloud.URL, "user", client.Self(), "data_dir", s.config.DataDir, "zone", s.config.Zone.String())
+	s.notify("READY=1\nSTATUS=Running")
+	return errors.Join(b.Run(ctx), b.Close())
+}
+
+// healthy is nil while Nextcloud is awaited: a restart would not bring it back.
+func (s *service) healthy() error {
+	if b := s.bot.Load(); b != nil {
+		return b.healthy()
+	}
+	return nil
+}
+
+func (s *service) ready() error {
+	if b := s.bot.Load(); b != nil {
+		return b.ready()
+	}
+	return errStarting
+}
