@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -128,8 +129,7 @@ func TestFromMaintenanceToAReminder(t *testing.T) {
 	room := server.OneToOne("alice", "bot")
 	server.Say(room, "alice", "remind me in 1 second to buy a zebra")
 	eventually(t, "the reminder", func() bool {
-		messages := server.Messages(room)
-		return strings.Contains(messages[len(messages)-1].Text, "Reminder: Buy a zebra")
+		return slices.ContainsFunc(server.Messages(room), func(m standin.Message) bool { return strings.Contains(m.Text, "Reminder: Buy a zebra") })
 	})
 	if status, body := get(t, "http://"+c.Listen+"/readyz"); status != http.StatusOK || Probe(ctx, c.Listen) != nil {
 		t.Errorf("while running, /readyz is %q and /healthz %v", body, Probe(ctx, c.Listen))

@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -91,8 +92,8 @@ func Run(ctx context.Context, zone *time.Location, in io.Reader, out io.Writer) 
 	}
 	defer func() { err = errors.Join(err, b.Close()) }()
 
-	fmt.Fprintf(screen, welcome+"\n", zone, filepath.Join(dir, string(botID), cronPath))
-	c := &chat{server: server, room: server.OneToOne(userID, botID), bot: b, screen: screen}
+	c := &chat{server: server, room: server.OneToOne(userID, botID), bot: b, screen: screen, file: filepath.Join(dir, string(botID), cronPath)}
+	fmt.Fprintf(screen, welcome+"\n", zone, c.file)
 	return c.run(ctx)
 }
 
@@ -111,18 +112,22 @@ func populate(ctx context.Context, server *standin.Server, url string, zone *tim
 	return client, err
 }
 
+// fileLink leads to a web page that the stand-in lacks, so the file's path is shown in its place.
+var fileLink = regexp.MustCompile(`http://\S+/index\.php/f/\d+`)
+
 type chat struct {
 	server *standin.Server
 	room   nextcloud.RoomToken
 	bot    *bot.Bot
 	screen *screen
+	file   string
 	latest atomic.Int64 // the id of the bot's last message or reaction
 }
 
 func (c *chat) run(ctx context.Context) error {
 	c.server.OnMessage(func(m standin.Message) {
 		if m.Actor.ID == botID && (m.System == "" || m.System == nextcloud.Reaction) {
-			c.screen.showPost(m.Text)
+			c.screen.show(string(botID), fileLink.ReplaceAllLiteralString(render(m.Text), c.file))
 			c.latest.Store(int64(m.ID))
 		}
 	})

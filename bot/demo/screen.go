@@ -138,8 +138,6 @@ func (s *screen) show(speaker, text string) {
 	fmt.Fprint(s, lines.String())
 }
 
-func (s *screen) showPost(text string) { s.show(string(botID), render(text)) }
-
 func (s *screen) showEmail(m mailsink.Message) {
 	s.show("email", fmt.Sprintf("To: %s\nSubject: %s\n\n%s", m.To, m.Subject, m.Body))
 }

@@ -57,7 +57,6 @@ and keeps each person's reminders in a CRON.md file that they can edit.`,
 		runCommand(),
 		statusCommand(),
 		healthCommand(),
-		// one line per subcommand
 	} {
 		root.AddCommand(cmd)
 	}
