@@ -1,0 +1,86 @@
+// The race detector would not see into the binary.
+//go:build !race
+
+package crashtest
+
+import (
+	"context"
+	"flag"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+	"time"
+
+	_ "tickler/bot/daemon" // so that a change to the bot voids a cached result
+	"tickler/cmd/tickler/internal/child"
+)
+
+var (
+	seed      = flag.Uint64("seed", 1, "seed of the faults, the kills and what the users do")
+	reminders = flag.Int("reminders", 120, "how many reminders fall due")
+	kills     = flag.Int("kills", 8, "how often the bot is killed at least")
+	userCount = flag.Int("users", 4, "how many users the stand-in has: at most 20, and one for each 350 reminders")
+)
+
+const (
+	// A post in doubt is sent again after 30 s, so a twin cannot show before.
+	shortestDrain = 33 * time.Second
+	longestDrain  = 3 * time.Minute
+)
+
+func TestCrash(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a minute")
+	}
+	random := func(stream int) *rand.Rand { return rand.New(rand.NewPCG(*seed, uint64(stream))) }
+	server := openServer(t, *userCount)
+	proxy := startProxy(t, server.bot.URL, random(0))
+	bot := installBot(t, server, proxy.url)
+	bot.Start()
+	users := make([]*user, len(server.users))
+	for i, account := range server.users {
+		users[i] = meet(t, server, account, proxy.witness, random(2+i))
+	}
+	for _, u := range users {
+		u.awaitFolder()
+	}
+
+	proxy.storm()
+	busy, rest := context.WithCancel(t.Context())
+	var active sync.WaitGroup
+	for _, u := range users {
+		active.Go(func() { u.act((*reminders+len(users)-1)/len(users), time.Duration(*kills)*meanLife) })
+	}
+	go func() { active.Wait(); rest() }()
+	killer := killer{t: t, bot: bot, proxy: proxy, random: random(1), kills: tally{}}
+	for busy.Err() == nil || killer.kills.sum() < *kills {
+		killer.endLife()
+	}
+	proxy.calm()
+	bot.Start()
+
+	calmed := time.Now()
+	time.Sleep(shortestDrain)
+	result := audit(users, proxy.witness)
+	for len(result.wrongs) > 0 && time.Since(calmed) < longestDrain {
+		time.Sleep(2 * time.Second)
+		result = audit(users, proxy.witness)
+	}
+	t.Logf("seed %d, %d users, drained in %s\nasked for: %s\n%d kills: %s\n%d faults: %s\naudit: %s",
+		*seed, len(users), time.Since(calmed).Round(time.Second), result.asked,
+		killer.kills.sum(), killer.kills, proxy.faults().sum(), proxy.faults(), result.counts())
+	for _, w := range result.wrongs[:min(len(result.wrongs), 20)] {
+		t.Errorf("%s: %s", w.kind, w.detail)
+	}
+}
+
+// installBot keeps the log and the data folder among the test's artifacts: see go test -artifacts.
+func installBot(t *testing.T, s server, address string) *child.Daemon {
+	account, kept := s.bot, t.ArtifactDir()
+	account.URL = address
+	bot := child.New(t, child.Build(t), account, "TICKLER_BOT_DIR="+s.botDir, "TICKLER_DATA_DIR="+filepath.Join(kept, "data"))
+	t.Cleanup(func() { check(t, os.WriteFile(filepath.Join(kept, "bot.log"), []byte(bot.Log()), 0o600)) })
+	return bot
+}

@@ -1,0 +1,83 @@
+package crashtest
+
+import (
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"tickler/cmd/tickler/internal/child"
+)
+
+const (
+	// meanLife is about how long the bot lives.
+	meanLife = 2500 * time.Millisecond
+	// Now and then it lives through its own time-outs and retries.
+	longLife, longLifeEvery = 45 * time.Second, 50
+	// ambushPatience is how long a kill waits for its step.
+	ambushPatience = 2 * time.Second
+)
+
+// moment is when to kill: before or after the server has acted on a step. The zero moment is any.
+type moment struct {
+	step  step
+	after bool
+}
+
+func (m moment) String() string {
+	switch {
+	case m.step == "":
+		return "at any moment"
+	case m.after:
+		return "after a " + string(m.step)
+	}
+	return "before a " + string(m.step)
+}
+
+// killer deals the moments from a shuffled deck, so that each has its turn.
+type killer struct {
+	t      *testing.T
+	bot    *child.Daemon
+	proxy  *proxy
+	random *rand.Rand
+	deck   []moment
+	kills  tally
+}
+
+// endLife lets the bot live for a while, starting it if need be, and kills it.
+func (k *killer) endLife() {
+	if k.kills.sum() > 0 {
+		k.bot.Start()
+	}
+	if k.kills.sum()%longLifeEvery == longLifeEvery/2 {
+		time.Sleep(longLife)
+	}
+	time.Sleep(time.Duration(k.random.Int64N(int64(meanLife * 3 / 2))))
+	at := k.draw()
+	if at.step != "" {
+		if release, sprung := k.proxy.ambush(at, ambushPatience); sprung {
+			defer release()
+		} else {
+			at = moment{}
+		}
+	}
+	select {
+	case <-k.bot.Exited():
+		log := k.bot.Log()
+		k.t.Errorf("the bot ended by itself:\n%s", log[max(0, len(log)-2000):])
+	default:
+		k.bot.Kill()
+	}
+	k.kills[at.String()]++
+}
+
+func (k *killer) draw() (next moment) {
+	if len(k.deck) == 0 {
+		k.deck = make([]moment, 2)
+		for _, s := range steps {
+			k.deck = append(k.deck, moment{s, false}, moment{s, true})
+		}
+		k.random.Shuffle(len(k.deck), func(i, j int) { k.deck[i], k.deck[j] = k.deck[j], k.deck[i] })
+	}
+	next, k.deck = k.deck[0], k.deck[1:]
+	return next
+}

@@ -1,0 +1,134 @@
+package crashtest
+
+import (
+	"crypto/rand"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// mark is a made-up word, by which one wish is followed through chat and files.
+type mark string
+
+var markPattern = regexp.MustCompile(`\bzq[a-z]{12}\b`)
+
+func newMark() mark {
+	letters := make([]byte, 12)
+	_, _ = rand.Read(letters) // it never fails
+	for i, b := range letters {
+		letters[i] = 'a' + b%26
+	}
+	return mark("zq" + string(letters))
+}
+
+func marksIn(text string) (marks []mark) {
+	for _, word := range markPattern.FindAllString(text, -1) {
+		marks = append(marks, mark(word))
+	}
+	return marks
+}
+
+// step is a part of a reminder's way that takes a request.
+type step string
+
+const (
+	reading    step = "message"
+	writing    step = "write"
+	confirming step = "confirmation"
+	posting    step = "post"
+	removing   step = "removal"
+	cancelling step = "cancellation"
+)
+
+// steps are those at which the bot is killed.
+var steps = []step{reading, writing, confirming, posting, removing}
+
+var wordings = map[step]*regexp.Regexp{
+	confirming: regexp.MustCompile(`^(I'll remind you|Added)`),
+	posting:    regexp.MustCompile(`^@"[^"]+" Reminder: `),
+	cancelling: regexp.MustCompile(`^Cancelled: `),
+}
+
+// stepOf tells what a message of the bot's is. Notices are no step.
+func stepOf(message string) step {
+	for s, wording := range wordings {
+		if wording.MatchString(message) {
+			return s
+		}
+	}
+	return ""
+}
+
+// witness notes from the bot's requests what the end of a run no longer shows: which came first.
+type witness struct {
+	mu    sync.Mutex
+	files map[string][]mark // as the bot last wrote them
+	first map[sighting]time.Time
+}
+
+// sighting is a mark at a step, or in a notice.
+type sighting struct {
+	mark mark
+	step step
+}
+
+func newWitness() *witness {
+	return &witness{files: map[string][]mark{}, first: map[sighting]time.Time{}}
+}
+
+// asked returns the steps that a request takes.
+func (w *witness) asked(r *http.Request, body []byte) (taken []step) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	inChat := strings.Contains(r.URL.Path, "/v1/chat/")
+	switch {
+	case inChat && r.URL.Query().Get("lookIntoFuture") == "1":
+		return []step{reading}
+	case inChat && r.Method == http.MethodPost:
+		form, _ := url.ParseQuery(string(body))
+		s := stepOf(form.Get("message"))
+		w.note(marksIn(form.Get("message")), s, time.Now())
+		return []step{s}
+	case r.Method == http.MethodPut:
+		before, after := w.files[r.URL.Path], marksIn(string(body))
+		if lacks(before, after) {
+			taken = append(taken, writing)
+		}
+		if lacks(after, before) {
+			taken = append(taken, removing)
+		}
+	}
+	return taken
+}
+
+// stored notes a write that the server has accepted.
+func (w *witness) stored(path string, content []byte, sent time.Time) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.files[path] = marksIn(string(content))
+	w.note(w.files[path], writing, sent)
+}
+
+func (w *witness) note(marks []mark, s step, at time.Time) {
+	for _, m := range marks {
+		if earlier, seen := w.first[sighting{m, s}]; !seen || at.Before(earlier) {
+			w.first[sighting{m, s}] = at
+		}
+	}
+}
+
+// saw returns when a mark first took a step.
+func (w *witness) saw(m mark, s step) (time.Time, bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	at, seen := w.first[sighting{m, s}]
+	return at, seen
+}
+
+func lacks(have, wanted []mark) bool {
+	return slices.ContainsFunc(wanted, func(m mark) bool { return !slices.Contains(have, m) })
+}
