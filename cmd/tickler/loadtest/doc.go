@@ -1,0 +1,5 @@
+// Package loadtest measures the real binary from outside, on Linux. It has only
+// benchmarks, which docs/performance.md explains:
+//
+//	go test -bench . -timeout 30m ./cmd/tickler/loadtest
+package loadtest
