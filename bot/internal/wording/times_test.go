@@ -24,6 +24,7 @@ func wantInBoth(t *testing.T, say func(Voice) string, english, vietnamese string
 
 func TestMomentAndStamp(t *testing.T) {
 	for _, row := range []struct{ utc, en, vi string }{
+		{"2027-03-01 15:00:30", "today, Mon 1 Mar, at 10:00:30", "lúc 10:00:30 hôm nay, thứ Hai 1/3"},
 		{"2027-03-02 04:59:30", "today, Mon 1 Mar, at 23:59", "lúc 23:59 hôm nay, thứ Hai 1/3"},
 		{"2027-03-02 20:00:00", "tomorrow, Tue 2 Mar, at 15:00", "lúc 15:00 ngày mai, thứ Ba 2/3"},
 		{"2027-02-28 14:00:00", "yesterday, Sun 28 Feb, at 09:00", "lúc 09:00 hôm qua, Chủ nhật 28/2"},
