@@ -37,7 +37,7 @@ type stage struct {
 
 	mu    sync.Mutex
 	rooms map[string]nextcloud.RoomToken // a group by its name, a one-to-one room by "to <user>"
-	shown []string
+	shown []event
 }
 
 func newStage(t *testing.T) *stage {

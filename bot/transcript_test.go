@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -115,6 +116,8 @@ func (s *stage) speak(line string) {
 	time.Sleep(time.Minute)
 }
 
+const deletion = "(deletes a post)"
+
 func (s *stage) showPost(m standin.Message) {
 	if m.Actor.ID != botID || m.System != "" && m.System != nextcloud.Reaction && m.System != nextcloud.MessageDeleted {
 		return
@@ -122,7 +125,7 @@ func (s *stage) showPost(m standin.Message) {
 	var marks []string
 	switch {
 	case m.System == nextcloud.MessageDeleted:
-		m.Text = "(deletes a post)"
+		m.Text = deletion
 	case m.System == nextcloud.Reaction:
 		marks = append(marks, "reaction")
 	case m.ReplyTo != 0:
@@ -145,27 +148,58 @@ func (s *stage) showEmail(m mailsink.Message) {
 	s.show("email to "+m.To, "Subject: "+m.Subject+"\n"+strings.TrimSpace(strings.ReplaceAll(m.Body, "\r\n", "\n")))
 }
 
-var serialInLink = regexp.MustCompile(`(#message_|/f/)\d+`)
+var (
+	serialInLink = regexp.MustCompile(`(#message_|/f/)\d+`)
+	isReminder   = regexp.MustCompile(`^@.* (Reminder|Nhắc nhở): `)
+)
 
-// show adds to the transcript. What differs from run to run is given a name.
+// event is something that a transcript shows.
+type event struct {
+	minute      time.Time
+	where, text string
+}
+
+// order settles what may happen in either order: within a minute and a place,
+// answers come first as they were sent, then reminders, then the rest.
+func (e event) order() string {
+	place, _, _ := strings.Cut(e.where, " (")
+	switch {
+	case isReminder.MatchString(e.text):
+		return place + " 1" + e.text
+	case strings.Contains(e.where, "silent"), strings.HasPrefix(e.text, "@"), e.text == deletion:
+		return place + " 2" + e.text
+	}
+	return place + " 0"
+}
+
 func (s *stage) show(where, text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for name, token := range s.rooms {
-		text = strings.ReplaceAll(text, string(token), strings.ReplaceAll(name, " ", "_"))
-	}
-	text = serialInLink.ReplaceAllString(strings.ReplaceAll(text, "\u2060", "␣"), "${1}N")
-	head := fmt.Sprintf("  %s %s: ", time.Now().In(s.zone).Format("15:04"), where)
-	for line := range strings.Lines(text) {
-		s.shown = append(s.shown, strings.TrimRight(head+line, " \n")+"\n")
-		head = "      | "
-	}
+	s.shown = append(s.shown, event{time.Now().Truncate(time.Minute), where, text})
 }
 
+// takeShown returns the new lines of the transcript. What differs from run to run is given a name.
 func (s *stage) takeShown() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	shown := strings.Join(s.shown, "")
+	slices.SortStableFunc(s.shown, func(a, b event) int {
+		if byTime := a.minute.Compare(b.minute); byTime != 0 {
+			return byTime
+		}
+		return strings.Compare(a.order(), b.order())
+	})
+	var out strings.Builder
+	for _, e := range s.shown {
+		text := serialInLink.ReplaceAllString(strings.ReplaceAll(e.text, "\u2060", "␣"), "${1}N")
+		for name, token := range s.rooms {
+			text = strings.ReplaceAll(text, string(token), strings.ReplaceAll(name, " ", "_"))
+		}
+		head := fmt.Sprintf("  %s %s: ", e.minute.In(s.zone).Format("15:04"), e.where)
+		for line := range strings.Lines(text) {
+			out.WriteString(strings.TrimRight(head+line, " \n") + "\n")
+			head = "      | "
+		}
+	}
 	s.shown = nil
-	return shown
+	return out.String()
 }
