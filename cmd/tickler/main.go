@@ -14,6 +14,8 @@ import (
 	_ "time/tzdata" // zones must work on a host or image that has none
 
 	"github.com/spf13/cobra"
+
+	_ "tickler/cmd/tickler/internal/needscgo"
 )
 
 // version is set by the linker in release builds.
