@@ -92,7 +92,7 @@ func (b *Bot) assemble(ctx context.Context, o Options) (err error) {
 	if b.inbox, err = inbox.Open(ctx, b.db, b.client, b.hear, b.log); err != nil {
 		return err
 	}
-	b.people = &people{config: o.Config, client: b.client, store: b.store, log: b.log, inbox: b.inbox}
+	b.people = &people{config: o.Config, client: b.client, store: b.store, inbox: b.inbox}
 	b.scheduler, err = scheduler.New(ctx, scheduler.Options{
 		DB: b.db, Files: b.folders, Listener: listener{b}, Log: b.log, ClockOffset: b.client.ClockOffset,
 		Allowed:   func(owner scheduler.Owner) bool { return b.people.Allowed(nextcloud.UserID(owner)) },

@@ -2,7 +2,7 @@ package bot
 
 import (
 	"context"
-	"log/slog"
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -19,6 +19,7 @@ import (
 const (
 	// The server allows few looks at profiles, so a guess is kept for a while.
 	guessFor      = time.Hour
+	guessAgain    = 20 * time.Second
 	guessPatience = 5 * time.Second
 )
 
@@ -29,7 +30,6 @@ type people struct {
 	store     dialog.Store
 	inbox     *inbox.Inbox
 	scheduler *scheduler.Scheduler
-	log       *slog.Logger
 
 	mu      sync.Mutex
 	guesses map[nextcloud.UserID]guess
@@ -38,6 +38,8 @@ type people struct {
 type guess struct {
 	zone  *time.Location
 	until time.Time
+	// err says that the profile could not be read, so zone is the server setting.
+	err error
 }
 
 func (p *people) Allowed(user nextcloud.UserID) bool {
@@ -60,7 +62,7 @@ func (p *people) Zone(ctx context.Context, user nextcloud.UserID) *time.Location
 	if zone, ok := confirmedZone(p.scheduler.Settings(scheduler.Owner(user))); ok {
 		return zone
 	}
-	return p.profileZone(ctx, user)
+	return p.profileZone(ctx, user).zone
 }
 
 func (p *people) Voice(ctx context.Context, user nextcloud.UserID, fallback *time.Location) wording.Voice {
@@ -83,32 +85,35 @@ func confirmedZone(s scheduler.Settings) (*time.Location, bool) {
 
 // guessZone is for the owner of any folder. It makes sure that they exist,
 // because the server takes a look at nobody's profile for a break-in attempt.
-func (p *people) guessZone(ctx context.Context, owner scheduler.Owner) *time.Location {
+func (p *people) guessZone(ctx context.Context, owner scheduler.Owner) (*time.Location, error) {
 	user := nextcloud.UserID(owner)
 	if _, known := p.inbox.Private(user); !known {
-		if _, err := p.inbox.OpenPrivate(ctx, user); err != nil {
-			return p.config.Zone
+		if _, err := p.inbox.OpenPrivate(ctx, user); errors.Is(err, nextcloud.ErrNotFound) || lasting(err) {
+			return p.config.Zone, nil
+		} else if err != nil {
+			return nil, err
 		}
 	}
-	return p.profileZone(ctx, user)
+	g := p.profileZone(ctx, user)
+	return g.zone, g.err
 }
 
-func (p *people) profileZone(ctx context.Context, user nextcloud.UserID) *time.Location {
+func (p *people) profileZone(ctx context.Context, user nextcloud.UserID) guess {
 	p.mu.Lock()
 	last, known := p.guesses[user]
 	p.mu.Unlock()
 	if known && time.Now().Before(last.until) {
-		return last.zone
+		return last
 	}
 
 	ctx, cancel := context.WithTimeout(ctx, guessPatience)
 	defer cancel()
-	next := guess{p.config.Zone, time.Now().Add(guessFor)}
+	next := guess{zone: p.config.Zone, until: time.Now().Add(guessFor)}
 	if name, err := p.client.Zone(ctx, user); err != nil {
-		p.log.Warn("cannot read a profile's time zone", "user", user, "error", err)
-		if next.until = time.Now().Add(2 * time.Minute); known {
-			next.zone = last.zone
+		if next.err = err; known {
+			next = last
 		}
+		next.until = time.Now().Add(guessAgain)
 	} else if zone, ok := confirmedZone(scheduler.Settings{Zone: name}); ok {
 		next.zone = zone
 	}
@@ -119,5 +124,5 @@ func (p *people) profileZone(ctx context.Context, user nextcloud.UserID) *time.L
 		p.guesses = map[nextcloud.UserID]guess{}
 	}
 	p.guesses[user] = next
-	return next.zone
+	return next
 }

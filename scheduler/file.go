@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -36,17 +37,16 @@ func (s *Scheduler) read(ctx context.Context, o *owner) error {
 	book, _ := o.snapshot()
 	switch {
 	case errors.Is(err, ErrTooLarge):
-		s.follow(ctx, o, ledger.TooLarge(), ledger.Sighting{Began: began})
-		return nil
+		return s.follow(ctx, o, ledger.TooLarge(), ledger.Sighting{Began: began})
 	case err != nil:
 		s.change(o, func() { o.holdUntil = time.Time{} })
 		return err
 	case ledger.Hash(file.Content, file.Exists) == book.Hash:
 		s.change(o, func() { o.wasRead(began) })
 	default:
-		s.follow(ctx, o, ledger.Parse(o.id, file.Content, file.Exists), ledger.Sighting{Modified: file.Modified, Began: began})
+		err = s.follow(ctx, o, ledger.Parse(o.id, file.Content, file.Exists), ledger.Sighting{Modified: file.Modified, Began: began})
 	}
-	return ctx.Err()
+	return cmp.Or(err, ctx.Err())
 }
 
 func (o *owner) wasRead(began time.Time) {
@@ -58,14 +58,13 @@ func (o *owner) wasRead(began time.Time) {
 
 // follow takes a version into the owner's book. The firing loop commits that
 // within a second, and before anything of it is told.
-func (s *Scheduler) follow(ctx context.Context, o *owner, v ledger.Version, seen ledger.Sighting) {
+func (s *Scheduler) follow(ctx context.Context, o *owner, v ledger.Version, seen ledger.Sighting) error {
 	if book, _ := o.snapshot(); v.Hash != book.Hash && book.NeedsGuess(v) {
-		if zone := s.options.GuessZone(ctx, o.id); zone != nil {
-			seen.Guess = zone.String()
+		zone, err := s.options.GuessZone(ctx, o.id)
+		if err != nil {
+			return fmt.Errorf("find out the owner's time zone: %w", err)
 		}
-		if errors.Is(ctx.Err(), context.Canceled) { // the guess may be a stand-in
-			return
-		}
+		seen.Guess = zone.String()
 	}
 	s.change(o, func() {
 		seen.Now, seen.Started, seen.LastRead = s.now(), s.started, o.lastRead
@@ -81,6 +80,7 @@ func (s *Scheduler) follow(ctx context.Context, o *owner, v ledger.Version, seen
 			o.planRemoval()
 		}
 	})
+	return nil
 }
 
 // saveEdits writes if an edit still waits, and is tried again for as long as one does.
@@ -105,15 +105,17 @@ func (s *Scheduler) write(ctx context.Context, o *owner) error {
 	_, tried := o.snapshot()
 	var last ledger.Write
 	var version ledger.Version
-	see := func(file File) {
+	see := func(file File) error {
 		if ledger.Hash(file.Content, file.Exists) != version.Hash {
 			version = ledger.Parse(o.id, file.Content, file.Exists)
 		}
 		ours := last.Content != nil && bytes.Equal(file.Content, last.Content)
-		s.follow(ctx, o, version, ledger.Sighting{Modified: file.Modified, Began: began, Ours: ours})
+		return s.follow(ctx, o, version, ledger.Sighting{Modified: file.Modified, Began: began, Ours: ours})
 	}
 	file, err := s.options.Files.Update(ctx, o.id, cronfile.MaxBytes, func(file File) ([]byte, error) {
-		see(file)
+		if err := see(file); err != nil {
+			return nil, err
+		}
 		book, waiting := o.snapshot()
 		tried = waiting[:min(len(waiting), maxBatch)]
 		last = book.Splice(version, tried)
@@ -124,9 +126,9 @@ func (s *Scheduler) write(ctx context.Context, o *owner) error {
 	case errors.Is(ctx.Err(), context.Canceled):
 		return ctx.Err() // the next start finds out what was written
 	case err == nil:
-		see(file)
+		err = see(file)
 	case errors.Is(err, ErrTooLarge):
-		s.follow(ctx, o, ledger.TooLarge(), ledger.Sighting{Began: began})
+		err = errors.Join(err, s.follow(ctx, o, ledger.TooLarge(), ledger.Sighting{Began: began}))
 	}
 	s.change(o, func() {
 		if err == nil {

@@ -102,9 +102,8 @@ func (w *world) start() {
 	s, err := New(w.t.Context(), Options{
 		DB: w.db, Files: w, Listener: w,
 		Allowed: func(o Owner) bool { return locked(w, func() bool { return o != w.banned }) },
-		GuessZone: func(ctx context.Context, o Owner) *time.Location {
-			_ = w.step(ctx, "guess", o)
-			return saigon
+		GuessZone: func(ctx context.Context, o Owner) (*time.Location, error) {
+			return saigon, w.step(ctx, "guess", o)
 		},
 		ClockOffset: func() time.Duration { return time.Duration(w.offset.Load()) },
 	})

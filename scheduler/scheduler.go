@@ -87,7 +87,7 @@ func (o Options) withDefaults() Options {
 		o.Allowed = func(Owner) bool { return true }
 	}
 	if o.GuessZone == nil {
-		o.GuessZone = func(context.Context, Owner) *time.Location { return time.UTC }
+		o.GuessZone = func(context.Context, Owner) (*time.Location, error) { return time.UTC, nil }
 	}
 	if o.ClockOffset == nil {
 		o.ClockOffset = func() time.Duration { return 0 }

@@ -109,7 +109,8 @@ type Options struct {
 	// Allowed says whose files count. The jobs of others are suspended. It must not block.
 	Allowed func(Owner) bool
 	// GuessZone gives the zone of an owner whose file names none. It may be slow.
-	GuessZone func(context.Context, Owner) *time.Location
+	// While it fails, a file that needs it counts as unread.
+	GuessZone func(context.Context, Owner) (*time.Location, error)
 	// ClockOffset is how far the clock is off the server's. Firing holds while
 	// that is over five minutes either way. It must not block.
 	ClockOffset func() time.Duration

@@ -160,7 +160,7 @@ func TestAnySequenceOfEditsKeepsTheRest(t *testing.T) {
 			},
 			"replace": func(t *rapid.T) {
 				i, job := anyIndex(t), anyJob.Draw(t, "job")
-				splice(t, i, i)(Replace(content, owner, i, job))
+				splice(t, i, i)(Replace(content, owner, map[int]Job{i: job}))
 				model[i] = Entry{Job: job}
 			},
 			"remove": func(t *rapid.T) {
@@ -194,7 +194,7 @@ func FuzzFile(f *testing.F) {
 		if slices.ContainsFunc(file.Entries, func(e Entry) bool { return e.Broken }) && len(file.Problems) == 0 {
 			t.Fatal("a broken entry has no problem")
 		}
-		_, _ = Replace(content, owner, 0, job)
+		_, _ = Replace(content, owner, map[int]Job{0: job})
 		for i, e := range file.Entries {
 			if _, err := Remove(content, i); err != nil && !e.Broken {
 				t.Fatal(i, err)

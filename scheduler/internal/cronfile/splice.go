@@ -3,6 +3,7 @@ package cronfile
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -39,39 +40,50 @@ func Add(content []byte, owner string, jobs ...Job) ([]byte, error) {
 	return verified(d.apply(insert(at, added.String())), owner, want)
 }
 
-// Replace makes the entry at an index say job, and touches only the keys that
-// differ. In a broken entry it turns what cannot be read into comments.
-func Replace(content []byte, owner string, index int, job Job) ([]byte, error) {
-	d, err := openAt(content, index)
+// Replace makes the entry at each index say its job, and touches only the keys
+// that differ. In a broken entry it turns what cannot be read into comments.
+func Replace(content []byte, owner string, jobs map[int]Job) ([]byte, error) {
+	indexes := slices.Sorted(maps.Keys(jobs))
+	d, err := openAt(content, indexes...)
 	if err != nil {
 		return nil, err
 	}
-	if job, err = asWritten(job, owner); err != nil {
-		return nil, err
-	}
 	want := d.read(owner)
-	want.Entries[index] = Entry{Job: job}
-	wanted := jobKeys.write(&draft{Job: job, owner: owner})
+	for _, index := range indexes {
+		job, err := asWritten(jobs[index], owner)
+		if err != nil {
+			return nil, err
+		}
+		want.Entries[index] = Entry{Job: job}
+	}
 	// A change can shift a default, as a new name does that of mode. The second
 	// round makes up for that.
 	for round := range 2 {
-		t := d.jobs[index]
-		old, faults := readJob(t, owner)
-		if old.Equal(job) && !slices.ContainsFunc(faults, isFatal) {
-			break
+		var edits []edit
+		for _, index := range indexes {
+			edits = append(edits, d.rewrite(d.jobs[index], owner, want.Entries[index].Job, round > 0)...)
 		}
-		current := jobKeys.write(&draft{Job: old, owner: owner})
-		stale := func(i int) bool {
-			name := wanted[i].key
-			overridesRoom := name == "target" && round > 0 && old.Room != job.Room
-			return wanted[i] != current[i] || overridesRoom || name == "prompt" && (old.Text == "" || old.Execute != job.Execute && !job.Execute)
-		}
-		content = d.apply(append(d.mendHeader(t), d.setPairs(t, wanted, stale, faults)...)...)
-		if d, err = openAt(content, index); err != nil {
+		content = d.apply(edits...)
+		if d, err = openAt(content, indexes...); err != nil {
 			return nil, err
 		}
 	}
 	return verified(content, owner, want)
+}
+
+// rewrite returns the edits that make a table say job.
+func (d *document) rewrite(t table, owner string, job Job, again bool) []edit {
+	old, faults := readJob(t, owner)
+	if old.Equal(job) && !slices.ContainsFunc(faults, isFatal) {
+		return nil
+	}
+	wanted, current := jobKeys.write(&draft{Job: job, owner: owner}), jobKeys.write(&draft{Job: old, owner: owner})
+	stale := func(i int) bool {
+		name := wanted[i].key
+		overridesRoom := name == "target" && again && old.Room != job.Room
+		return wanted[i] != current[i] || overridesRoom || name == "prompt" && (old.Text == "" || old.Execute != job.Execute && !job.Execute)
+	}
+	return append(d.mendHeader(t), d.setPairs(t, wanted, stale, faults)...)
 }
 
 // Remove takes out the entries at these indexes. Comments on lines of their own stay.

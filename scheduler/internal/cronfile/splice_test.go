@@ -106,7 +106,7 @@ func TestReplaceTouchesOnlyWhatDiffers(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			job := onlyJob(t, before)
 			c.change(&job)
-			wantFile(t, block(replacing(c.want...)(before)))(Replace([]byte(block(before)), owner, 0, job))
+			wantFile(t, block(replacing(c.want...)(before)))(Replace([]byte(block(before)), owner, map[int]Job{0: job}))
 		})
 	}
 }
@@ -114,7 +114,7 @@ func TestReplaceTouchesOnlyWhatDiffers(t *testing.T) {
 func TestReplaceMendsABrokenEntry(t *testing.T) {
 	const before = "[jobs]\nname = \"reminder-a\"\ncron = \"0 25 * * *\" # nine\nprompt = \"Stretch\"\noops\nand more\ncommand = \"ls\"\n"
 	want := replacing("[jobs]", "[[jobs]]", "25", "9", "oops", "# oops", "and", "# and", "command", "# command")(before)
-	wantFile(t, block(want))(Replace([]byte(block(before)), owner, 0, daily("reminder-a", "Stretch")))
+	wantFile(t, block(want))(Replace([]byte(block(before)), owner, map[int]Job{0: daily("reminder-a", "Stretch")}))
 }
 
 func TestRemoveKeepsCommentsAndCopies(t *testing.T) {
@@ -139,4 +139,18 @@ func TestSet(t *testing.T) {
 	if _, err := Set(nil, Settings{Language: "xx"}); err == nil {
 		t.Error("an unknown language was set")
 	}
+}
+
+func TestReplaceChangesSeveralEntriesAtOnce(t *testing.T) {
+	a, b, c := daily("reminder-a", "A"), daily("reminder-b", "B"), daily("reminder-c", "C")
+	before, err := Add(nil, owner, a, b, c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	a.Disabled, c.Text = true, "See"
+	want, err := Add(nil, owner, a, b, c)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantFile(t, string(want))(Replace(before, owner, map[int]Job{0: a, 2: c}))
 }

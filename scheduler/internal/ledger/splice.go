@@ -63,6 +63,7 @@ func (d *draft) spliceJobs(content []byte, v Version, tidy bool) (_ []byte, err 
 	owner, m := string(d.book.Owner), d.match(v)
 	var gone []int
 	var added []cronfile.Job
+	changed := map[int]cronfile.Job{}
 	for _, s := range d.slots {
 		index, found := m.entryOf[s]
 		if s.spent() {
@@ -82,9 +83,12 @@ func (d *draft) spliceJobs(content []byte, v Version, tidy bool) (_ []byte, err 
 		case !found:
 			added = append(added, *job)
 		default:
-			if content, err = cronfile.Replace(content, owner, index, *job); err != nil {
-				return nil, err
-			}
+			changed[index] = *job
+		}
+	}
+	if len(changed) > 0 {
+		if content, err = cronfile.Replace(content, owner, changed); err != nil {
+			return nil, err
 		}
 	}
 	if len(gone) > 0 {
