@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"context"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -57,40 +58,61 @@ func (in *Inbox) Read(ctx context.Context, token nextcloud.RoomToken) error {
 }
 
 func (in *Inbox) read(ctx context.Context, r *room) error {
-	return holding(ctx, r.reading, func() error {
+	return holding(ctx, r.reading, func() (err error) {
 		in.mu.Lock()
 		listed, at := r.Room, r.cursor
 		in.mu.Unlock()
 		serverNow := time.Now().Add(in.client.ClockOffset())
 
-		if at.fresh {
-			start, err := in.findStart(ctx, listed, at.after, serverNow.Add(-lookBack))
-			if err != nil {
-				return err
-			}
-			at.after, at.fresh = start, false
-		}
-		for more := true; more; {
-			page, next, err := in.client.MessagesAfter(ctx, listed.Token, at.after)
-			if err != nil {
-				return err
-			}
-			for _, m := range in.sinceJoining(listed, page) {
-				if err := in.handle(ctx, listed, m); err != nil {
+		for from, more := r.tail.start(at.after), true; more; from = at.after {
+			if at.fresh {
+				if from, err = in.findStart(ctx, listed, at.after, serverNow.Add(-lookBack)); err != nil {
 					return err
 				}
+				at.after, at.fresh = from, false
+			}
+			page, next, err := in.client.MessagesAfter(ctx, listed.Token, from)
+			if err != nil {
+				return err
+			}
+			heard, absent := in.whilePresent(listed, page)
+			if err := in.handleAll(ctx, listed, r.tail.unseen(heard)); err != nil {
+				return err
+			}
+			if next != from {
+				r.tail = tailOf(from, page, serverNow)
 			}
 			more = next > at.after && next < listed.LastMessage || len(page) >= fullPage
 			if next == at.after { // the listed message is hidden from the bot
 				next = max(next, listed.LastMessage)
 			}
-			at.after = next
+			at.after, at.fresh = next, absent
 			if err := in.advance(ctx, r, at, serverNow); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+func (in *Inbox) handleAll(ctx context.Context, r nextcloud.Room, messages []nextcloud.Message) error {
+	for _, m := range messages {
+		if err := in.handleSafely(ctx, r, m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// handleSafely passes over a message that makes the handler panic. It would
+// otherwise come again at each start, and stop everyone's reminders.
+func (in *Inbox) handleSafely(ctx context.Context, r nextcloud.Room, m nextcloud.Message) error {
+	defer func() {
+		if cause := recover(); cause != nil {
+			in.log.Error("a message goes unanswered because of a bug", "room", r.Token, "message", m.ID, "panic", cause, "stack", string(debug.Stack()))
+		}
+	}()
+	return in.handle(ctx, r, m)
 }
 
 // fullPage is the least that the server returns when more is to come.
@@ -117,7 +139,7 @@ func (in *Inbox) findStart(ctx context.Context, r nextcloud.Room, marker nextclo
 			return 0, err
 		}
 		for _, m := range page {
-			if m.ID <= marker || m.Time.Before(oldest) || in.joins(r, m) {
+			if m.ID <= marker || m.Time.Before(oldest) || in.befalls(nextcloud.UserAdded, r, m) {
 				return max(m.ID, marker), nil
 			}
 		}
@@ -128,18 +150,23 @@ func (in *Inbox) findStart(ctx context.Context, r nextcloud.Room, marker nextclo
 	}
 }
 
-func (in *Inbox) sinceJoining(r nextcloud.Room, page []nextcloud.Message) []nextcloud.Message {
+// whilePresent returns the part of a page since the bot last joined. If the
+// page ends with the bot out of the room, its joining is yet to be found.
+func (in *Inbox) whilePresent(r nextcloud.Room, page []nextcloud.Message) (heard []nextcloud.Message, absent bool) {
 	for i, m := range slices.Backward(page) {
-		if in.joins(r, m) {
-			return page[i:]
+		switch {
+		case in.befalls(nextcloud.UserAdded, r, m):
+			return page[i:], false
+		case in.befalls(nextcloud.UserRemoved, r, m):
+			return nil, true
 		}
 	}
-	return page
+	return page, false
 }
 
-func (in *Inbox) joins(r nextcloud.Room, m nextcloud.Message) bool {
-	return r.Type != nextcloud.OneToOne && m.System == nextcloud.UserAdded &&
-		nextcloud.UserID(m.Parameters["user"].ID) == in.client.Self()
+// befalls reports whether a message says that the bot was added to a group, or removed.
+func (in *Inbox) befalls(event nextcloud.SystemEvent, r nextcloud.Room, m nextcloud.Message) bool {
+	return r.Type != nextcloud.OneToOne && m.System == event && nextcloud.UserID(m.Parameters["user"].ID) == in.client.Self()
 }
 
 // holding runs work while it has a place in slots.

@@ -19,6 +19,7 @@ type room struct {
 
 	eager, lazy bool          // whether a read of that sort is waiting or under way
 	reading     chan struct{} // a lock
+	tail        tail          // guarded by reading alone
 }
 
 func newRoom(c cursor) *room {
