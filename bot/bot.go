@@ -147,8 +147,8 @@ func (b *Bot) Healthy() error {
 	return nil
 }
 
-// Ready reports an error if Nextcloud cannot be reached.
-func (b *Bot) Ready() error { return b.inbox.Err() }
+// Ready reports an error if Nextcloud cannot be reached, or reminders are held back.
+func (b *Bot) Ready() error { return errors.Join(b.inbox.Err(), b.scheduler.Held()) }
 
 // Idle reports whether all that the bot has read is answered, and all that is due is sent.
 func (b *Bot) Idle() bool { return b.inbox.Idle() && !b.speakers.anySaving() && b.outbox.Depth() == 0 }

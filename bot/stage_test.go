@@ -33,6 +33,7 @@ type stage struct {
 	zone    *time.Location
 	opening time.Time
 	begun   bool
+	bot     *Bot
 	stop    func() // nil while the bot is down
 
 	mu    sync.Mutex
@@ -78,6 +79,7 @@ func (s *stage) start() {
 	if b.courier.Mail != nil {
 		b.courier.Mail.Dial = s.mail.Dial
 	}
+	s.bot = b
 	ended := make(chan error)
 	go func() { ended <- b.Run(ctx) }()
 	s.stop = func() {

@@ -18,7 +18,8 @@ const (
 func (s *Scheduler) fire(ctx context.Context) {
 	for ctx.Err() == nil {
 		s.pulse.Store(new(time.Now()))
-		if err := s.fireDue(ctx); err == nil {
+		err := s.fireDue(ctx)
+		if s.held.Store(&err); err == nil {
 			sleep(ctx, s.untilNextWake(), s.requeued)
 		} else if ctx.Err() == nil {
 			s.complaints.Do(func() { s.options.Log.Error("reminders are held back; trying again", "error", err) })

@@ -38,6 +38,7 @@ type Scheduler struct {
 	committing   chan struct{} // a lock
 	requeued     chan struct{} // wakes the firing loop
 	pulse        atomic.Pointer[time.Time]
+	held         atomic.Pointer[error]
 	lastDelivery atomic.Pointer[time.Time]
 	complaints   rate.Sometimes
 	workers      sync.WaitGroup
@@ -206,6 +207,14 @@ func (s *Scheduler) Delivered(ctx context.Context, f Firing) error {
 
 // Pulse returns when the firing loop last went round, which it does every second.
 func (s *Scheduler) Pulse() time.Time { return *s.pulse.Load() }
+
+// Held returns why nothing fires, if so: the clock is wrong, or a firing cannot be stored.
+func (s *Scheduler) Held() error {
+	if err := s.held.Load(); err != nil && *err != nil {
+		return fmt.Errorf("reminders are held back: %w", *err)
+	}
+	return nil
+}
 
 // Count returns how many jobs are loaded.
 func (s *Scheduler) Count() (jobs int) {
