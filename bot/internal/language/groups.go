@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"tickler/bot/internal/language/grammar"
 	"tickler/bot/internal/language/when"
 )
 
@@ -15,7 +16,7 @@ type group struct {
 	spec    when.Spec
 }
 
-func (p phrase) repeats() bool { return p.has("step") || p.has("repeats") || p.has("cron") }
+func (p phrase) repeats() bool { return p.has(tagStep) || p.has(tagRepeats) || p.has(tagCron) }
 
 func (g group) first() phrase { return g.phrases[0] }
 
@@ -99,6 +100,15 @@ func (r *reading) runs(phrases []phrase, now time.Time) (runs []group) {
 				last.phrases, last.to = append(last.phrases, joint, p), p.to
 				continue
 			}
+			// In "for Friday at 2pm tomorrow", the hour goes with the second day.
+			if joint.to == p.from && last.first().has(tagSoft) && len(last.phrases) > 2 && !p.has(tagSoft) && !p.has(tagBound) {
+				rest := group{span: span{last.phrases[2].from, p.to}, phrases: append(slices.Clone(last.phrases[2:]), joint, p)}
+				if !r.specOf(now, last.phrases[2:]...).Clashes(r.specOf(now, p)) {
+					last.span, last.phrases = last.first().span, last.phrases[:1]
+					runs = append(runs, rest)
+					continue
+				}
+			}
 		}
 		runs = append(runs, group{span: p.span, phrases: []phrase{p}})
 	}
@@ -111,17 +121,19 @@ func (r *reading) continues(run group, p phrase, now time.Time) bool {
 	if p.has(tagInner) || first.has(tagInner) {
 		return false
 	}
-	if !first.has(tagSoft) && !p.has(tagSoft) && !p.has(tagEvent) && !p.has(tagBound) && !p.has(tagLength) {
+	if !first.has(tagSoft) && !slices.ContainsFunc([]grammar.Tag{tagSoft, tagEvent, tagMark, tagBound, tagLength}, p.has) {
 		return true
 	}
 	before, next := r.specOf(now, run.phrases...), r.specOf(now, p)
 	switch {
-	case p.has(tagEvent): // "at 3pm, 15 minutes before the meeting"
+	case p.has(tagEvent) || p.has(tagMark): // "at 3pm, 15 minutes before the meeting"
 		return !before.HasHour()
 	case p.has(tagLength): // "tomorrow 30 minutes of yoga"
 		return false
 	case p.has(tagBound): // "every day at 7 for 30 minutes"
 		return !before.Outlasted(next)
+	case p.has(tagGone): // "at 5pm yesterday"
+		return !before.HasDay()
 	case next.Doubtful(): // "at 8 after dinner"
 		return !before.HasTime()
 	}

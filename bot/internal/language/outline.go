@@ -1,6 +1,7 @@
 package language
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -57,7 +58,7 @@ func (r *reading) request(now time.Time) draft {
 	}
 	d.intended = len(o.verbs) > 0
 	if d.Title = o.title(&d.Ref); d.Title == "" {
-		d.Title = started
+		d.Title = cmp.Or(started, o.eventTitle())
 	}
 	return d
 }
@@ -118,7 +119,8 @@ func (o *outline) findVerbs(d *draft) {
 		if p.kind() != tagRequest || len(o.verbs) == mostVerbs {
 			continue
 		}
-		ends := o.paused(span{max(p.from-1, 0), p.from}) || p.has(tagSpeaker) && o.blank(span{p.to, o.body.to})
+		ends := o.paused(span{max(p.from-1, 0), p.from}) ||
+			p.has(tagSpeaker) && (o.blank(span{p.to, o.body.to}) || o.paused(span{max(p.from-2, 0), p.from}))
 		if (d.asked || p.has(tagEcho) || p.has(tagIntent) && p.from > 0) && !follows && !(ends && !p.has(tagIntent)) {
 			continue
 		}
@@ -144,7 +146,9 @@ func (o *outline) findOptions(d *draft) {
 			o.options = append(o.options, p.span)
 		}
 		o.cuts = append(o.cuts, p.span)
-		o.note(d, p)
+		if o.note(d, p); d.asked && p.has(tagExecute) {
+			d.Target = Both // "remind me at 5 and email me"
+		}
 	}
 }
 
@@ -208,7 +212,7 @@ func (o *outline) findNag(d *draft, groups []group, now time.Time) []group {
 			d.Nag, o.cuts = gap.Elapsed(), append(o.cuts, p.span)
 			if len(groups) == 1 && len(g.phrases) == 1 {
 				facts := slices.Clone(p.facts)
-				facts[slices.IndexFunc(facts, func(f grammar.Fact) bool { return f.Tag == "step" })].Tag = "ahead"
+				facts[slices.IndexFunc(facts, func(f grammar.Fact) bool { return f.Tag == tagStep })].Tag = tagAhead
 				g.phrases = []phrase{{p.span, facts}}
 			} else if g.phrases = slices.Delete(slices.Clone(g.phrases), j, j+1); len(g.phrases) == 0 {
 				return slices.Delete(groups, i, i+1)

@@ -121,7 +121,7 @@ func (r *reading) scan(in span) []phrase {
 		}
 		phrases = append(phrases, p)
 		adjoins = p.kind() == tagRequest || p.kind() == tagTime
-		at, expected = p.to, p.kind() == tagRequest || p.kind() == tagTime && (expected || p.from == 0)
+		at, expected = p.to, p.kind() == tagRequest && !p.has(tagTask) || p.kind() == tagTime && (expected || p.from == 0)
 	}
 	return phrases
 }

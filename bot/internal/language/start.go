@@ -24,38 +24,39 @@ func (o *outline) findStart(d *draft, groups []group, now time.Time) ([]group, s
 	}
 	g := groups[i]
 	start, ok := g.spec.Began(now)
-	if verb.isEmpty() {
+	present := verb.has(tagOpens)
+	if present {
 		start, ok = g.spec.Begins(now)
 	}
 	// Without a mark to count from it, "the talk starts at 2, remind me" names a time.
 	marked := slices.ContainsFunc(groups, func(g group) bool { return g.spec.Marked() })
 	alone := len(o.verbs) == 0 && len(groups) == 1 && o.blank(span{g.to, o.body.to})
 	inRequest := slices.ContainsFunc(o.verbs, func(v phrase) bool { return v.to <= verb.from && !o.paused(span{v.to, verb.from}) })
-	if !ok || !marked && !alone && (inRequest || verb.isEmpty()) {
+	if !ok || !marked && !alone && (inRequest || present) {
 		return groups, ""
 	}
 	clause := span{o.clauseStart(verb.from, groups), g.to}
-	thing := &outline{reading: o.reading, body: clause, cuts: []span{verb, g.span}}
+	thing := &outline{reading: o.reading, body: clause, cuts: []span{verb.span, g.span}}
 	d.start = &Start{Title: thing.title(&Reference{}), At: start, Named: now}
 	o.cuts = append(o.cuts, clause)
 	return slices.Delete(groups, i, i+1), d.start.Title
 }
 
 // started finds the verb of a start and the index of its time, which is -1 if there
-// is none. A verb in the present tense is part of its time, and so is empty.
-func (o *outline) started(groups []group) (verb span, index int) {
+// is none. The verb may be part of its time: "starts at 2".
+func (o *outline) started(groups []group) (verb phrase, index int) {
 	const farthest = 4
 	for _, p := range o.phrases {
 		if p.kind() == tagStarted {
-			return p.span, slices.IndexFunc(groups, func(g group) bool {
+			return p, slices.IndexFunc(groups, func(g group) bool {
 				return g.from >= p.to && g.from-p.to <= farthest && !o.paused(span{p.to, g.from})
 			})
 		}
 		if p.has(tagOpens) {
-			return span{p.from, p.from}, slices.IndexFunc(groups, func(g group) bool { return g.from == p.from })
+			return p, slices.IndexFunc(groups, func(g group) bool { return g.from == p.from })
 		}
 	}
-	return span{}, -1
+	return phrase{}, -1
 }
 
 // clauseStart is the position after the last pause, request or time before at.

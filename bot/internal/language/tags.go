@@ -23,14 +23,26 @@ const (
 	tagInner    grammar.Tag = "inner"    // it describes the subject: "the 3pm meeting"
 	tagBound    grammar.Tag = "bound"    // only in a series, or beside the request: "for 2 weeks"
 	tagEvent    grammar.Tag = "event"    // a lead that goes on with what it is before
+	tagSubject  grammar.Tag = "subject"  // what a lead is before, inside its words
 	tagLength   grammar.Tag = "length"   // an offset with no "in"
 	tagBorrowed grammar.Tag = "borrowed" // from another language, and so no sign of this one
+
+	// Those of package when that also bear on which time is the request's.
+	tagStep grammar.Tag = "step"
+	tagRepeats grammar.Tag = "repeats"
+	tagCron grammar.Tag = "cron"
+	tagUntil grammar.Tag = "until"
+	tagAhead grammar.Tag = "ahead"
+	tagMark grammar.Tag = "mark"
+	tagAnd grammar.Tag = "and"
+	tagGone grammar.Tag = "gone"
+	tagLatest grammar.Tag = "latest"
+	tagMemorial grammar.Tag = "memorial"
 
 	// Of a request.
 	tagIntent    grammar.Tag = "intent" // no reminding verb: "I need to"
 	tagEcho      grammar.Tag = "echo"   // only after another request: "set a 5pm alarm"
 	tagAlert     grammar.Tag = "alert"  // alone, it means now: "ping me"
-	tagWake      grammar.Tag = "wake"
 	tagTask      grammar.Tag = "task"
 	tagListed    grammar.Tag = "listed" // "to my list", which needs its "add"
 	tagNearby    grammar.Tag = "nearby" // an option only beside the request: "here"

@@ -85,7 +85,7 @@ func (o *outline) timing(groups []group, now time.Time) when.Spec {
 	o.findTopic(groups[:min(len(groups), mostGroups)])
 	var hints []phrase
 	for _, p := range o.phrases {
-		if p.kind() == tagPlain && (p.has("latest") || p.has("memorial")) || p.has(tagWake) {
+		if p.has(tagLatest) || p.has(tagMemorial) {
 			hints = append(hints, p)
 		}
 	}
@@ -93,7 +93,7 @@ func (o *outline) timing(groups []group, now time.Time) when.Spec {
 		spec := o.specOf(now, hints...)
 		if len(groups) > 0 {
 			spec.Question(when.Several, "")
-		} else if o.any("until") {
+		} else if o.any(tagUntil) {
 			spec.Question(when.NoTime, "") // a request with a time never becomes a task
 		}
 		return spec
@@ -159,8 +159,8 @@ func (c *choice) consider(g group, rank standing) {
 		} else {
 			c.take(g)
 		}
-	case and.has("and") && rank >= inSubject && has.Clashes(more):
-		if !c.blank(span{g.to, c.body.to}) || more.Exact() {
+	case and.has(tagAnd) && rank >= inSubject && (has.Clashes(more) || more.HasDay() && !more.Repeats()):
+		if !c.blank(span{g.to, c.body.to}) || more.Exact() || !has.Clashes(more) {
 			c.doubt = when.Several
 			break
 		}
@@ -174,7 +174,7 @@ func (c *choice) consider(g group, rank standing) {
 		c.event = &more
 	case has.Clashes(more):
 		if !sure && rank == c.rank || rank == touchesRequest {
-			c.doubt = when.Conflict
+			c.doubt = when.Several
 		}
 	case rank == describing:
 		// "About tomorrow's meeting at 7" names a day; "at 5 to prepare tomorrow's talk" does not.

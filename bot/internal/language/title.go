@@ -37,6 +37,16 @@ func (o *outline) title(ref *Reference) string {
 	return o.titleOf(pieces)
 }
 
+// eventTitle is the event that a lead holds within it: "trước cuộc họp 10 phút".
+func (o *outline) eventTitle() string {
+	for _, p := range o.phrases {
+		if f, ok := p.fact(tagSubject); ok {
+			return o.titleOf([]span{{f.From, f.To}})
+		}
+	}
+	return ""
+}
+
 // isPreamble says that the first piece only leads up to the request: "bro", "I'd be
 // glad if you would".
 func (o *outline) isPreamble(first, second span) bool {

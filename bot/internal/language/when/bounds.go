@@ -34,7 +34,7 @@ func (r *resolver) tidyBounds() {
 		rep.until.clock = clock{} // "every Monday from 9 to 10" is how long the thing takes
 	}
 	for _, bound := range []*point{&rep.from, &rep.until} {
-		if bound.hasClock() && !r.HasTime() {
+		if bound.hasClock() && !r.HasHour() {
 			r.points = append(r.points, point{clock: bound.clock})
 		}
 		bound.clock = clock{}

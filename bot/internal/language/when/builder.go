@@ -136,8 +136,8 @@ func (s Spec) Clashes(other Spec) bool {
 	if s.Repeats() && other.Repeats() && !s.repeat.step.isZero() && !other.repeat.step.isZero() {
 		return s.Exact() == other.Exact()
 	}
-	if other.Repeats() && !other.Exact() && !s.Repeats() && slices.ContainsFunc(s.points, func(p point) bool { return p.day.relative }) {
-		return true // "tomorrow, to send the report that is due every week"
+	if other.repeat.describes && !other.Exact() && !s.Repeats() && slices.ContainsFunc(s.points, func(p point) bool { return p.day.relative }) {
+		return true // "mai nộp báo cáo hàng tuần"
 	}
 	return slices.ContainsFunc(s.points, func(p point) bool { return slices.ContainsFunc(other.points, p.clashes) })
 }

@@ -83,13 +83,14 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"onFace": func(b *Builder, _ Fact) { b.mark.onFace = b.mark.nominal() < time.Hour },
 
 	// A series. After from, until and except, the days and times are theirs.
-	"repeats": func(b *Builder, _ Fact) { b.repeat.said = true },
-	"cron":    func(b *Builder, f Fact) { b.repeat.said, b.repeat.cron = true, f.Text },
-	"often":   func(b *Builder, f Fact) { b.repeat.often = f.Value },
-	"times":   func(b *Builder, f Fact) { b.repeat.times = f.Value },
-	"from":    func(b *Builder, _ Fact) { b.bound = &b.repeat.from },
-	"until":   func(b *Builder, _ Fact) { b.bound = &b.repeat.until },
-	"except":  func(b *Builder, _ Fact) { b.list, b.apart = &b.repeat.except, true },
+	"repeats":   func(b *Builder, _ Fact) { b.repeat.said = true },
+	"describes": func(b *Builder, _ Fact) { b.repeat.describes = true },
+	"cron":      func(b *Builder, f Fact) { b.repeat.said, b.repeat.cron = true, f.Text },
+	"often":     func(b *Builder, f Fact) { b.repeat.often = f.Value },
+	"times":     func(b *Builder, f Fact) { b.repeat.times = f.Value },
+	"from":      func(b *Builder, _ Fact) { b.bound = &b.repeat.from },
+	"until":     func(b *Builder, _ Fact) { b.bound = &b.repeat.until },
+	"except":    func(b *Builder, _ Fact) { b.list, b.apart = &b.repeat.except, true },
 
 	"and":   func(b *Builder, _ Fact) { b.apart, b.listed = true, true },
 	"comma": func(b *Builder, _ Fact) { b.listed = true },

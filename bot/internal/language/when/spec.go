@@ -35,8 +35,10 @@ type point struct {
 // repeat is how a series goes on.
 type repeat struct {
 	said bool
-	step length
-	cron string
+	// describes says that the words could also describe the subject: "báo cáo hàng tuần".
+	describes bool
+	step      length
+	cron      string
 	// often is the 2 of "twice a day"; times, the 5 of "5 times".
 	often, times int
 	lasts        length
@@ -158,9 +160,9 @@ func (s Spec) Resolve(at Setting) (Result, *Doubt) {
 	} else {
 		doubt = r.oneOff()
 	}
-	if s.doubt != nil {
+	if r.doubt != nil {
 		// What was not understood comes first. A vague hour leaves the day certain.
-		first := *s.doubt
+		first := *r.doubt
 		if doubt != nil && first.Reason == NoClock {
 			first.Date = doubt.Date
 		}
