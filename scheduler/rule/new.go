@@ -84,8 +84,8 @@ func (s Schedule) check() error {
 		return &Error{"before", notSpan, likeSpan}
 	case s.Second < 0 || s.Second > 59:
 		return &Error{"second", fmt.Sprintf("a minute has no second %d", s.Second), "write 0 to 59"}
-	case s.Year != 0 && (s.Year < 1970 || s.Year >= lastYear):
-		return &Error{"year", fmt.Sprintf("%d is not a year from 1970 to %d", s.Year, lastYear-1), "write all four digits, as in 2027"}
+	case s.Year != 0 && (s.Year < 1900 || s.Year >= lastYear):
+		return &Error{"year", fmt.Sprintf("%d is not a year from 1900 to %d", s.Year, lastYear-1), "write all four digits, as in 2027"}
 	case !s.Start.usable():
 		return &Error{"start", notDate, likeDate}
 	case !s.Until.usable():

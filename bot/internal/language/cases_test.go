@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"pgregory.net/rapid"
+
 	"tickler/bot/internal/language"
 	"tickler/bot/internal/language/when"
 	"tickler/scheduler/rule"
@@ -91,7 +93,7 @@ func converse(t *testing.T, messages []string, now time.Time) (result string) {
 	return result
 }
 
-func firings(t testing.TB, s rule.Schedule, now time.Time, n int) []time.Time {
+func firings(t rapid.TB, s rule.Schedule, now time.Time, n int) []time.Time {
 	t.Helper()
 	r, err := rule.New(s, now.Location(), now)
 	if err != nil {

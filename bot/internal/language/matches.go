@@ -21,7 +21,7 @@ func Matches(words, title string) bool {
 			continue
 		}
 		if slices.ContainsFunc(have, func(t token.Token) bool { return sameWord(w, t, words, title) }) {
-			found = found || !isLittle(matchers, at) || len(wanted) == 1
+			found = found || !isLittle(matchers, at)
 			continue
 		}
 		if !isLittle(matchers, at) {

@@ -28,15 +28,15 @@ const (
 	tagBorrowed grammar.Tag = "borrowed" // from another language, and so no sign of this one
 
 	// Those of package when that also bear on which time is the request's.
-	tagStep grammar.Tag = "step"
-	tagRepeats grammar.Tag = "repeats"
-	tagCron grammar.Tag = "cron"
-	tagUntil grammar.Tag = "until"
-	tagAhead grammar.Tag = "ahead"
-	tagMark grammar.Tag = "mark"
-	tagAnd grammar.Tag = "and"
-	tagGone grammar.Tag = "gone"
-	tagLatest grammar.Tag = "latest"
+	tagStep     grammar.Tag = "step"
+	tagRepeats  grammar.Tag = "repeats"
+	tagCron     grammar.Tag = "cron"
+	tagUntil    grammar.Tag = "until"
+	tagAhead    grammar.Tag = "ahead"
+	tagMark     grammar.Tag = "mark"
+	tagAnd      grammar.Tag = "and"
+	tagGone     grammar.Tag = "gone"
+	tagLatest   grammar.Tag = "latest"
 	tagMemorial grammar.Tag = "memorial"
 
 	// Of a request.

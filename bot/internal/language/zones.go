@@ -1,6 +1,7 @@
 package language
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -19,10 +20,15 @@ func FindZone(text string, _ time.Time) (name string, ok bool) {
 	tokens := token.Split(text)
 	for _, t := range tongues() {
 		r := t.reading(text, tokens)
-		if f, found := r.match(t.zoneMessage, 0).fact(tagZone); found {
-			if name, ok = r.zoneAt(span{f.From, f.To}); ok {
-				return name, true
+		var names []string
+		for _, f := range r.match(t.zoneMessage, 0).facts {
+			if f.Tag == tagZone {
+				name, ok = r.zoneAt(span{f.From, f.To})
+				names = append(names, name)
 			}
+		}
+		if ok && len(slices.Compact(names)) == 1 { // "Paris, Texas" is not in France
+			return name, true
 		}
 	}
 	// A zone that the list of places leaves out, such as "US/Eastern".

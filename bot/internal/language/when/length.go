@@ -38,10 +38,14 @@ func (l length) afterDate(d rule.Date) rule.Date { return d.AddMonths(l.months).
 
 // after counts days as 24 hours each once hours or minutes are named too.
 func (l length) after(t time.Time) time.Time {
-	if l.elapsed == 0 {
-		return rule.Instant(l.afterDate(rule.DateOf(t)), rule.ClockOf(t), t.Location())
+	onCalendar, elapsed := l, length{}
+	if l.elapsed != 0 {
+		onCalendar, elapsed = length{months: l.months}, length{days: l.days, elapsed: l.elapsed}
 	}
-	return t.AddDate(0, l.months, 0).Add(length{days: l.days, elapsed: l.elapsed}.nominal())
+	if !onCalendar.isZero() { // else t may be in a repeated hour, which its clock time cannot tell
+		t = rule.Instant(onCalendar.afterDate(rule.DateOf(t)), rule.ClockOf(t), t.Location())
+	}
+	return t.Add(elapsed.nominal())
 }
 
 // span is the length in one unit, as CRON.md wants it.

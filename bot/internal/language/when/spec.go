@@ -139,7 +139,7 @@ func (s Spec) Elapsed() time.Duration { return max(s.offset.nominal(), s.repeat.
 
 // Notation says how its clock times were written: with am or pm, or past 12.
 func (s Spec) Notation() (twelveHour, twentyFourHour bool) {
-	for _, p := range s.points {
+	for _, p := range append(slices.Clip(s.points), s.repeat.from, s.repeat.until) {
 		twelveHour = twelveHour || p.clock.half != noHalf
 		twentyFourHour = twentyFourHour || p.clock.half == noHalf && p.clock.hour > 12
 	}
