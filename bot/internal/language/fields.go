@@ -80,7 +80,7 @@ func (r *reading) fieldsAt(from int) (fields []Field, end int) {
 
 func (r *reading) endsFields(at int) bool {
 	t, last := r.tokens[at], at == len(r.tokens)-1
-	if t.Kind == token.Sign && strings.Contains(".!?", t.Key) && (last || !r.tokens[at+1].Glued) {
+	if t.IsSign(".!?") && (last || !r.tokens[at+1].Glued) {
 		return true
 	}
 	p := r.match(r.phrase, at)

@@ -121,7 +121,7 @@ func (o *outline) findVerbs(d *draft) {
 		}
 		ends := o.paused(span{max(p.from-1, 0), p.from}) ||
 			p.has(tagSpeaker) && (o.blank(span{p.to, o.body.to}) || o.paused(span{max(p.from-2, 0), p.from}))
-		if (d.asked || p.has(tagEcho) || p.has(tagIntent) && p.from > 0) && !follows && !(ends && !p.has(tagIntent)) {
+		if (d.asked || p.has(tagEcho) || p.has(tagIntent) && p.from > 0) && !follows && (!ends || p.has(tagIntent)) {
 			continue
 		}
 		o.verbs, o.cuts, reached = append(o.verbs, p), append(o.cuts, p.span), p.to

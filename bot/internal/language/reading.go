@@ -2,7 +2,6 @@ package language
 
 import (
 	"slices"
-	"strings"
 
 	"tickler/bot/internal/language/grammar"
 	"tickler/bot/internal/language/token"
@@ -102,7 +101,7 @@ func (r *reading) match(rule grammar.Rule, at int) phrase {
 
 // scan finds the phrases, from left to right and each as long as it can be.
 func (r *reading) scan(in span) []phrase {
-	phrases := make([]phrase, 0, 6)
+	phrases := make([]phrase, 0, 4)
 	// adjoins says that a time or the request ends here; expected, that a time comes next.
 	adjoins, expected := true, false
 	for at := in.from; at < in.to; {
@@ -172,9 +171,7 @@ func (r *reading) blank(s span) bool { return r.trimEnd(s, r.closing).isEmpty() 
 
 // paused says that there is punctuation.
 func (r *reading) paused(s span) bool {
-	return !s.isEmpty() && slices.ContainsFunc(r.tokens[s.from:s.to], func(t token.Token) bool {
-		return t.Kind == token.Sign && strings.Contains(",.;!?\n", t.Key)
-	})
+	return !s.isEmpty() && slices.ContainsFunc(r.tokens[s.from:s.to], func(t token.Token) bool { return t.IsSign(",.;!?\n") })
 }
 
 // trimStart takes the matches of a rule off the start of a span.

@@ -93,6 +93,9 @@ type node struct {
 	index *index
 }
 
+// yieldsNothing says that a group does nothing with its value.
+func (n *node) yieldsNothing() bool { return n.adds == 0 && n.high == 0 && n.capture == "" }
+
 type word struct {
 	id    int
 	marks token.Marks

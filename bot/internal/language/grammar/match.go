@@ -35,7 +35,7 @@ type Matcher struct {
 // looked is what the vocabulary says of a token.
 type looked struct {
 	id     int
-	number int
+	number int32
 	// loose says that the token may stand for the same letters with diacritics.
 	loose bool
 }
@@ -63,7 +63,7 @@ func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 	for i, t := range tokens {
 		if t.Kind == token.Digits {
 			n, _ := strconv.Atoi(t.Key) // too long a number comes back as the largest
-			m.looked[i] = looked{id: digitsID, number: min(n, tooLarge)}
+			m.looked[i] = looked{id: digitsID, number: int32(min(n, tooLarge))}
 		} else if e := g.lookUp(t.Key); e != nil {
 			m.looked[i] = looked{id: e.id, loose: t.Marks == 0 && (!accented || !e.bare)}
 		}
@@ -82,7 +82,7 @@ func (m *Matcher) Match(r Rule, at int) (end int, facts []Fact) {
 		return at, nil
 	}
 	if m.frames == nil {
-		m.frames, m.facts, m.best = make([]frame, 0, 24), make([]Fact, 0, 8), make([]Fact, 0, 8)
+		m.frames, m.facts, m.best = make([]frame, 0, 12), make([]Fact, 0, 8), make([]Fact, 0, 8)
 	}
 	m.end, m.steps, m.best = at, 0, m.best[:0]
 	m.run(r.node, at, wholeRule)
@@ -104,9 +104,6 @@ func (m *Matcher) mayStart(n *node, at int) bool {
 // run matches the chain from n, and then whatever follows in the frames from up.
 // It reports that the search can stop.
 func (m *Matcher) run(n *node, at, up int) bool {
-	if m.steps++; m.steps > mostSteps {
-		return true
-	}
 	if n == nil {
 		return m.leave(at, up)
 	}
@@ -115,14 +112,17 @@ func (m *Matcher) run(n *node, at, up int) bool {
 
 // take is run for a node that may start here.
 func (m *Matcher) take(n *node, at, up int) bool {
+	if m.steps++; m.steps > mostSteps {
+		return true
+	}
 	switch n.kind {
 	case words:
-		return m.isOneOf(n.words, at) && m.run(n.next, at+1, up)
+		return m.isOneOf(n.words, at) && m.run(n.next, at+1, up) || n.least == 0 && m.run(n.next, at, up)
 	case digits:
 		if n.width != 0 && len(m.tokens[at].Key) != n.width {
 			return false
 		}
-		return m.runWith(m.value+m.looked[at].number, nil, n.next, at+1, up)
+		return m.runWith(m.value+int(m.looked[at].number), nil, n.next, at+1, up)
 	case test:
 		length := n.test(m.tokens[at:])
 		return length > 0 && m.run(n.next, at+length, up)
@@ -164,8 +164,11 @@ func (m *Matcher) sees(n *node, at int) bool {
 }
 
 func (m *Matcher) enter(g *node, at, up, round int) (stop bool) {
-	here := len(m.frames)
-	m.frames = append(m.frames, frame{group: g, up: up, start: at, value: m.value, round: round})
+	depth, here := len(m.frames), up
+	if g.next != nil || g.most > 1 || !g.yieldsNothing() { // else there is nothing to come back for
+		here = depth
+		m.frames = append(m.frames, frame{group: g, up: up, start: at, value: m.value, round: round})
+	}
 	if g.index != nil {
 		for i := range g.index.row(m.looked[at].id).all {
 			if stop = m.mayStart(g.choices[i], at) && m.take(g.choices[i], at, here); stop {
@@ -179,7 +182,7 @@ func (m *Matcher) enter(g *node, at, up, round int) (stop bool) {
 			}
 		}
 	}
-	m.frames = m.frames[:here]
+	m.frames = m.frames[:depth]
 	return stop
 }
 

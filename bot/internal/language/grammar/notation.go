@@ -17,7 +17,7 @@ const mostRepeats = 32
 var positions = map[byte]func(tokens []token.Token, at int) bool{
 	'~': func(tokens []token.Token, at int) bool { return at < len(tokens) && tokens[at].Glued },
 	'$': func(tokens []token.Token, at int) bool { return at == len(tokens) },
-	'^': func(tokens []token.Token, at int) bool { return at == 0 },
+	'^': func(_ []token.Token, at int) bool { return at == 0 },
 	'%': func(tokens []token.Token, at int) bool { return at == 0 || tokens[at-1].Kind == token.Sign },
 }
 
@@ -127,12 +127,15 @@ func (r *reader) primary() *node {
 // suffixes reads what follows an item: =value, [low-high], :tag, and ? * +.
 func (r *reader) suffixes(n *node) *node {
 	wrap := func() { n = r.add(node{kind: group, choices: []*node{n}}) }
-	if r.take("=") {
-		wrap()
-		n.adds = r.number()
+	if n.kind == words && r.take("?") {
+		n.least = 0
+		return n
 	}
-	if strings.IndexAny(r.rest, "[:") == 0 {
+	if n.kind != group && n.kind != call && strings.IndexAny(r.rest, "=[:?*+") == 0 {
 		wrap()
+	}
+	if r.take("=") {
+		n.adds = r.number()
 	}
 	if r.take("[") {
 		n.low = r.number()
@@ -143,15 +146,15 @@ func (r *reader) suffixes(n *node) *node {
 	if r.take(":") {
 		n.capture = r.tag()
 	}
+	if strings.IndexAny(r.rest, "*+") == 0 && !n.yieldsNothing() {
+		wrap()
+	}
 	switch {
 	case r.take("?"):
-		wrap()
 		n.least = 0
 	case r.take("*"):
-		wrap()
 		n.least, n.most = 0, mostRepeats
 	case r.take("+"):
-		wrap()
 		n.most = mostRepeats
 	}
 	return n

@@ -127,6 +127,7 @@ func (p *predictor) chain(n *node) error {
 		for _, w := range n.words {
 			n.alone.add(w.id)
 		}
+		n.empty = n.least == 0
 	case digits:
 		n.alone.add(digitsID)
 	case test:

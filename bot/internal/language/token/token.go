@@ -38,6 +38,9 @@ type Token struct {
 // Alphanumeric says whether the token is a word or a number.
 func (t Token) Alphanumeric() bool { return t.Kind == Word || t.Kind == Digits }
 
+// IsSign says whether the token is one of these signs.
+func (t Token) IsSign(signs string) bool { return t.Kind == Sign && strings.ContainsAny(t.Key, signs) }
+
 // Split cuts text into tokens, in time linear in its length.
 func Split(text string) []Token {
 	tokens := make([]Token, 0, len(text)/4+4)

@@ -29,7 +29,7 @@ func TestSplit(t *testing.T) {
 
 func TestFoldTellsDiacriticsApart(t *testing.T) {
 	seen := map[token.Marks]string{}
-	for _, word := range strings.Fields("doi đoi đôi Đổi dời dối dội dõi dòi") {
+	for word := range strings.FieldsSeq("doi đoi đôi Đổi dời dối dội dõi dòi") {
 		key, marks := token.Fold(word)
 		if key != "doi" || seen[marks] != "" {
 			t.Errorf("%s: key %q, marks as in %q", word, key, seen[marks])

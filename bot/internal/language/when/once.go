@@ -24,7 +24,7 @@ func (c clause) rivals(p point) bool {
 
 // clauses tells "Monday at 9 and Tuesday at 10" from "Monday and Tuesday at 9 and 10".
 func clauses(points []point) []clause {
-	all := make([]clause, 1)
+	all := []clause{{}}
 	for i, p := range points {
 		c := &all[len(all)-1]
 		if len(c.days) > 0 && len(c.clocks) > 0 && p.hasDay() && slices.ContainsFunc(points[i:], c.rivals) {

@@ -58,7 +58,7 @@ func (p *place) add(name, zone string) {
 func Find(tokens []token.Token) (zone string, length int) {
 	p, marks := places(), token.Marks(0)
 	for i, t := range tokens {
-		if i > 0 && t.Kind == token.Sign && tokens[i-1].Kind == token.Word && strings.Contains("/_-.", t.Key) {
+		if i > 0 && t.IsSign("/_-.") && tokens[i-1].Kind == token.Word {
 			continue
 		}
 		if p = p.next[t.Key]; p == nil {
