@@ -1,5 +1,5 @@
 // Package loadtest measures the real binary from outside, on Linux. It has only
 // benchmarks, which docs/performance.md explains:
 //
-//	go test -bench . -timeout 30m ./cmd/tickler/loadtest
+//	go test -bench . -benchtime 1x -timeout 30m ./cmd/tickler/loadtest
 package loadtest

@@ -2,6 +2,8 @@ package loadtest
 
 import (
 	"fmt"
+	"io"
+	"log"
 	"math/rand/v2"
 	"net/http/httputil"
 	"net/url"
@@ -25,7 +27,10 @@ func BenchmarkReply(b *testing.B) {
 	}
 	target, err := url.Parse(address)
 	check(b, err)
-	f := newFront(b, &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }})
+	f := newFront(b, &httputil.ReverseProxy{
+		Rewrite:  func(r *httputil.ProxyRequest) { r.SetURL(target) },
+		ErrorLog: log.New(io.Discard, "", 0), // a daemon that stops hangs up
+	})
 	account := accountOf("TICKLER_TEST_BOT", f.url)
 	// A folder of its own keeps the run apart from any reminders that the user has.
 	folder := fmt.Sprint("loadtest-", time.Now().Unix())
@@ -46,14 +51,20 @@ func BenchmarkReply(b *testing.B) {
 		return f.await(b, 1, sent, saying(title))[0].answered.Sub(sent)
 	}
 
-	d.Start()
+	restart := func() {
+		d.Stop()
+		started := time.Now()
+		d.Start()
+		f.await(b, 1, started, func(r request) bool { return strings.HasSuffix(r.path, "/room") })
+	}
+
+	restart()
 	newUser := ask()
 	defer func() { check(b, bot.DeleteFile(b.Context(), "Users/"+string(user.Self())+"/"+folder)) }()
 	time.Sleep(3 * time.Second)
 	var first, followUp []time.Duration
 	for range rounds {
-		d.Stop() // a new process is idle at once
-		d.Start()
+		restart() // a new process is idle at once
 		first, followUp = append(first, ask()), append(followUp, ask())
 	}
 	d.Stop()
