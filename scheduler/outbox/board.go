@@ -2,6 +2,7 @@ package outbox
 
 import (
 	"slices"
+	"sort"
 	"time"
 )
 
@@ -9,7 +10,6 @@ import (
 type ticket struct {
 	Item
 	seq     int
-	lane    *lane
 	running bool
 }
 
@@ -20,13 +20,20 @@ type lane struct {
 	resumes  time.Time
 }
 
+// group keeps its Closing tickets out of their lanes while it has other
+// members, so that take never has to look at them.
+type group struct {
+	members int
+	closing []*ticket
+}
+
 // board holds the waiting items and decides which goes next. It does no I/O.
 type board struct {
 	seq     int
 	tickets map[string]*ticket
 	lanes   map[Kind]map[string]*lane
 	topics  map[string][]*ticket
-	groups  map[string]int // how many items a Closing one waits for
+	groups  map[string]*group
 }
 
 func newBoard() *board {
@@ -34,36 +41,23 @@ func newBoard() *board {
 		tickets: map[string]*ticket{},
 		lanes:   map[Kind]map[string]*lane{},
 		topics:  map[string][]*ticket{},
-		groups:  map[string]int{},
+		groups:  map[string]*group{},
 	}
 }
 
 func (b *board) add(it Item) {
-	if b.lanes[it.Kind] == nil {
-		b.lanes[it.Kind] = map[string]*lane{}
-	}
-	l := b.lanes[it.Kind][it.Lane]
-	if l == nil {
-		l = &lane{}
-		b.lanes[it.Kind][it.Lane] = l
-	}
 	b.seq++
 	it.Payload = nil
-	t := &ticket{Item: it, seq: b.seq, lane: l}
-	place := len(l.tickets)
-	if it.Urgent {
-		for place > 0 && !l.tickets[place-1].Urgent {
-			place--
-		}
-		l.resumes = time.Time{} // someone is waiting, so it is worth a try
+	t := &ticket{Item: it, seq: b.seq}
+	b.tickets[t.Key] = t
+	if t.Topic != "" {
+		b.topics[t.Topic] = append(b.topics[t.Topic], t)
 	}
-	l.tickets = slices.Insert(l.tickets, place, t)
-	b.tickets[it.Key] = t
-	if it.Topic != "" {
-		b.topics[it.Topic] = append(b.topics[it.Topic], t)
+	if t.Group != "" {
+		b.join(t)
 	}
-	if it.Group != "" && !it.Closing {
-		b.groups[it.Group]++
+	if !t.Closing || t.Group == "" || b.groups[t.Group].members == 0 {
+		b.enqueue(t)
 	}
 }
 
@@ -72,24 +66,77 @@ func (b *board) remove(key string) {
 	if t == nil {
 		return
 	}
-	isIt := func(other *ticket) bool { return other == t }
 	delete(b.tickets, key)
-	t.lane.tickets = slices.DeleteFunc(t.lane.tickets, isIt)
-	b.tidy(t)
-	if b.topics[t.Topic] = slices.DeleteFunc(b.topics[t.Topic], isIt); len(b.topics[t.Topic]) == 0 {
+	if b.topics[t.Topic] = without(b.topics[t.Topic], t); len(b.topics[t.Topic]) == 0 {
 		delete(b.topics, t.Topic)
 	}
-	if t.Group != "" && !t.Closing {
-		if b.groups[t.Group]--; b.groups[t.Group] == 0 {
-			delete(b.groups, t.Group)
+	if t.Group != "" {
+		b.leave(t)
+	}
+	b.dequeue(t)
+}
+
+func (b *board) join(t *ticket) {
+	g := b.groups[t.Group]
+	if g == nil {
+		g = &group{}
+		b.groups[t.Group] = g
+	}
+	if t.Closing {
+		g.closing = append(g.closing, t)
+	} else if g.members++; g.members == 1 {
+		for _, closing := range g.closing {
+			b.dequeue(closing)
 		}
 	}
 }
 
+func (b *board) leave(t *ticket) {
+	g := b.groups[t.Group]
+	if t.Closing {
+		g.closing = without(g.closing, t)
+	} else if g.members--; g.members == 0 {
+		for _, closing := range g.closing {
+			b.enqueue(closing)
+		}
+	}
+	if g.members == 0 && len(g.closing) == 0 {
+		delete(b.groups, t.Group)
+	}
+}
+
+func (b *board) enqueue(t *ticket) {
+	if b.lanes[t.Kind] == nil {
+		b.lanes[t.Kind] = map[string]*lane{}
+	}
+	l := b.lanes[t.Kind][t.Lane]
+	if l == nil {
+		l = &lane{}
+		b.lanes[t.Kind][t.Lane] = l
+	}
+	place := sort.Search(len(l.tickets), func(i int) bool { return t.ahead(l.tickets[i]) })
+	l.tickets = slices.Insert(l.tickets, place, t)
+	if t.Urgent {
+		l.resumes = time.Time{} // someone is waiting, so it is worth a try
+	}
+}
+
+func (b *board) dequeue(t *ticket) {
+	if l := b.lanes[t.Kind][t.Lane]; l != nil {
+		l.tickets = without(l.tickets, t)
+		b.tidy(t)
+	}
+}
+
+// tidy forgets a ticket's lane once it is out of use.
 func (b *board) tidy(t *ticket) {
-	if len(t.lane.tickets) == 0 && !t.lane.busy {
+	if l := b.lanes[t.Kind][t.Lane]; len(l.tickets) == 0 && !l.busy {
 		delete(b.lanes[t.Kind], t.Lane)
 	}
+}
+
+func without(tickets []*ticket, t *ticket) []*ticket {
+	return slices.DeleteFunc(tickets, func(other *ticket) bool { return other == t })
 }
 
 // replaceable returns the items that a new one of this topic takes the place of.
@@ -110,9 +157,6 @@ func (b *board) take(kind Kind, now time.Time) (next *ticket, wait time.Duration
 			continue
 		}
 		for _, t := range l.tickets {
-			if t.Closing && b.groups[t.Group] > 0 {
-				continue
-			}
 			if t.NotBefore.After(now) {
 				wait = min(wait, t.NotBefore.Sub(now))
 				continue
@@ -124,7 +168,7 @@ func (b *board) take(kind Kind, now time.Time) (next *ticket, wait time.Duration
 		}
 	}
 	if next != nil {
-		next.running, next.lane.busy = true, true
+		next.running, b.lanes[kind][next.Lane].busy = true, true
 	}
 	return next, wait
 }
@@ -139,7 +183,7 @@ func (t *ticket) ahead(other *ticket) bool {
 // release ends an attempt. After a failure the lane rests for twice as long as
 // the last time, up to limit.
 func (b *board) release(t *ticket, failed bool, now time.Time, limit time.Duration) {
-	l := t.lane
+	l := b.lanes[t.Kind][t.Lane]
 	t.running, l.busy = false, false
 	if failed {
 		l.resumes = now.Add(min(time.Second<<min(l.failures, 20), limit))
