@@ -22,7 +22,7 @@ func (c *Courier) compose(ctx context.Context, p parcel, room nextcloud.Room) (s
 		}
 		return lines(p.Text, p.Excuse), nil
 	}
-	to, err := c.audience(ctx, *p.Firing, room)
+	to, err := c.audience(ctx, p, room)
 	if err != nil {
 		return "", err
 	}

@@ -3,6 +3,7 @@ package deliver
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,35 +21,54 @@ const (
 	// Those past the cap are gathered, and listed in a message this often.
 	excessEvery    = 5 * time.Minute
 	excessMaxBytes = 30_000
+	// perCommit lets the first posts of a burst leave while the rest is being queued.
+	perCommit = 100
 )
 
-// Due queues the deliveries of firings, in one commit. A firing that it has
-// had before is ignored.
+// Due queues the deliveries of firings. A firing that it has had before is ignored.
 func (c *Courier) Due(ctx context.Context, firings []scheduler.Firing) error {
-	var items []outbox.Item
-	for _, f := range firings {
-		group, first := f.Key(), c.firstItems(f)
-		if len(first) > 0 && !c.withinCap(f.Owner) {
-			group = "excess/" + string(f.Owner)
-			first = first[:1]
-			first[0].Kind, first[0].Lane, first[0].Doubt = excessKind, string(f.Owner), time.Time{}
-			first[0].NotBefore = time.Now().Truncate(excessEvery).Add(excessEvery)
-		}
-		for _, item := range first {
-			item.Group, item.Count = group, f.Missed+1
-			if !f.Job.Schedule.Once { // runs that pile up during an outage become one
-				item.Topic = topic(string(item.Kind), f.Owner, f.ID)
+	single := map[scheduler.Owner]int{}
+	for some := range slices.Chunk(firings, perCommit) {
+		var items []outbox.Item
+		for _, f := range some {
+			withinCap := c.allowance(f.Owner).Tokens() >= float64(single[f.Owner]+1)
+			if withinCap {
+				single[f.Owner]++
 			}
-			items = append(items, item)
+			items = append(items, c.itemsOf(f, withinCap)...)
 		}
-		if f.Last {
-			items = append(items, outbox.Item{
-				Key: key(f.Key(), "spent"), Kind: spentKind, Lane: string(f.Owner), Owner: string(f.Owner),
-				Payload: letter{Firing: &f}.seal(), Topic: spentTopic(f), Group: group, Closing: true,
-			})
+		if err := c.Outbox.Add(ctx, items...); err != nil {
+			return err
 		}
 	}
-	return c.Outbox.Add(ctx, items...)
+	// Counted only now, or the retries on a full disk would use up the cap.
+	for owner, count := range single {
+		c.allowance(owner).ReserveN(time.Now(), count)
+	}
+	return nil
+}
+
+// itemsOf returns all that a firing brings to the outbox, which must share a commit.
+func (c *Courier) itemsOf(f scheduler.Firing, withinCap bool) []outbox.Item {
+	group, items := f.Key(), c.firstItems(f)
+	if len(items) > 0 && !withinCap {
+		group, items = "excess/"+string(f.Owner), items[:1]
+		items[0].Kind, items[0].Lane, items[0].Doubt = excessKind, string(f.Owner), time.Time{}
+		items[0].NotBefore = time.Now().Truncate(excessEvery).Add(excessEvery)
+	}
+	for i := range items {
+		items[i].Group, items[i].Count = group, f.Missed+1
+		if !f.Job.Schedule.Once { // runs that pile up during an outage become one
+			items[i].Topic = topic(string(items[i].Kind), f.Owner, f.ID)
+		}
+	}
+	if !f.Last {
+		return items
+	}
+	return append(items, outbox.Item{
+		Key: key(f.Key(), "spent"), Kind: spentKind, Lane: string(f.Owner), Owner: string(f.Owner),
+		Payload: letter{Firing: &f}.seal(), Topic: spentTopic(f), Group: group, Closing: true,
+	})
 }
 
 func (c *Courier) firstItems(f scheduler.Firing) []outbox.Item {
@@ -87,7 +107,7 @@ func topic(what string, owner scheduler.Owner, id scheduler.ID) string {
 
 func spentTopic(f scheduler.Firing) string { return key("spent", f.Key()) }
 
-func (c *Courier) withinCap(owner scheduler.Owner) bool {
+func (c *Courier) allowance(owner scheduler.Owner) *rate.Limiter {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.allowances == nil {
@@ -96,7 +116,7 @@ func (c *Courier) withinCap(owner scheduler.Owner) bool {
 	if c.allowances[owner] == nil {
 		c.allowances[owner] = rate.NewLimiter(rate.Every(time.Hour/hourlyCap), hourlyCap)
 	}
-	return c.allowances[owner].Allow()
+	return c.allowances[owner]
 }
 
 // mergeExcess turns an owner's reminders past the cap into one list.

@@ -57,7 +57,7 @@ func (c *Courier) roomForPrompt(ctx context.Context, p parcel) (nextcloud.RoomTo
 		return "", ctx.Err()
 	}
 	if room, known := c.Inbox.Room(p.Room); known {
-		if _, err := c.audience(ctx, *p.Firing, room); err == nil {
+		if _, err := c.audience(ctx, p, room); err == nil {
 			return room.Token, nil
 		}
 	}

@@ -9,14 +9,14 @@ import (
 
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
-	"tickler/scheduler"
 )
 
 const (
 	// Everyone is the addressee that stands for the whole room.
 	Everyone = "all"
-	// rosterFor lets a burst of reminders in one room share one look at its members.
-	rosterFor = 2 * time.Second
+	// rosterFor is how long a look at a room's members serves the letters that
+	// were waiting when it was taken, so that a burst costs one look a room.
+	rosterFor = 30 * time.Second
 	// maxMentions bounds the names that stand in for an @all that the bot may not write.
 	maxMentions = 200
 )
@@ -37,19 +37,19 @@ func IsCrowd(addressee string) bool {
 	return addressee == Everyone || strings.Contains(addressee, "/")
 }
 
-func (c *Courier) audience(ctx context.Context, f scheduler.Firing, room nextcloud.Room) (audience, error) {
-	owner := nextcloud.UserID(f.Owner)
+func (c *Courier) audience(ctx context.Context, p parcel, room nextcloud.Room) (audience, error) {
+	owner := p.owner()
 	if room.Type == nextcloud.OneToOne {
 		if nextcloud.UserID(room.Name) != owner {
 			return audience{}, unusable{wording.OwnerNotInRoom}
 		}
 		return audience{mentions: []string{nextcloud.Mention(owner)}}, nil
 	}
-	members, err := c.members(ctx, room.Token)
+	members, err := c.members(ctx, room.Token, p)
 	if err != nil {
 		return audience{}, err
 	}
-	return admit(owner, f.Job.Addressees, room, members, c.Client.Self())
+	return admit(owner, p.Firing.Job.Addressees, room, members, c.Client.Self())
 }
 
 // admit grants a reminder what its owner could do in a group by hand.
@@ -100,14 +100,15 @@ func mentionGroup(addressee string) []string {
 	return []string{`@"` + addressee + `"`}
 }
 
-func (c *Courier) members(ctx context.Context, room nextcloud.RoomToken) ([]nextcloud.Participant, error) {
+func (c *Courier) members(ctx context.Context, room nextcloud.RoomToken, p parcel) ([]nextcloud.Participant, error) {
 	c.mu.Lock()
 	maps.DeleteFunc(c.rosters, func(_ nextcloud.RoomToken, r roster) bool { return time.Since(r.at) > rosterFor })
 	known, ok := c.rosters[room]
 	c.mu.Unlock()
-	if ok {
+	if ok && !known.at.Before(p.Added) && !known.at.Before(p.NotBefore) {
 		return known.members, nil
 	}
+	asked := time.Now()
 	members, err := c.Client.Participants(ctx, room)
 	if err != nil {
 		return nil, err
@@ -117,6 +118,6 @@ func (c *Courier) members(ctx context.Context, room nextcloud.RoomToken) ([]next
 	if c.rosters == nil {
 		c.rosters = map[nextcloud.RoomToken]roster{}
 	}
-	c.rosters[room] = roster{members, time.Now()}
+	c.rosters[room] = roster{members, asked}
 	return members, nil
 }
