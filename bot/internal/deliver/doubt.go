@@ -28,14 +28,18 @@ func (c *Courier) settleDoubt(ctx context.Context, p parcel, room nextcloud.Room
 	if p.Doubt.After(asked) { // the clock was set back
 		p.Doubt = asked
 	}
-	copies, err := c.copies(ctx, room, p.Key, p.firstDoubt())
+	left, how := resendAfter-asked.Sub(p.Doubt), untilFound
+	if left > 0 {
+		how = glance
+	}
+	copies, err := c.copies(ctx, room, p.Key, p.Doubt, how)
 	if err != nil {
 		return outbox.Result{}, false, err
 	}
 	if len(copies) > 0 {
 		return c.posted(p, room, p.Tries > 1 || len(copies) > 1), true, nil
 	}
-	if left := resendAfter - asked.Sub(p.Doubt); left > 0 {
+	if left > 0 {
 		return outbox.Result{Pause: left, Note: p.Note}, true, nil
 	}
 	return c.yieldToLaterRun(ctx, p)
@@ -69,8 +73,18 @@ func (p parcel) firstDoubt() time.Time {
 	return first
 }
 
+// search is how much of a room is read. In a busy one that takes many requests,
+// and on a failing server they would crowd out the posts.
+type search int
+
+const (
+	glance search = iota // the latest page alone
+	untilFound
+	exhaustive
+)
+
 // copies returns the bot's posts with a reference since a time, newest first.
-func (c *Courier) copies(ctx context.Context, room nextcloud.RoomToken, reference string, since time.Time) (ids []nextcloud.MessageID, err error) {
+func (c *Courier) copies(ctx context.Context, room nextcloud.RoomToken, reference string, since time.Time, how search) (ids []nextcloud.MessageID, err error) {
 	since = since.Add(min(c.Client.ClockOffset(), 0) - clockSlack)
 	var before nextcloud.MessageID
 	for range maxPages {
@@ -86,7 +100,7 @@ func (c *Courier) copies(ctx context.Context, room nextcloud.RoomToken, referenc
 				ids = append(ids, m.ID)
 			}
 		}
-		if before == 0 {
+		if before == 0 || how == glance || how == untilFound && len(ids) > 0 {
 			break
 		}
 	}
@@ -105,7 +119,7 @@ func sweeps(p parcel, room nextcloud.RoomToken) (items []outbox.Item) {
 
 // sweep deletes every copy of a post but the first.
 func (c *Courier) sweep(ctx context.Context, p parcel) (outbox.Result, error) {
-	copies, err := c.copies(ctx, p.Room, p.Reference, p.Doubt)
+	copies, err := c.copies(ctx, p.Room, p.Reference, p.Doubt, exhaustive)
 	for i := 0; err == nil && i < len(copies)-1; i++ {
 		c.Log.Warn("deleting a post that was stored twice", "room", p.Room, "message", copies[i])
 		if err = c.Client.DeleteMessage(ctx, p.Room, copies[i]); errors.Is(err, nextcloud.ErrRejected) {

@@ -80,7 +80,7 @@ func (c *Courier) send(ctx context.Context, p parcel, room nextcloud.RoomToken, 
 		return outbox.Result{Pause: firstLookUp, Note: err.Error()}, nil
 	case errors.Is(err, nextcloud.ErrRejected):
 		// Talk may fail after it has stored the message.
-		copies, lookErr := c.copies(ctx, room, p.Key, p.Doubt)
+		copies, lookErr := c.copies(ctx, room, p.Key, p.Doubt, untilFound)
 		if lookErr != nil {
 			return outbox.Result{}, lookErr
 		}

@@ -59,6 +59,7 @@ func audit(users []*user, seen *witness) findings {
 			trace := trace{
 				wish: w, inFiles: inFiles[w.mark], savedFirst: savedFirst(seen, w.mark), posts: said[sighting{w.mark, posting}],
 				confirmations: len(said[sighting{w.mark, confirming}]), cancellations: len(said[sighting{w.mark, cancelling}]),
+				notices: len(said[sighting{w.mark, noStep}]),
 			}
 			f.asked[string(w.kind)]++
 			if trace.takenForPast() {
@@ -82,22 +83,26 @@ func savedFirst(seen *witness, m mark) bool {
 // trace is what has become of a wish.
 type trace struct {
 	wish
-	confirmations, cancellations, inFiles int
-	posts                                 []time.Time
-	savedFirst                            bool
+	confirmations, cancellations, notices, inFiles int
+	posts                                          []time.Time
+	savedFirst                                     bool
 }
 
-func (t trace) takenForPast() bool { return t.maybePast && len(t.posts) == 0 && t.inFiles == 1 }
+func (t trace) takenForPast() bool {
+	return t.maybePast && len(t.posts) == 0 && t.inFiles == 1 && t.notices > 0
+}
 
 func (t trace) wrongs() (kinds []string) {
 	byHand, falls := t.kind == handJob || t.kind == handNote, t.kind == soon || t.kind == handJob
 	confirmed, posted := t.confirmations > 0, len(t.posts) > 0
+	// A reminder and its cancelling may share a write, which then shows neither.
+	saved := t.kind == cancelled || t.savedFirst && (falls || t.inFiles > 0)
 	for kind, happened := range map[string]bool{
 		lost:       falls && !posted && !t.takenForPast(),
 		early:      posted && t.posts[0].Before(t.due),
 		doubled:    len(t.posts) > 1 || t.confirmations > 1 || t.cancellations > 1,
 		savedTwice: t.inFiles > 1,
-		unsaved:    confirmed && (!t.savedFirst || (t.kind == distant || t.kind == task) && t.inFiles == 0),
+		unsaved:    confirmed && !saved,
 		unanswered: !byHand && !confirmed || t.kind == cancelled && t.cancellations == 0,
 		overwrite:  byHand && !posted && t.inFiles == 0,
 		leftBehind: (posted || t.cancellations > 0) && t.inFiles > 0,

@@ -59,6 +59,7 @@ func TestCrash(t *testing.T) {
 		killer.endLife()
 	}
 	proxy.calm()
+	postedInStorm := proxy.witness.count(posting)
 	bot.Start()
 
 	calmed := time.Now()
@@ -68,8 +69,8 @@ func TestCrash(t *testing.T) {
 		time.Sleep(2 * time.Second)
 		result = audit(users, proxy.witness)
 	}
-	t.Logf("seed %d, %d users, drained in %s\nasked for: %s\n%d kills: %s\n%d faults: %s\naudit: %s",
-		*seed, len(users), time.Since(calmed).Round(time.Second), result.asked,
+	t.Logf("seed %d, %d users, %d reminders sent before the faults ended, drained in %s\nasked for: %s\n%d kills: %s\n%d faults: %s\naudit: %s",
+		*seed, len(users), postedInStorm, time.Since(calmed).Round(time.Second), result.asked,
 		killer.kills.sum(), killer.kills, proxy.faults().sum(), proxy.faults(), result.counts())
 	for _, w := range result.wrongs[:min(len(result.wrongs), 20)] {
 		t.Errorf("%s: %s", w.kind, w.detail)

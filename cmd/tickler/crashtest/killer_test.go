@@ -25,7 +25,7 @@ type moment struct {
 
 func (m moment) String() string {
 	switch {
-	case m.step == "":
+	case m.step == noStep:
 		return "at any moment"
 	case m.after:
 		return "after a " + string(m.step)
@@ -53,7 +53,7 @@ func (k *killer) endLife() {
 	}
 	time.Sleep(time.Duration(k.random.Int64N(int64(meanLife * 3 / 2))))
 	at := k.draw()
-	if at.step != "" {
+	if at.step != noStep {
 		if release, sprung := k.proxy.ambush(at, ambushPatience); sprung {
 			defer release()
 		} else {

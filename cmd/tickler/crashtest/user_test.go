@@ -30,7 +30,7 @@ type wish struct {
 	mark mark
 	due  time.Time // no earlier than this
 	// maybePast is a hand job whose file was saved after its time, before the bot
-	// had told of it. The bot may take it for a slip, and leave it in the file.
+	// had told of it. The bot may take it for a slip, say so, and leave it in the file.
 	maybePast bool
 }
 
@@ -150,7 +150,7 @@ func (u *user) save(w wish, lines string) {
 	}
 	u.typed = append(u.typed, w)
 	for i, w := range u.typed {
-		_, reported := u.witness.saw(w.mark, "")
+		_, reported := u.witness.saw(w.mark, noStep)
 		_, posted := u.witness.saw(w.mark, posting)
 		if w.kind == handJob && !reported && !posted && !time.Now().Before(w.due) {
 			u.typed[i].maybePast = true

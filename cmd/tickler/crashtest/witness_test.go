@@ -36,6 +36,7 @@ func marksIn(text string) (marks []mark) {
 type step string
 
 const (
+	noStep     step = "" // such as a notice
 	reading    step = "message"
 	writing    step = "write"
 	confirming step = "confirmation"
@@ -53,14 +54,14 @@ var wordings = map[step]*regexp.Regexp{
 	cancelling: regexp.MustCompile(`^Cancelled: `),
 }
 
-// stepOf tells what a message of the bot's is. Notices are no step.
+// stepOf tells what a message of the bot's is.
 func stepOf(message string) step {
 	for s, wording := range wordings {
 		if wording.MatchString(message) {
 			return s
 		}
 	}
-	return ""
+	return noStep
 }
 
 // witness notes from the bot's requests what the end of a run no longer shows: which came first.
@@ -127,6 +128,18 @@ func (w *witness) saw(m mark, s step) (time.Time, bool) {
 	defer w.mu.Unlock()
 	at, seen := w.first[sighting{m, s}]
 	return at, seen
+}
+
+// count returns how many marks have taken a step.
+func (w *witness) count(s step) (n int) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for seen := range w.first {
+		if seen.step == s {
+			n++
+		}
+	}
+	return n
 }
 
 func lacks(have, wanted []mark) bool {
