@@ -21,6 +21,7 @@ var (
 	seed      = flag.Uint64("seed", 1, "seed of the faults, the kills and what the users do")
 	reminders = flag.Int("reminders", 120, "how many reminders fall due")
 	kills     = flag.Int("kills", 8, "how often the bot is killed at least")
+	life      = flag.Duration("life", 2500*time.Millisecond, "about how long the bot lives between kills: a real server needs more")
 	userCount = flag.Int("users", 4, "how many users the stand-in has: at most 20, and one for each 350 reminders")
 )
 
@@ -48,13 +49,13 @@ func TestCrash(t *testing.T) {
 	}
 
 	proxy.storm()
+	killer := killer{t: t, bot: bot, proxy: proxy, random: random(1), life: *life, kills: tally{}}
 	busy, rest := context.WithCancel(t.Context())
 	var active sync.WaitGroup
 	for _, u := range users {
-		active.Go(func() { u.act((*reminders+len(users)-1)/len(users), time.Duration(*kills)*meanLife) })
+		active.Go(func() { u.act((*reminders+len(users)-1)/len(users), killer.span(*kills)) })
 	}
 	go func() { active.Wait(); rest() }()
-	killer := killer{t: t, bot: bot, proxy: proxy, random: random(1), kills: tally{}}
 	for busy.Err() == nil || killer.kills.sum() < *kills {
 		killer.endLife()
 	}

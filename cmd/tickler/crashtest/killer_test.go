@@ -8,14 +8,8 @@ import (
 	"tickler/cmd/tickler/internal/child"
 )
 
-const (
-	// meanLife is about how long the bot lives.
-	meanLife = 2500 * time.Millisecond
-	// Now and then it lives through its own time-outs and retries.
-	longLife, longLifeEvery = 45 * time.Second, 50
-	// ambushPatience is how long a kill waits for its step.
-	ambushPatience = 2 * time.Second
-)
+// Now and then the bot lives through its own time-outs and retries.
+const longLife, longLifeEvery = 45 * time.Second, 50
 
 // moment is when to kill: before or after the server has acted on a step. The zero moment is any.
 type moment struct {
@@ -39,8 +33,14 @@ type killer struct {
 	bot    *child.Daemon
 	proxy  *proxy
 	random *rand.Rand
+	life   time.Duration // about how long the bot lives
 	deck   []moment
 	kills  tally
+}
+
+// span is about how long so many kills take.
+func (k *killer) span(kills int) time.Duration {
+	return time.Duration(kills)*k.life + time.Duration(kills/longLifeEvery)*longLife
 }
 
 // endLife lets the bot live for a while, starting it if need be, and kills it.
@@ -51,10 +51,10 @@ func (k *killer) endLife() {
 	if k.kills.sum()%longLifeEvery == longLifeEvery/2 {
 		time.Sleep(longLife)
 	}
-	time.Sleep(time.Duration(k.random.Int64N(int64(meanLife * 3 / 2))))
+	time.Sleep(time.Duration(k.random.Int64N(int64(k.life * 3 / 2))))
 	at := k.draw()
 	if at.step != noStep {
-		if release, sprung := k.proxy.ambush(at, ambushPatience); sprung {
+		if release, sprung := k.proxy.ambush(at, k.life); sprung {
 			defer release()
 		} else {
 			at = moment{}
