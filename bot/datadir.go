@@ -48,3 +48,13 @@ func (b *Bot) openData(ctx context.Context, dir string) (err error) {
 	b.db, err = database.Open(ctx, path)
 	return err
 }
+
+// running reports whether a process has the data folder.
+func running(dir string) bool {
+	lock, err := os.Open(filepath.Join(dir, lockName))
+	if err != nil {
+		return false
+	}
+	defer lock.Close()
+	return errors.Is(syscall.Flock(int(lock.Fd()), syscall.LOCK_SH|syscall.LOCK_NB), syscall.EWOULDBLOCK)
+}

@@ -83,6 +83,12 @@ func (s *stage) passTime(verb string, args []string) bool {
 		time.Sleep(time.Until(s.moment(args)))
 		s.start()
 		time.Sleep(time.Minute)
+	case "start-faulty": // the faults end soon after
+		time.Sleep(time.Until(s.moment(args)))
+		s.start()
+		time.Sleep(10 * time.Second)
+		s.faults.set()
+		time.Sleep(50 * time.Second)
 	case "delete-database":
 		s.must(os.RemoveAll(s.config.DataDir))
 	default:
@@ -167,6 +173,10 @@ func (s *stage) touchFile(verb string, args []string) bool {
 	case "file":
 		content, _ := s.server.ReadFile(user, s.config.BotDir+"/config/"+args[1])
 		s.show(args[1], "\n"+string(content))
+	case "status":
+		var out strings.Builder
+		s.must(Status(s.t.Context(), s.config, strings.TrimPrefix(string(user), "*"), &out))
+		s.show("status", "\n"+out.String())
 	case "lock", "unlock":
 		s.server.LockFile(botID, s.path(user, args[1]), verb == "lock")
 	default:

@@ -99,7 +99,7 @@ func TestTheGuidesCommandsMeanTheSameInEachLanguage(t *testing.T) {
 func TestWhatHelpSuggestsIsUnderstood(t *testing.T) {
 	for _, code := range []language.Code{language.English, language.Vietnamese} {
 		for _, phrase := range []wording.Phrase{wording.Help, wording.Hello, wording.NotUnderstood, wording.NothingSet, wording.NoTasks,
-			wording.JustRemindMe, wording.NothingToSnooze, wording.SayResume, wording.SayUndo, wording.EditIgnored} {
+			wording.JustRemindMe, wording.NothingToSnooze, wording.SayResume, wording.SayUndo, wording.EditIgnored, wording.DoneOrSnooze} {
 			for _, example := range regexp.MustCompile(`"([^"]+)"`).FindAllStringSubmatch(wording.Voice{Language: code}.Say(phrase), -1) {
 				if got := understood(example[1]).Action; got == language.Other || got == language.Ask {
 					t.Errorf("%q is read as %s", example[1], got)

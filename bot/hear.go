@@ -32,7 +32,7 @@ func (b *Bot) hear(ctx context.Context, room nextcloud.Room, m nextcloud.Message
 		return b.remark(ctx, room, h, "edited/"+dialog.TurnKey(room.Token, h.ID), wording.EditIgnored)
 	case had:
 		return b.resumeTurn(ctx, dialog.TurnKey(room.Token, h.ID))
-	case h.Edited, !h.Addressed && !h.Reaction && !state.Expecting:
+	case h.Edited, !h.Addressed && !h.Reaction && !state.Expects(h):
 		return nil
 	case !b.speakers.admit(h.User, h.At):
 		return b.remark(ctx, room, h, "flood/"+string(h.User)+"/"+string(room.Token)+h.At.UTC().Format("/2006-01-02T15:04"), wording.TooFast)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/wording"
 	"tickler/config"
 	"tickler/scheduler"
 	"tickler/scheduler/database"
@@ -43,6 +44,9 @@ func Status(ctx context.Context, settings config.Config, user string, out io.Wri
 	}
 
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	if !running(settings.DataDir) {
+		fmt.Fprint(table, "The bot is not running, so nothing is being delivered.\n\n")
+	}
 	if user == "" {
 		waiting, err := outbox.Read(db).Waiting(ctx)
 		if err != nil {
@@ -62,7 +66,7 @@ func Status(ctx context.Context, settings config.Config, user string, out io.Wri
 	if len(settings.Users) > 0 && !slices.Contains(settings.Users, user) {
 		fmt.Fprintln(table, "Suspended: this user is not in TICKLER_USERS.")
 	}
-	details(table, standings[at], deliver.Deliveries(records))
+	details(table, standings[at], deliver.Deliveries(records), settings.Log.ReminderText)
 	return table.Flush()
 }
 
@@ -85,7 +89,14 @@ func overview(out io.Writer, standings []scheduler.Standing, waiting []deliver.D
 	}
 }
 
-func details(out io.Writer, s scheduler.Standing, deliveries []deliver.Delivery) {
+func details(out io.Writer, s scheduler.Standing, deliveries []deliver.Delivery, withText bool) {
+	label := func(job scheduler.Job) string {
+		if withText {
+			return fmt.Sprintf("%q %q", job.Name, wording.Excerpt(job.Text))
+		}
+		return fmt.Sprintf("%q", job.Name)
+	}
+	slices.SortStableFunc(s.Jobs, func(a, b scheduler.Entry) int { return a.Next.Compare(b.Next) })
 	fmt.Fprintf(out, "Time zone: %s\n\nJOB\tNEXT\n", cmp.Or(s.Settings.Zone, "not confirmed"))
 	for _, e := range s.Jobs {
 		next := moment(e.Next)
@@ -97,24 +108,29 @@ func details(out io.Writer, s scheduler.Standing, deliveries []deliver.Delivery)
 		case e.Fired:
 			next = "fired, and stays until it is delivered"
 		}
-		fmt.Fprintf(out, "%q\t%s\n", e.Job.Name, next)
+		fmt.Fprintf(out, "%s\t%s\n", label(e.Job), next)
 	}
 	if len(s.Problems) > 0 {
 		fmt.Fprintln(out, "\nLINE\tPROBLEM")
 	}
 	for _, p := range s.Problems {
-		fmt.Fprintf(out, "%d\t%q: %s\n", p.Line, p.Job, p.Message)
+		if p.Job != "" {
+			p.Message = fmt.Sprintf("%q: %s", p.Job, p.Message)
+		}
+		fmt.Fprintf(out, "%d\t%s\n", p.Line, p.Message)
 	}
 	fmt.Fprintln(out, "\nDUE\tJOB\tBY\tOUTCOME")
 	for i, d := range deliveries {
 		if i < statusDeliveries || d.Outcome == outbox.Waiting {
-			fmt.Fprintf(out, "%s\t%q\t%s\t%s\n", moment(d.Firing.At), d.Firing.Job.Name, d.Way, outcome(d))
+			fmt.Fprintf(out, "%s\t%s\t%s\t%s\n", moment(d.Firing.At), label(d.Firing.Job), d.Way, outcome(d))
 		}
 	}
 }
 
 func outcome(d deliver.Delivery) string {
 	switch {
+	case d.Outcome == outbox.Done && d.Nag:
+		return "nagged at " + moment(d.Ended.In(d.Firing.At.Location()))
 	case d.Outcome == outbox.Done:
 		return fmt.Sprintf("delivered after %s", d.Ended.Sub(d.Firing.At).Round(100*time.Millisecond))
 	case d.Outcome == outbox.Failed:

@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"tickler/bot/internal/deliver"
@@ -14,23 +15,32 @@ const nudgeAfter = 15 * time.Minute
 
 // start hands a committed turn's write to whoever makes it. They call saved or failed.
 func (b *Bot) start(ctx context.Context, t dialog.Turn) error {
-	for _, subject := range t.Quiet {
-		if err := b.courier.StopNagging(ctx, subject); err != nil {
-			return err
-		}
+	if t.Writes() {
+		b.speakers.startSaving(t.User, t.Key)
 	}
-	if err := b.nudge(ctx, t); err != nil {
+	if t.Edit != nil { // first, or ending a delivery could remove the entry that is being moved
+		b.scheduler.Submit(*t.Edit)
+	}
+	if err := errors.Join(b.endDeliveries(ctx, t), b.nudge(ctx, t)); err != nil {
 		return err
 	}
-	if !t.Writes() {
-		return b.saved(ctx, t)
-	}
-	b.speakers.startSaving(t.User, t.Key)
-	if t.Edit != nil {
-		b.scheduler.Submit(*t.Edit)
+	switch {
+	case t.Edit != nil:
 		return nil
+	case len(t.Tasks) > 0:
+		return b.outbox.Add(ctx, tasksItem(t))
 	}
-	return b.outbox.Add(ctx, tasksItem(t))
+	return b.saved(ctx, t)
+}
+
+func (b *Bot) endDeliveries(ctx context.Context, t dialog.Turn) (err error) {
+	for _, subject := range t.Quiet {
+		err = errors.Join(err, b.courier.StopNagging(ctx, subject))
+	}
+	for _, subject := range t.Recall {
+		err = errors.Join(err, b.courier.Recall(ctx, subject))
+	}
+	return err
 }
 
 func (b *Bot) nudge(ctx context.Context, t dialog.Turn) error {
@@ -50,7 +60,7 @@ func (b *Bot) nudge(ctx context.Context, t dialog.Turn) error {
 func (b *Bot) saved(ctx context.Context, t dialog.Turn) error {
 	var posts []deliver.Post
 	if t.Reply != "" {
-		posts = append(posts, reply(t, "reply", t.Reply))
+		posts = append(posts, reply(t, "reply", t.ReplyAt(time.Now())))
 	}
 	if t.Private != "" {
 		posts = append(posts, deliver.Post{Key: t.Key + "/private", User: t.User, Text: t.Private})

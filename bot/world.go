@@ -45,6 +45,7 @@ func (w *world) Room() nextcloud.Room             { return w.room }
 func (w *world) Members() []nextcloud.Participant { return w.members() }
 func (w *world) Deliveries() []deliver.Delivery   { return w.recent() }
 func (w *world) Unread() error                    { return w.unread }
+func (w *world) Sending(s deliver.Subject) bool   { return w.courier.Sending(s) }
 func (w *world) Nagging(s deliver.Subject) bool   { return w.courier.Nagging(s) }
 
 func (w *world) OtherRoom(token nextcloud.RoomToken) (nextcloud.Room, bool) {

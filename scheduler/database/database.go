@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"os"
 
 	"github.com/mattn/go-sqlite3"
 )
@@ -20,6 +21,10 @@ var (
 
 // Open opens or creates the database at path. A commit is on disk when it returns.
 func Open(ctx context.Context, path string) (*sql.DB, error) {
+	// SQLite would make it readable to all, and gives its journals the same mode.
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); err == nil {
+		_ = file.Close() // nothing was written
+	}
 	db, err := open(path, "_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_stmt_cache_size=64")
 	if err != nil {
 		return nil, err

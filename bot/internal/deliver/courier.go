@@ -27,7 +27,9 @@ import (
 
 // The kinds of outbox item. Their names are stored.
 const (
-	talkKind      outbox.Kind = "talk"
+	talkKind outbox.Kind = "talk"
+	// A nag or a nudge is posted only after its room has been read, which may take a while.
+	followUpKind  outbox.Kind = "follow-up"
 	emailKind     outbox.Kind = "email"
 	assistantKind outbox.Kind = "assistant"
 	excessKind    outbox.Kind = "excess"
@@ -72,6 +74,7 @@ type Courier struct {
 func (c *Courier) Handlers() map[outbox.Kind]outbox.Handler {
 	return map[outbox.Kind]outbox.Handler{
 		talkKind:      {Do: c.opened(c.post), Workers: TalkWorkers, MaxBackoff: 30 * time.Second},
+		followUpKind:  {Do: c.opened(c.post), Workers: 4, MaxBackoff: 30 * time.Second},
 		emailKind:     {Do: c.opened(c.email), Workers: 4, MaxBackoff: 5 * time.Minute},
 		assistantKind: {Do: c.opened(c.execute), Workers: 8, MaxBackoff: time.Minute},
 		excessKind:    {Do: c.opened(c.mergeExcess), Workers: 1, MaxBackoff: time.Minute},
@@ -135,7 +138,7 @@ func (c *Courier) opened(do func(context.Context, parcel) (outbox.Result, error)
 			return outbox.Result{}, err
 		}
 		if p.Firing != nil && !c.People.Allowed(p.owner()) {
-			return c.suspend(ctx, p, "the user may not use the bot")
+			return c.suspend(p, "the user may not use the bot"), nil
 		}
 		result, err := do(ctx, p)
 		if err == nil && result.Outcome != outbox.Waiting {
@@ -148,15 +151,15 @@ func (c *Courier) opened(do func(context.Context, parcel) (outbox.Result, error)
 	}
 }
 
-// suspend drops a letter whose owner is gone. The entry stays in the file.
-func (c *Courier) suspend(ctx context.Context, p parcel, reason string) (outbox.Result, error) {
-	c.Log.Warn("suspended", "owner", p.Owner, "reason", reason)
-	if p.Firing != nil {
-		if err := c.Outbox.Withdraw(ctx, spentTopic(*p.Firing)); err != nil {
-			return outbox.Result{}, err
-		}
+// suspend keeps a reminder, in case its owner comes back.
+func (c *Courier) suspend(p parcel, reason string) outbox.Result {
+	if p.Note != reason {
+		c.Log.Warn("suspended", "owner", p.Owner, "reason", reason)
 	}
-	return outbox.Result{Outcome: outbox.Failed, Note: reason}, nil
+	if p.Firing == nil {
+		return outbox.Result{Outcome: outbox.Failed, Note: reason}
+	}
+	return outbox.Result{Pause: min(time.Minute<<min(p.Tries, 20), 24*time.Hour), Note: reason}
 }
 
 // key names an item. It is also the referenceId of a post and the Message-ID of an email.

@@ -3,6 +3,7 @@ package deliver
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -57,17 +58,15 @@ func (c *Courier) itemsOf(f scheduler.Firing, withinCap bool) []outbox.Item {
 		items[0].NotBefore = time.Now().Truncate(excessEvery).Add(excessEvery)
 	}
 	for i := range items {
-		items[i].Group, items[i].Count = group, f.Missed+1
-		if !f.Job.Schedule.Once { // runs that pile up during an outage become one
-			items[i].Topic = topic(string(items[i].Kind), f.Owner, f.ID)
-		}
+		// By the topic, runs that pile up during an outage become one.
+		items[i].Group, items[i].Count, items[i].Topic = group, f.Missed+1, topic(items[i].Kind, f.Owner, f.ID)
 	}
 	if !f.Last {
 		return items
 	}
 	return append(items, outbox.Item{
 		Key: key(f.Key(), "spent"), Kind: spentKind, Lane: string(f.Owner), Owner: string(f.Owner),
-		Payload: letter{Firing: &f}.seal(), Topic: spentTopic(f), Group: group, Closing: true,
+		Payload: letter{Firing: &f}.seal(), Group: group, Closing: true,
 	})
 }
 
@@ -101,11 +100,24 @@ func ownItem(kind outbox.Kind, l letter) outbox.Item {
 	return outbox.Item{Key: key(l.Firing.Key(), string(kind)), Kind: kind, Lane: owner, Owner: owner, Payload: l.seal()}
 }
 
-func topic(what string, owner scheduler.Owner, id scheduler.ID) string {
-	return key(what, string(owner), string(id))
+func topic(kind outbox.Kind, owner scheduler.Owner, id scheduler.ID) string {
+	return key(string(kind), string(owner), string(id))
 }
 
-func spentTopic(f scheduler.Firing) string { return key("spent", f.Key()) }
+var firstKinds = []outbox.Kind{talkKind, emailKind, assistantKind, excessKind}
+
+// Sending reports whether a job has fired and is yet to arrive.
+func (c *Courier) Sending(s Subject) bool {
+	return slices.ContainsFunc(firstKinds, func(kind outbox.Kind) bool { return c.Outbox.Has(topic(kind, s.Owner, s.ID)) })
+}
+
+// Recall stops those deliveries.
+func (c *Courier) Recall(ctx context.Context, s Subject) (err error) {
+	for _, kind := range firstKinds {
+		err = errors.Join(err, c.Outbox.Withdraw(ctx, topic(kind, s.Owner, s.ID)))
+	}
+	return err
+}
 
 func (c *Courier) allowance(owner scheduler.Owner) *rate.Limiter {
 	c.mu.Lock()

@@ -20,7 +20,7 @@ const (
 func (c *Courier) email(ctx context.Context, p parcel) (outbox.Result, error) {
 	private, err := c.privateRoom(ctx, p.owner())
 	if errors.Is(err, errUserGone) {
-		return c.suspend(ctx, p, err.Error())
+		return c.suspend(p, err.Error()), nil
 	}
 	if c.Mail == nil {
 		return c.emailFailed(ctx, p, wording.NoMailServer, "no SMTP server is set"), nil
@@ -58,6 +58,7 @@ func (c *Courier) email(ctx context.Context, p parcel) (outbox.Result, error) {
 // emailFailed sends the reminder by Talk, or only the reason if Talk has it already.
 func (c *Courier) emailFailed(ctx context.Context, p parcel, reason wording.Phrase, note string) outbox.Result {
 	v, l, job := c.voice(ctx, p), p.letter, p.Firing.Job
+	l.Room = "" // what was meant for a mailbox is not for a group
 	l.Excuse = v.Say(wording.NotEmailed, v.Say(reason))
 	if job.Talk || job.Nag > 0 {
 		l = letter{Text: nextcloud.Mention(p.owner()) + " " + v.Say(wording.EmailFailed, v.Title(job.Text), v.Say(reason))}

@@ -29,7 +29,7 @@ func (c *Courier) execute(ctx context.Context, p parcel) (outbox.Result, error) 
 	}
 	room, err := c.roomForPrompt(ctx, p)
 	if errors.Is(err, errUserGone) {
-		return c.suspend(ctx, p, err.Error())
+		return c.suspend(p, err.Error()), nil
 	} else if err != nil {
 		return outbox.Result{}, err
 	}

@@ -48,6 +48,9 @@ func Deliveries(records []outbox.Record) (all []Delivery) {
 }
 
 func delivery(r outbox.Record, l letter) (Delivery, bool) {
+	if r.Kind == followUpKind {
+		r.Kind = talkKind
+	}
 	onItsWay := r.Kind == talkKind || r.Kind == emailKind || r.Kind == assistantKind && r.Outcome != outbox.Done
 	if l.Firing == nil || !onItsWay || r.Outcome == outbox.Merged || r.Outcome == outbox.Withdrawn {
 		return Delivery{}, false

@@ -2,7 +2,6 @@ package deliver
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"time"
 
@@ -25,21 +24,27 @@ func (c *Courier) nextNag(p parcel) []outbox.Item {
 	f, l := p.Firing, p.letter
 	l.Nag++
 	item := c.talkItem(key(f.Key(), "nag", strconv.Itoa(l.Nag)), nextcloud.UserID(f.Owner), l)
-	item.Topic, item.Group, item.NotBefore = topic("nag", f.Owner, f.ID), p.Group, time.Now().Add(f.Job.Nag)
+	item.Topic, item.Group, item.NotBefore = topic(followUpKind, f.Owner, f.ID), p.Group, time.Now().Add(f.Job.Nag)
+	item.Kind = followUpKind
 	return []outbox.Item{item}
 }
 
-// stillWanted reports false for a job that was cancelled, paused or moved since it fired.
-func (c *Courier) stillWanted(f scheduler.Firing) bool {
-	return slices.ContainsFunc(c.Scheduler.Jobs(f.Owner), func(e scheduler.Entry) bool {
-		return e.ID == f.ID && !e.Job.Disabled && e.Job.Nag > 0 && (e.Fired || !f.Last)
-	})
+// refresh gives a nag its job's present words. It reports false for a job that
+// was cancelled, paused or moved since it fired.
+func (c *Courier) refresh(f *scheduler.Firing) bool {
+	for _, e := range c.Scheduler.Jobs(f.Owner) {
+		if e.ID == f.ID {
+			f.Job.Text, f.Job.Note = e.Job.Text, e.Job.Note
+			return !e.Job.Disabled && e.Job.Nag > 0 && (e.Fired || !f.Last)
+		}
+	}
+	return false
 }
 
 // Nagging reports whether a job's last firing is still being repeated.
-func (c *Courier) Nagging(s Subject) bool { return c.Outbox.Has(topic("nag", s.Owner, s.ID)) }
+func (c *Courier) Nagging(s Subject) bool { return c.Outbox.Has(topic(followUpKind, s.Owner, s.ID)) }
 
 // StopNagging ends those repeats.
 func (c *Courier) StopNagging(ctx context.Context, s Subject) error {
-	return c.Outbox.Withdraw(ctx, topic("nag", s.Owner, s.ID))
+	return c.Outbox.Withdraw(ctx, topic(followUpKind, s.Owner, s.ID))
 }

@@ -33,7 +33,10 @@ func (c *Courier) Say(ctx context.Context, posts ...Post) error {
 		items[i] = c.talkItem(key("say", p.Key), p.User, letter{
 			Room: p.Room, Text: p.Text, ReplyTo: p.ReplyTo, Silent: p.Silent, About: p.About, Emoji: p.Emoji,
 		})
-		items[i].Urgent, items[i].Topic, items[i].NotBefore = true, p.Topic, p.At
+		items[i].Urgent = true
+		if p.Topic != "" {
+			items[i].Kind, items[i].Topic, items[i].NotBefore = followUpKind, p.Topic, p.At
+		}
 	}
 	return c.Outbox.Add(ctx, items...)
 }
@@ -53,6 +56,9 @@ func (c *Courier) talkItem(key string, owner nextcloud.UserID, l letter) outbox.
 func (c *Courier) instead(p parcel, l letter) outbox.Item {
 	item := c.talkItem(key(p.Key, "instead"), p.owner(), l)
 	item.Urgent, item.Group, item.Count = p.Urgent, p.Group, p.Count
+	if p.Kind == followUpKind {
+		item.Kind, item.Topic = p.Kind, p.Topic
+	}
 	if l.Firing != nil && l.Firing.Recovered {
 		item.Doubt = l.Firing.At
 	}

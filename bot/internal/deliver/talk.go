@@ -11,8 +11,10 @@ import (
 )
 
 const (
-	// readFirstFor is how long a reminder waits for its room to be read.
-	readFirstFor = 2 * time.Second
+	// readFirstFor is how long a reminder waits for its room to be read. One that
+	// is late anyway waits longer: it may have been cancelled while the bot was down.
+	readFirstFor     = 2 * time.Second
+	lateReadFirstFor = time.Minute
 	// rejections is how often a text is offered: Talk answers 400 to its own faults too.
 	rejections = 2
 )
@@ -47,15 +49,14 @@ func (c *Courier) post(ctx context.Context, p parcel) (outbox.Result, error) {
 		}
 	}
 
-	// What was said in the room may have made a nudge or a nag needless.
-	if !p.NotBefore.IsZero() {
+	if p.Kind == followUpKind { // what was said or reacted may have made it needless
 		if err := c.Inbox.Read(ctx, room.Token); err != nil {
 			return c.divert(ctx, p, err)
 		}
-	} else if !p.Urgent && c.Inbox.Behind(room.Token) && time.Since(p.Added).Abs() < readFirstFor {
-		return outbox.Result{Pause: 100 * time.Millisecond}, nil
+	} else if pause := p.pauseForReading(); pause > 0 && c.Inbox.Behind(room.Token) {
+		return outbox.Result{Pause: pause}, nil
 	}
-	if p.Nag > 0 && !c.stillWanted(*p.Firing) {
+	if p.Nag > 0 && !c.refresh(p.Firing) {
 		return outbox.Result{Outcome: outbox.Withdrawn}, nil
 	}
 	text, err := c.compose(ctx, p, room)
@@ -63,6 +64,21 @@ func (c *Courier) post(ctx context.Context, p parcel) (outbox.Result, error) {
 		return c.divert(ctx, p, err)
 	}
 	return c.send(ctx, p, room.Token, text, resending)
+}
+
+// pauseForReading is 0 if a parcel is not to wait for unread messages, or no longer.
+func (p parcel) pauseForReading() time.Duration {
+	if p.Firing == nil {
+		return 0
+	}
+	patience := readFirstFor
+	if p.Added.Sub(p.Firing.At) >= lateAfter {
+		patience = lateReadFirstFor
+	}
+	if waited := time.Since(p.Added).Abs(); waited < patience {
+		return max(waited/4, 100*time.Millisecond)
+	}
+	return 0
 }
 
 func (c *Courier) send(ctx context.Context, p parcel, room nextcloud.RoomToken, text string, resending bool) (outbox.Result, error) {
@@ -106,7 +122,7 @@ func (c *Courier) divert(ctx context.Context, p parcel, err error) (outbox.Resul
 	var refusal unusable
 	switch {
 	case errors.Is(err, errUserGone):
-		return c.suspend(ctx, p, err.Error())
+		return c.suspend(p, err.Error()), nil
 	case errors.Is(err, nextcloud.ErrRejected) && (p.Tries+1 < rejections || p.Plain):
 		return outbox.Result{Pause: min(5*time.Second<<min(p.Tries, 10), time.Hour), Note: err.Error()}, nil
 	case errors.Is(err, nextcloud.ErrRejected):
@@ -120,12 +136,12 @@ func (c *Courier) divert(ctx context.Context, p parcel, err error) (outbox.Resul
 	}
 
 	switch {
-	case p.Owner == "", p.Emoji != "", p.Firing == nil && p.Topic != "": // for a guest, or a mere nod or nudge
+	case p.Owner == "", p.Emoji != "", p.Firing == nil && p.Kind == followUpKind: // for a guest, or a mere nod or nudge
 		return outbox.Result{Outcome: outbox.Failed, Note: err.Error()}, nil
 	case p.Room == "" && refusal.reason != wording.TextRejected:
 		// There is nowhere else to go, unless the server now names another room.
 		if _, openErr := c.Inbox.OpenPrivate(ctx, p.owner()); errors.Is(openErr, nextcloud.ErrNotFound) {
-			return c.suspend(ctx, p, errUserGone.Error())
+			return c.suspend(p, errUserGone.Error()), nil
 		}
 		return outbox.Result{}, err
 	}
@@ -162,7 +178,11 @@ func (c *Courier) privateRoom(ctx context.Context, user nextcloud.UserID) (nextc
 }
 
 func (c *Courier) react(ctx context.Context, p parcel) (outbox.Result, error) {
-	err := c.Client.React(ctx, p.Room, p.ReplyTo, p.Emoji)
+	// Unlike a post, a reaction leaves the read marker, from which a new database would go on.
+	err := c.Inbox.MarkRead(ctx, p.Room, p.ReplyTo)
+	if err == nil {
+		err = c.Client.React(ctx, p.Room, p.ReplyTo, p.Emoji)
+	}
 	if errors.Is(err, nextcloud.ErrNotFound) || errors.Is(err, nextcloud.ErrForbidden) || errors.Is(err, nextcloud.ErrRejected) {
 		return outbox.Result{Outcome: outbox.Failed, Note: err.Error()}, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"tickler/bot/internal/language"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
+	"tickler/scheduler/rule"
 )
 
 // change moves or renames a reminder. What is not said stays.
@@ -18,7 +19,7 @@ func (c *chat) change() {
 	}
 	job := it.Job
 	if c.req.Retimes {
-		schedule, question := c.req.Retime(job.Schedule, it.Next, c.situation(c.heard))
+		schedule, question := c.retime(it)
 		if question != nil {
 			c.askAbout(it, *question)
 			return
@@ -46,8 +47,8 @@ func (c *chat) change() {
 	}
 	warnings := c.applyOptions(&job)
 	if c.req.Retimes {
-		job.Disabled = false
-		c.quiet(it)
+		job.Disabled = job.Disabled && !job.Schedule.Once // a paused one-off would never come
+		c.silence(it)
 	}
 	if job.Schedule.Once != it.Job.Schedule.Once { // the name tells the two apart as well
 		job.Name = c.newName(job, c.world.Jobs(it.owner))
@@ -66,8 +67,21 @@ func (c *chat) change() {
 	}
 }
 
+// retime applies the request to a schedule, also one that is paused.
+func (c *chat) retime(it item) (rule.Schedule, *language.Question) {
+	if it.Job.Schedule.Zone == "" && c.Turn.Group {
+		it.Job.Schedule.Zone = c.zoneOf(it.owner).String()
+	}
+	if it.Job.Disabled {
+		it.Job.Disabled = false
+		it.Next = c.next(it, c.heard.At)
+	}
+	schedule, question := c.req.Retime(it.Job.Schedule, it.Next, c.situation(c.heard))
+	return c.pinned(schedule), question
+}
+
 func (c *chat) toChange() (item, bool) {
-	if c.req.Answers && c.State.It != nil {
+	if c.req.Continues && c.State.It != nil {
 		if it, ok := c.find(*c.State.It); ok {
 			return it, true
 		}

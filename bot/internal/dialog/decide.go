@@ -36,6 +36,8 @@ type chat struct {
 	req    language.Request
 	before language.Memory
 	asked  bool
+	// forGood says that the turn cannot be undone.
+	forGood bool
 }
 
 // Decide works out the response to a message.
@@ -80,16 +82,17 @@ func (c *chat) read(m held, amend ...func(*language.Request)) {
 	for _, change := range amend {
 		change(&req)
 	}
-	if req.Answers && m.Heard.Quote == nil {
+	if req.Continues && m.Heard.Quote == nil {
 		m.Heard.Quote = c.State.Quote
 	}
 	c.heard, c.req, c.before = m.Heard, req, m.Memory
+	c.adoptStyle()
+	c.mournOpenRequest()
 	c.State.Memory = memory
 	if !req.Completes && req.Action != language.Other {
 		c.State.Quote, c.State.Untitled = nil, nil
 	}
 	c.State.AwaitingChoice, c.State.Doomed = nil, nil
-	c.adoptStyle()
 	if req.NeedsZone && c.settings.Zone == "" {
 		c.askZone(m)
 		return
@@ -145,7 +148,7 @@ func (c *chat) act() {
 
 // manage carries out the commands that work on what is in the file.
 func (c *chat) manage() {
-	if c.req.Action == language.Cancel && c.unnamed() && (c.before.Waiting() || len(c.State.AwaitingZone) > 0) {
+	if c.dropsRequest() {
 		c.State.AwaitingZone = nil
 		c.say(wording.Dropped)
 		return
@@ -160,47 +163,10 @@ func (c *chat) manage() {
 	}[c.req.Action]()
 }
 
-func (c *chat) remark() {
-	switch c.req.Remark {
-	case language.Thanks, language.Yes:
-		c.Turn.Nod = true
-	case language.No:
-		if c.before.Waiting() {
-			c.say(wording.Dropped)
-		} else {
-			c.Turn.Nod = true
-		}
-	case language.Greeting:
-		c.say(wording.Hello)
-	case language.StartNamed:
-		c.say(wording.StartNoted)
-	default:
-		c.say(wording.NotUnderstood)
-	}
-}
-
-// askFirst puts the question without which nothing can be set.
-func (c *chat) askFirst() {
-	if _, ok := c.addressees(); !ok {
-		c.State.Memory = language.Memory{}
-		return
-	}
-	c.ask(*c.req.Question)
-}
-
-func (c *chat) ask(q language.Question) {
-	c.add(nextcloud.Escape(c.voice.Question(q)))
-	c.asked, c.State.Quote = true, c.heard.Quote
-	// Anything could pass for a title, so in a group that must be said to the bot.
-	c.State.Expecting = q.About == language.MissingTime
-}
-
-// unset reports whether a request is waiting for an answer.
-func (c *chat) unset() bool { return c.State.Memory.Waiting() || len(c.State.AwaitingZone) > 0 }
-
 // conclude adds what follows from the turn as a whole.
 func (c *chat) conclude(wasUnset bool) {
 	c.Turn.Language = c.voice.Language
+	c.rememberUndo()
 	switch {
 	case c.unset() && c.asked:
 		c.Turn.Nudge = nextcloud.Mention(c.Turn.User) + " " + c.voice.Say(wording.StillUnset, c.voice.Title(c.heard.Text))
@@ -246,11 +212,10 @@ func (c *chat) edit(owner scheduler.Owner) *scheduler.Edit {
 	return c.Turn.Edit
 }
 
-// save adds a change to the turn, and makes the turn's changes what undo takes back.
+// save adds a change to the turn.
 func (c *chat) save(owner scheduler.Owner, change scheduler.Change) {
 	edit := c.edit(owner)
 	edit.Changes = append(edit.Changes, change)
-	c.Person.Undo = undoOf(*edit)
 	c.refer(deliver.Subject{Owner: owner, ID: change.ID})
 }
 

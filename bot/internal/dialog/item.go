@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"tickler/bot/internal/deliver"
-	"tickler/bot/internal/wording"
-	"tickler/nextcloud"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
 )
@@ -57,7 +55,7 @@ func (c *chat) visible() []item {
 	for _, owner := range owners {
 		for _, e := range c.world.Jobs(owner) {
 			it := item{Entry: e, owner: owner}
-			if c.shows(it) && (!e.Fired || c.world.Nagging(it.subject())) {
+			if c.shows(it) && !c.spent(it) {
 				items = append(items, it)
 			}
 		}
@@ -83,9 +81,16 @@ func rank(it item) int {
 // shows reports whether an item may be spoken of in this room.
 func (c *chat) shows(it item) bool {
 	if c.Turn.Group {
-		return it.Job.Room == string(c.room.Token)
+		// What goes only by email is not the room's, unless it has just been set there.
+		public := it.Job.Talk || c.State.It != nil && *c.State.It == it.subject()
+		return public && it.Job.Room == string(c.room.Token)
 	}
 	return it.owner == c.speaker
+}
+
+// spent reports whether an entry has done its work, and is about to leave the file.
+func (c *chat) spent(it item) bool {
+	return it.Fired && !c.world.Sending(it.subject()) && !c.world.Nagging(it.subject())
 }
 
 // find returns a subject as it now stands. A reminder that has left the file is
@@ -95,8 +100,8 @@ func (c *chat) find(s deliver.Subject) (item, bool) {
 		return item{owner: s.Owner, task: s.Task}, s.Owner == c.speaker
 	}
 	for _, e := range c.world.Jobs(s.Owner) {
-		if it := (item{Entry: e, owner: s.Owner, delivered: s.Fired != nil || e.Fired}); e.ID == s.ID && c.shows(it) {
-			it.gone = e.Fired && !c.world.Nagging(s)
+		if it := (item{Entry: e, owner: s.Owner, delivered: s.Fired != nil || e.Fired && !c.world.Sending(s)}); e.ID == s.ID && c.shows(it) {
+			it.gone = c.spent(it)
 			return it, true
 		}
 	}
@@ -133,114 +138,4 @@ func (c *chat) next(it item, after time.Time) time.Time {
 		return times[0]
 	}
 	return time.Time{}
-}
-
-func (c *chat) stamp(t time.Time) string { return c.voice.Stamp(t.In(c.voice.Now.Location())) }
-
-// line describes an item for a list.
-func (c *chat) line(it item) string {
-	if it.task != "" {
-		return c.voice.Title(it.task)
-	}
-	var remarks []string
-	if len(it.Job.Addressees) > 0 {
-		remarks = append(remarks, c.voice.Say(wording.ForWhom, c.whom(it.Job)))
-	}
-	if it.owner != c.speaker {
-		remarks = append(remarks, c.voice.Say(wording.ByWhom, c.nameOf(string(it.owner))))
-	}
-	if room, ok := c.world.OtherRoom(nextcloud.RoomToken(it.Job.Room)); ok && !c.Turn.Group && room.Type != nextcloud.OneToOne {
-		remarks = append(remarks, c.voice.Say(wording.InRoom, c.voice.Title(room.DisplayName)))
-	}
-	it.Job.Execute = it.Job.Execute && c.world.MayExecute(it.owner)
-	return describe(c.voice, it.Entry, remarks...)
-}
-
-// describe gives an entry's next time, its text, and what else there is to know.
-func describe(v wording.Voice, e scheduler.Entry, remarks ...string) string {
-	job := e.Job
-	var when string
-	switch {
-	case !e.Next.IsZero():
-		when = v.Stamp(e.Next.In(v.Now.Location()))
-	case e.Fired:
-		when = v.Say(wording.AwaitingDone)
-	case job.Disabled:
-		when = v.Say(wording.IsPaused)
-	default:
-		when = v.Say(wording.WillNotFire)
-		if r, err := rule.New(job.Schedule, v.Now.Location(), e.Since); err == nil {
-			if at, past := r.Past(); past {
-				when = v.Say(wording.WasPast, at.In(v.Now.Location()).Format("2006-01-02 15:04"))
-			}
-		}
-	}
-
-	var about []string
-	if !job.Schedule.Once {
-		about = append(about, nextcloud.Escape(v.Repeat(job.Schedule)))
-	}
-	about = append(about, remarks...)
-	for _, mark := range []struct {
-		holds  bool
-		phrase wording.Phrase
-	}{
-		{job.Execute, wording.MarkAssistant}, {job.Email, wording.MarkEmail}, {job.Nag > 0, wording.MarkNag}, {e.Unsaved, wording.MarkUnsaved},
-	} {
-		if mark.holds {
-			about = append(about, v.Say(mark.phrase))
-		}
-	}
-	line := when + " – " + v.Title(job.Text) + urgency(job)
-	if len(about) > 0 {
-		line += " (" + strings.Join(about, "; ") + ")"
-	}
-	return line
-}
-
-func urgency(job scheduler.Job) string {
-	if job.Priority == scheduler.High {
-		return " ❗"
-	}
-	return ""
-}
-
-// whom names a job's addressees without mentioning them.
-func (c *chat) whom(job scheduler.Job) string {
-	if len(job.Addressees) == 0 {
-		return c.voice.Say(wording.You)
-	}
-	var names []string
-	for _, id := range job.Addressees[:min(len(job.Addressees), 10)] {
-		switch id {
-		case deliver.Everyone:
-			names = append(names, c.voice.Say(wording.Everyone))
-		case string(c.speaker):
-			names = append(names, c.voice.Say(wording.You))
-		default:
-			names = append(names, c.nameOf(id))
-		}
-	}
-	return c.voice.And(names)
-}
-
-func (c *chat) nameOf(id string) string {
-	if m, ok := c.participant(scheduler.Owner(id)); ok {
-		id = m.DisplayName
-	}
-	return c.voice.Title(id)
-}
-
-func (c *chat) participant(user scheduler.Owner) (nextcloud.Participant, bool) {
-	members := c.world.Members()
-	i := slices.IndexFunc(members, func(m nextcloud.Participant) bool { return m.User == nextcloud.UserID(user) })
-	if i < 0 {
-		return nextcloud.Participant{}, false
-	}
-	return members[i], true
-}
-
-func (c *chat) moderates() bool {
-	speaker, _ := c.participant(c.speaker)
-	return speaker.Moderator
 }

@@ -8,14 +8,12 @@ import (
 	"tickler/bot/internal/language"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
-	"tickler/scheduler/outbox"
 )
 
 const (
 	// A list stops at maxListed lines or maxListBytes, which leaves room in a message.
 	maxListed    = 100
 	maxListBytes = 20_000
-	maxHistory   = 10
 )
 
 func (c *chat) list() {
@@ -81,37 +79,6 @@ func bounded(v wording.Voice, count int, line func(int) string) (text string, sh
 func (c *chat) sayEach(items []item, sentence func(item) string) {
 	text, _ := bounded(c.voice, len(items), func(i int) string { return sentence(items[i]) })
 	c.add(text)
-}
-
-func (c *chat) history() {
-	var lines []string
-	for _, d := range c.world.Deliveries() {
-		if d.Nag || c.Turn.Group && !d.InTalk() || len(lines) == maxHistory {
-			continue
-		}
-		lines = append(lines, "- "+c.stamp(d.Firing.At)+" – "+c.voice.Title(d.Firing.Job.Text)+" ("+c.fate(d)+")")
-	}
-	if len(lines) == 0 {
-		c.say(wording.NoHistory)
-		return
-	}
-	c.add(strings.Join(lines, "\n"))
-}
-
-func (c *chat) fate(d deliver.Delivery) string {
-	fate := c.voice.Say(wording.Arrived)
-	switch {
-	case d.Outcome == outbox.Waiting:
-		fate = c.voice.Say(wording.StillTrying)
-	case d.Outcome == outbox.Failed:
-		fate = c.voice.Say(wording.DidNotArrive)
-	case d.Late():
-		fate = c.voice.Say(wording.ArrivedLate, c.stamp(d.Ended))
-	}
-	if d.ByEmail() {
-		return c.voice.Say(wording.MarkEmail) + ", " + fate
-	}
-	return fate
 }
 
 func entryOf(d deliver.Delivery) scheduler.Entry {

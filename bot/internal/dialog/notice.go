@@ -52,7 +52,7 @@ func Notice(v wording.Voice, r scheduler.Report, mayExecute bool) (text string, 
 		parts = append(parts, strings.ReplaceAll(describeSettings(v, *r.Settings), "\n", ". ")+".")
 	}
 	if r.GuessedZone != "" {
-		parts = append(parts, v.Say(wording.ZoneGuessed, nextcloud.Escape(r.GuessedZone)))
+		parts = append(parts, v.Say(wording.ZoneGuessed, v.Zone(r.GuessedZone)))
 	}
 	if len(r.Undo) > 0 {
 		parts = append(parts, v.Say(wording.SayUndo))

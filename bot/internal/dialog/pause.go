@@ -7,57 +7,6 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// maxSkipped bounds the dates that one "skip" adds.
-const maxSkipped = 92
-
-func (c *chat) skip() {
-	candidates := c.series()
-	if from := c.req.From; !from.IsZero() {
-		candidates = slices.DeleteFunc(candidates, func(it item) bool { return c.firstIn(it, from, c.req.Until).IsZero() })
-		if len(candidates) == 0 && c.unnamed() {
-			c.say(wording.NothingToSkip, c.days(from, c.req.Until))
-			return
-		}
-	}
-	items, ok := c.pickSeries(candidates)
-	if !ok {
-		return
-	}
-	for _, it := range items {
-		from, until := c.req.From, c.req.Until
-		if from.IsZero() && !it.Next.IsZero() {
-			from = rule.DateOf(it.Next.In(c.voice.Now.Location()))
-			until = from
-		}
-		skipped, ok := c.without(it, from, until)
-		if !ok {
-			c.say(wording.NotThen, c.line(it))
-			continue
-		}
-		c.say(wording.Skipped, c.days(from, until), c.voice.Title(it.Job.Text), c.resumption(c.replace(it, skipped.Job)))
-	}
-	if c.Turn.Edit != nil {
-		c.tellOwner(items[0].owner, wording.ChangedByModerator)
-	}
-}
-
-// without adds the occurrences that fire on some days to an item's skipped dates.
-func (c *chat) without(it item, from, until rule.Date) (item, bool) {
-	r, err := c.rule(it)
-	if err != nil {
-		return it, false
-	}
-	yesterday := rule.DateOf(c.voice.Now).AddDays(-1)
-	dates := slices.DeleteFunc(slices.Clone(it.Job.Schedule.Skip), func(d rule.Date) bool { return d.Compare(yesterday) < 0 })
-	kept := len(dates)
-	for at := c.firstIn(it, from, until); !at.IsZero() && len(dates) < kept+maxSkipped; at = c.firstIn(it, from, until) {
-		dates = append(dates, rule.DateOf(r.Occurrence(at).In(r.Zone())))
-		it.Job.Schedule.Skip = dates
-		it.Next = c.next(it, at)
-	}
-	return it, len(dates) > kept
-}
-
 func (c *chat) pause() {
 	candidates := c.series()
 	items, ok := c.personal(candidates)
@@ -77,13 +26,17 @@ func (c *chat) pause() {
 		items[i] = c.replace(it, job)
 		c.quiet(it)
 	}
+	resumes := c.req.Resumes.Date
 	c.sayEach(items, func(it item) string {
-		if it.Job.Disabled {
+		if resumes.IsZero() {
 			return c.voice.Say(wording.Paused, c.voice.Title(it.Job.Text))
 		}
-		return c.voice.Say(wording.Paused, c.voice.Title(it.Job.Text)) + "\n" + c.resumption(it)
+		return c.voice.Say(wording.PausedUntil, c.voice.Day(resumes), c.voice.Title(it.Job.Text), c.resumption(it))
 	})
-	if items[0].Job.Disabled {
+	if c.everything() && slices.ContainsFunc(c.visible(), func(it item) bool { return it.owner == c.speaker && !it.repeats() }) {
+		c.say(wording.OneOffsStillCome)
+	}
+	if resumes.IsZero() {
 		c.say(wording.SayResume)
 	}
 	c.tellOwner(items[0].owner, wording.ChangedByModerator)
@@ -98,8 +51,14 @@ func (c *chat) inZoneOf(it item, l rule.Local) rule.Local {
 	return rule.LocalOf(rule.Instant(l.Date, l.Clock, c.voice.Now.Location()).In(r.Zone()))
 }
 
+// resume ends pauses. For a reminder that is named and not paused, it takes back the skips.
 func (c *chat) resume() {
-	items := slices.DeleteFunc(c.visible(), func(it item) bool { return !it.paused(c.voice.Now) })
+	today := rule.DateOf(c.voice.Now)
+	ahead := func(d rule.Date) bool { return d.Compare(today) >= 0 }
+	running := func(it item) bool {
+		return !it.paused(c.voice.Now) && (c.everything() || !slices.ContainsFunc(it.Job.Schedule.Skip, ahead))
+	}
+	items := slices.DeleteFunc(c.visible(), running)
 	if c.everything() {
 		items = slices.DeleteFunc(items, func(it item) bool { return it.owner != c.speaker })
 	} else if len(items) > 0 {
@@ -108,13 +67,15 @@ func (c *chat) resume() {
 			return
 		}
 	}
-	items = slices.DeleteFunc(items, func(it item) bool { return !it.paused(c.voice.Now) })
-	if len(items) == 0 {
+	if items = slices.DeleteFunc(items, running); len(items) == 0 {
 		c.say(wording.NothingPaused)
 		return
 	}
 	for i, it := range items {
 		job := it.Job
+		if !it.paused(c.voice.Now) {
+			job.Schedule.Skip = nil
+		}
 		job.Disabled, job.Schedule.PausedUntil = false, rule.Local{}
 		items[i] = c.replace(it, job)
 	}
@@ -158,7 +119,7 @@ func (c *chat) resumption(it item) string {
 	if it.Next.IsZero() {
 		return c.voice.Say(wording.NoNextTime)
 	}
-	return c.voice.Say(wording.NextTime, c.stamp(it.Next))
+	return c.voice.Say(wording.NextTime, c.voice.Stamp(it.Next))
 }
 
 func (c *chat) days(from, until rule.Date) string {

@@ -22,7 +22,7 @@ func (c *chat) unnamed() bool {
 // pick finds what a command is about. Words choose among the candidates. If it
 // reports false, the reply says why, or asks which.
 func (c *chat) pick(candidates []item) ([]item, bool) {
-	ref := c.req.Ref
+	ref, doubtful := c.req.Ref, false
 	switch {
 	case len(ref.Numbers) > 0:
 		return c.numbered(ref.Numbers)
@@ -42,13 +42,24 @@ func (c *chat) pick(candidates []item) ([]item, bool) {
 		if ref.It {
 			within = questionLife
 		}
-		if it, ok := c.it(within); ok && (ref.It || c.req.Action == language.Change || among(candidates, it)) {
-			return []item{it}, true
+		subject, spoken := c.referent(within)
+		if !spoken {
+			break
 		}
+		it, found := c.find(subject)
+		switch {
+		case found && (ref.It || c.req.Action == language.Change || among(candidates, it)):
+			return []item{it}, true
+		case ref.It, c.req.Action == language.Change:
+			c.say(wording.AlreadyGone)
+			return nil, false
+		}
+		// What is left over is not what was meant, just because it is the only one.
+		doubtful = c.req.Action == language.Cancel
 	}
 
 	switch {
-	case len(candidates) > 1:
+	case len(candidates) > 1, len(candidates) == 1 && doubtful:
 		c.askWhich(candidates)
 	case len(candidates) == 1:
 		return candidates, true
@@ -68,6 +79,9 @@ func (c *chat) fitsReference(it item) bool {
 	ref := c.req.Ref
 	if ref.Words != "" && !language.Matches(ref.Words, it.text()) {
 		return false
+	}
+	if ref.Words != "" && ref.Day.IsZero() && it.repeats() {
+		return true // "the evening meds": the time says which run of it
 	}
 	at := it.Next
 	if !ref.Day.IsZero() {
@@ -114,16 +128,29 @@ func (c *chat) numbered(numbers []int) (items []item, ok bool) {
 	return items, true
 }
 
-// it returns what was last spoken of or delivered in this room.
-func (c *chat) it(within time.Duration) (item, bool) {
+// correctFor is how long a correction is about what was set, whatever has been delivered since.
+const correctFor = 2 * time.Minute
+
+// referent returns what was last spoken of or delivered in this room.
+func (c *chat) referent(within time.Duration) (deliver.Subject, bool) {
 	subject, at := c.State.It, c.State.ItAt
-	if last, ok := c.lastDelivery(func(item) bool { return true }); ok && last.Ended.After(at) && !c.req.Answers {
+	settled := c.req.Continues || c.req.Action == language.Change && subject != nil && c.heard.At.Sub(at) < correctFor
+	if last, ok := c.lastDelivery(func(item) bool { return true }); ok && last.Ended.After(at) && (!settled || subject == nil || subject.ID == last.Firing.ID) {
 		subject, at = new(last.Subject()), last.Ended
 	}
 	if subject == nil || c.heard.At.Sub(at) > within {
+		return deliver.Subject{}, false
+	}
+	return *subject, true
+}
+
+// it is the referent as it now stands.
+func (c *chat) it(within time.Duration) (item, bool) {
+	subject, spoken := c.referent(within)
+	if !spoken {
 		return item{}, false
 	}
-	return c.find(*subject)
+	return c.find(subject)
 }
 
 // lastDelivery returns the newest reminder to the speaker that fits, of those
@@ -131,7 +158,7 @@ func (c *chat) it(within time.Duration) (item, bool) {
 func (c *chat) lastDelivery(fits func(item) bool) (last deliver.Delivery, found bool) {
 	for _, d := range c.world.Deliveries() {
 		it := item{Entry: entryOf(d), owner: d.Firing.Owner}
-		seen := d.InTalk() && !d.Ended.After(c.heard.At.Add(clockSlack))
+		seen := d.InTalk() && !d.Ended.After(c.heard.At.Add(timestampSlack))
 		if seen && d.Ended.After(last.Ended) && it.addresses(c.speaker) && fits(it) {
 			last, found = d, true
 		}
@@ -139,8 +166,8 @@ func (c *chat) lastDelivery(fits func(item) bool) (last deliver.Delivery, found 
 	return last, found
 }
 
-// clockSlack covers that a message's time is in whole seconds.
-const clockSlack = 2 * time.Second
+// timestampSlack covers that a message's time is in whole seconds.
+const timestampSlack = 2 * time.Second
 
 func (c *chat) askWhich(candidates []item) {
 	c.say(wording.Which)
@@ -171,7 +198,9 @@ func (c *chat) answerChoice(h Heard) bool {
 		c.adoptStyle()
 		c.cancelDoomed()
 	case c.State.Doomed == nil && reply.Action == language.Other && len(numbers) > 0:
-		c.read(*waiting, func(r *language.Request) { r.Ref, r.Answers = language.Reference{Numbers: numbers}, false })
+		c.read(*waiting, func(r *language.Request) {
+			r.Ref, r.Continues = language.Reference{Numbers: numbers, Clock: r.Ref.Clock}, false
+		})
 		return true
 	default:
 		return false

@@ -1,12 +1,10 @@
 package dialog
 
 import (
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
-	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/language"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
@@ -24,10 +22,7 @@ func (c *chat) set() {
 	if !ok {
 		return
 	}
-	job.Schedule = c.req.Schedule
-	if c.Turn.Group && job.Schedule.Zone == "" && c.settings.Zone != "" {
-		job.Schedule.Zone = c.settings.Zone // a team's repeat does not travel with its owner
-	}
+	job.Schedule = c.pinned(c.req.Schedule)
 	saved, ok := c.addJob(job)
 	if !ok {
 		return
@@ -46,6 +41,14 @@ func (c *chat) set() {
 		c.State.Untitled = new(saved.subject())
 		c.ask(*c.req.Question)
 	}
+}
+
+// pinned gives a group's repeat a zone, so that it does not travel with its owner.
+func (c *chat) pinned(s rule.Schedule) rule.Schedule {
+	if c.Turn.Group && s.Zone == "" {
+		s.Zone = c.settings.Zone
+	}
+	return s
 }
 
 // closeOptionalQuestion is for a request whose gap the bot has filled by itself.
@@ -143,59 +146,6 @@ func (c *chat) fits(job scheduler.Job) bool {
 	return true
 }
 
-// addressees resolves whom the request is for. None means the speaker.
-func (c *chat) addressees() (ids []string, ok bool) {
-	audience := c.req.For
-	for _, name := range audience.Names {
-		id, found := c.member(name)
-		if !found {
-			c.say(wording.NotInThisRoom, c.voice.Title(name))
-			return nil, false
-		}
-		ids = append(ids, id)
-	}
-	if audience.Everyone {
-		ids = []string{deliver.Everyone}
-	} else if audience.Speaker && len(ids) > 0 && !slices.Contains(ids, string(c.speaker)) {
-		ids = append(ids, string(c.speaker))
-	}
-	switch {
-	case audience.Elsewhere, audience.Everyone && !c.Turn.Group:
-		c.say(wording.AskThere)
-	case slices.ContainsFunc(ids, deliver.IsCrowd) && c.room.OnlyModeratorsMentionAll && !c.moderates():
-		c.say(wording.OnlyModeratorsMentionAll)
-	case slices.Equal(ids, []string{string(c.speaker)}):
-		return nil, true
-	default:
-		return ids, true
-	}
-	return nil, false
-}
-
-// member finds someone in the room by id, by name, or by a part of the name that only they have.
-func (c *chat) member(name string) (string, bool) {
-	if strings.EqualFold(name, string(c.speaker)) {
-		return string(c.speaker), true
-	}
-	if c.Turn.Group && strings.HasPrefix(name, "group/") {
-		return name, true
-	}
-	var alike []string
-	for _, m := range c.world.Members() {
-		if strings.EqualFold(name, string(m.User)) {
-			return string(m.User), true
-		}
-		same := func(part string) bool { return strings.EqualFold(name, part) }
-		if same(m.DisplayName) || slices.ContainsFunc(strings.Fields(m.DisplayName), same) {
-			alike = append(alike, string(m.User))
-		}
-	}
-	if len(alike) != 1 {
-		return "", false
-	}
-	return alike[0], true
-}
-
 // addJob names a job and saves it in the speaker's file, unless its twin is there.
 func (c *chat) addJob(job scheduler.Job) (item, bool) {
 	existing := c.world.Jobs(c.speaker)
@@ -216,65 +166,6 @@ func (c *chat) addJob(job scheduler.Job) (item, bool) {
 	}
 	c.save(c.speaker, scheduler.Change{ID: added.ID, New: &job})
 	return added, true
-}
-
-// confirm says when a reminder that was just set will come.
-func (c *chat) confirm(it item) {
-	job, v := it.Job, c.voice
-	when := nextcloud.Escape(v.Repeat(job.Schedule))
-	if job.Schedule.Once {
-		var moments []string
-		for _, t := range c.upcoming(it, c.heard.At, len(job.Schedule.Cron)) {
-			moments = append(moments, v.Moment(t.In(v.Now.Location()))+c.lunarNote(t))
-		}
-		when = v.And(moments)
-	}
-	if c.settings.Zone == "" {
-		when += " " + v.Say(wording.InZone, c.zoneName())
-	}
-	switch whom := c.whom(job); {
-	case job.Execute:
-		c.say(wording.WillExecute, when, v.Title(job.Text))
-	case job.Text == "":
-		c.say(wording.WillRemindUntitled, whom, when)
-	default:
-		c.say(wording.WillRemind, whom, when, v.Title(job.Text)+urgency(job))
-	}
-
-	var details []string
-	if !job.Schedule.Once {
-		details = append(details, v.Say(wording.FirstTime, c.stamp(it.Next)+c.lunarNote(it.Next)))
-	}
-	for _, detail := range []struct {
-		holds  bool
-		phrase wording.Phrase
-	}{
-		{c.req.ShortMonth, wording.ShortLunarMonth},
-		{job.Email && job.Talk, wording.AlsoByEmail},
-		{job.Email && !job.Talk, wording.OnlyByEmail},
-		{job.Execute, wording.JustRemindMe},
-		{v.Now.Sub(it.Next) > time.Minute, wording.DueAlready},
-	} {
-		if detail.holds {
-			details = append(details, v.Say(detail.phrase))
-		}
-	}
-	if job.Nag > 0 {
-		details = append(details, v.Say(wording.WillNag, v.Span(rule.SpanOf(job.Nag))))
-	}
-	if c.req.Note != "" {
-		details = append(details, v.Say(wording.WithNote, v.Title(c.req.Note)))
-	}
-	if len(details) > 0 {
-		c.add(strings.Join(details, " "))
-	}
-}
-
-func (c *chat) lunarNote(t time.Time) string {
-	if !c.req.Lunar {
-		return ""
-	}
-	return " (" + c.voice.LunarDay(rule.DateOf(t.In(c.voice.Now.Location()))) + ")"
 }
 
 // giveTitle completes a reminder that was set without one.

@@ -5,7 +5,6 @@ import (
 
 	"tickler/bot/internal/language"
 	"tickler/bot/internal/wording"
-	"tickler/nextcloud"
 	"tickler/scheduler"
 )
 
@@ -21,32 +20,35 @@ func (c *chat) changeSettings() {
 	}
 
 	old, edit := c.settings, c.edit(c.speaker)
-	undo := &Undo{Owner: c.speaker, At: c.heard.At}
-	c.Person.Undo = undo
 	if set.Language != "" {
-		undo.Settings.Language = old.Language
 		edit.Settings.Language, c.settings.Language, c.voice.Language = string(set.Language), string(set.Language), set.Language
 		c.say(wording.LanguageSet)
 	}
 	if set.DefaultTime != nil {
-		undo.Settings.DefaultTime = old.DefaultTime
 		edit.Settings.DefaultTime, c.settings.DefaultTime = set.DefaultTime, set.DefaultTime
 		c.say(wording.DefaultTimeSet, c.voice.Clock(*set.DefaultTime))
 	}
 	if set.Zone != "" {
-		undo.Settings.Zone = old.Zone
 		c.useZone(set.Zone, true)
-		if old.Zone != c.settings.Zone && slices.ContainsFunc(c.world.Jobs(c.speaker), followsOwner) {
-			c.say(wording.RepeatsFollow)
+		if old.Zone != "" && old.Zone != c.settings.Zone {
+			c.sayWhatMoves()
 		}
 	}
 }
 
-func followsOwner(e scheduler.Entry) bool { return e.Job.Schedule.Zone == "" }
+func (c *chat) sayWhatMoves() {
+	jobs := c.world.Jobs(c.speaker)
+	if slices.ContainsFunc(jobs, func(e scheduler.Entry) bool { return e.Job.Schedule.Zone == "" }) {
+		c.say(wording.RepeatsFollow)
+	}
+	if slices.ContainsFunc(jobs, func(e scheduler.Entry) bool { return e.Job.Schedule.Once && !e.Next.IsZero() }) {
+		c.say(wording.OneOffsStay)
+	}
+}
 
 // describeSettings expects v to speak in the user's zone, or the guessed one.
 func describeSettings(v wording.Voice, s scheduler.Settings) string {
-	zone := nextcloud.Escape(v.Now.Location().String())
+	zone := v.Zone(v.Now.Location().String())
 	if s.Zone == "" {
 		zone = v.Say(wording.Guessed, zone)
 	}

@@ -21,7 +21,7 @@ func (c *chat) addTask() {
 	task := item{owner: c.speaker, task: text}
 	// Only a time can make it a reminder for someone else, or for what is listed already.
 	if len(job.Addressees) == 0 && len(c.req.Ref.Numbers) == 0 && text != "" {
-		c.editTasks(tasks.Edit{Op: tasks.OpAdd, Text: text})
+		c.Turn.Tasks = append(c.Turn.Tasks, tasks.Edit{Op: tasks.OpAdd, Text: text})
 		c.say(wording.TaskAdded, c.voice.Title(text))
 		c.say(wording.TaskTime)
 	} else {
@@ -29,14 +29,6 @@ func (c *chat) addTask() {
 	}
 	c.refer(task.subject())
 	c.State.Quote, c.State.Expecting = c.heard.Quote, true
-}
-
-func (c *chat) editTasks(edit tasks.Edit) {
-	c.Turn.Tasks = append(c.Turn.Tasks, edit)
-	c.Person.Undo = &Undo{Owner: c.speaker, At: c.heard.At}
-	for _, edit := range slices.Backward(c.Turn.Tasks) {
-		c.Person.Undo.Tasks = append(c.Person.Undo.Tasks, edit.Inverse())
-	}
 }
 
 // openTasks returns none in a group, where they are not to be shown.
@@ -84,23 +76,14 @@ func (c *chat) listTasks() {
 	}
 }
 
-func (c *chat) tickTasks(items []item)   { c.editEach(items, tasks.OpTick, wording.TaskDone) }
-func (c *chat) removeTasks(items []item) { c.editEach(items, tasks.OpRemove, wording.TaskRemoved) }
-
-func (c *chat) editEach(items []item, op tasks.Op, phrase wording.Phrase) {
-	for _, it := range items {
-		c.editTasks(tasks.Edit{Op: op, Text: it.task})
-	}
-	c.sayEach(items, func(it item) string { return c.voice.Say(phrase, c.line(it)) })
-}
-
 // tickTwin ticks the task that a reminder was set for, if there is one.
 func (c *chat) tickTwin(text string) bool {
 	all, _ := c.world.Tasks() // without the list, "done" still ends the nagging
 	if !slices.Contains(all, tasks.Task{Text: text}) {
 		return false
 	}
-	c.tickTasks([]item{{task: text}})
+	c.remove([]item{{task: text}}, tasks.OpTick)
+	c.say(wording.TaskDone, c.voice.Title(text))
 	return true
 }
 
@@ -117,8 +100,8 @@ func (c *chat) changeTask(it item) {
 		c.set()
 	case c.req.Title != "":
 		renamed := item{owner: c.speaker, task: tasks.Clean(c.req.Title)}
-		c.editTasks(tasks.Edit{Op: tasks.OpRemove, Text: it.task})
-		c.editTasks(tasks.Edit{Op: tasks.OpAdd, Text: renamed.task})
+		c.Turn.Tasks = append(c.Turn.Tasks, tasks.Edit{Op: tasks.OpRemove, Text: it.task})
+		c.Turn.Tasks = append(c.Turn.Tasks, tasks.Edit{Op: tasks.OpAdd, Text: renamed.task})
 		c.refer(renamed.subject())
 		c.say(wording.Changed, c.line(renamed))
 	default:

@@ -6,6 +6,7 @@ package dialog
 import (
 	"hash/crc32"
 	"slices"
+	"strings"
 	"time"
 
 	"tickler/bot/internal/deliver"
@@ -34,19 +35,41 @@ type Turn struct {
 
 	Reply string           `json:"reply,omitempty"`
 	About *deliver.Subject `json:"about,omitempty"`
+	// Moments are the times in Reply that hold only until Midnight.
+	Moments  []Moment  `json:"moments,omitempty"`
+	Midnight time.Time `json:"midnight,omitzero"`
 	// Private goes to the user's one-to-one room.
 	Private string `json:"private,omitempty"`
 	// Nod is a 👍 on the message.
 	Nod   bool              `json:"nod,omitempty"`
 	Alert *scheduler.Firing `json:"alert,omitempty"`
-	// Quiet names the reminders whose nagging ends.
-	Quiet []deliver.Subject `json:"quiet,omitempty"`
+	// Quiet names the reminders whose nagging ends; Recall, those that have
+	// fired and are not to arrive.
+	Quiet  []deliver.Subject `json:"quiet,omitempty"`
+	Recall []deliver.Subject `json:"recall,omitempty"`
 	// ShowFolder shares the user's folder, and tells them where it is.
 	ShowFolder bool `json:"show_folder,omitempty"`
 
 	// Nudge is said later, unless a later turn is Answered.
 	Nudge    string `json:"nudge,omitempty"`
 	Answered bool   `json:"answered,omitempty"`
+}
+
+// Moment is a time as it is told today ("tomorrow, ..."), and on any day.
+type Moment struct {
+	Near  string `json:"near"`
+	Dated string `json:"dated"`
+}
+
+// ReplyAt is the reply as it must read at a time, since saving can take a day.
+func (t Turn) ReplyAt(now time.Time) string {
+	reply := t.Reply
+	if !now.Before(t.Midnight) {
+		for _, m := range t.Moments {
+			reply = strings.Replace(reply, m.Near, m.Dated, 1)
+		}
+	}
+	return reply
 }
 
 // Writes reports whether the turn changes a file.
@@ -62,6 +85,8 @@ type State struct {
 	// Handled are the last messages that have had a turn. Ids do not always come in order.
 	Handled []receipt       `json:"handled"`
 	Memory  language.Memory `json:"memory,omitzero"`
+	// Question is the open one, as it was put.
+	Question string `json:"question,omitempty"`
 	// Quote is the message that the open question's request replied to.
 	Quote *Quote `json:"quote,omitempty"`
 	// Untitled is the reminder that the open question asks a title for.
@@ -71,13 +96,18 @@ type State struct {
 
 	// AwaitingZone are requests that wait for the user's time zone.
 	AwaitingZone []held `json:"awaiting_zone,omitempty"`
+	// Offered is the zone that they were asked about.
+	Offered string `json:"offered,omitempty"`
 	// AwaitingChoice is a command that waits for one of Listed, or for a yes to Doomed.
-	AwaitingChoice *held          `json:"awaiting_choice,omitempty"`
-	Doomed         []scheduler.ID `json:"doomed,omitempty"`
+	AwaitingChoice *held             `json:"awaiting_choice,omitempty"`
+	Doomed         []deliver.Subject `json:"doomed,omitempty"`
 
 	Listed []deliver.Subject `json:"listed,omitempty"`
 	It     *deliver.Subject  `json:"it,omitempty"`
 	ItAt   time.Time         `json:"it_at,omitzero"`
+	// Snoozed is the job that was last snoozed, and SnoozedAs the one-off that it became.
+	Snoozed   scheduler.ID `json:"snoozed,omitempty"`
+	SnoozedAs scheduler.ID `json:"snoozed_as,omitempty"`
 }
 
 // receipt tells a message, and whether it has been edited since.
@@ -96,6 +126,10 @@ func (s State) Had(h Heard) (had, same bool) {
 	had = slices.ContainsFunc(s.Handled, func(r receipt) bool { return r.ID == h.ID })
 	return had, slices.Contains(s.Handled, receiptOf(h))
 }
+
+// Expects reports whether a message that is not addressed to the bot may be an
+// answer. One from before the question is not, though it can be read again.
+func (s State) Expects(h Heard) bool { return s.Expecting && h.ID > s.Handled[len(s.Handled)-1].ID }
 
 // held is a message that will be read again, with the memory that it met.
 type held struct {
@@ -146,6 +180,7 @@ type World interface {
 
 	// Deliveries are the speaker's, or in a group that room's, newest first.
 	Deliveries() []deliver.Delivery
+	Sending(deliver.Subject) bool
 	Nagging(deliver.Subject) bool
 	// NoEmail is why the speaker cannot be emailed, if so.
 	NoEmail() wording.Phrase

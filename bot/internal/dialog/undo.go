@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"tickler/bot/internal/language"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
@@ -21,12 +22,36 @@ type Undo struct {
 	Tasks    []tasks.Edit       `json:"tasks,omitempty"`
 }
 
-func undoOf(edit scheduler.Edit) *Undo {
-	undo := &Undo{Owner: edit.Owner, At: edit.At}
-	for _, change := range edit.Changes {
-		undo.Changes = append(undo.Changes, scheduler.Change{ID: change.ID, Old: change.New, New: change.Old})
+// rememberUndo makes the turn's changes what undo takes back.
+func (c *chat) rememberUndo() {
+	undo := &Undo{Owner: c.speaker, At: c.heard.At}
+	for _, edit := range slices.Backward(c.Turn.Tasks) {
+		undo.Tasks = append(undo.Tasks, edit.Inverse())
 	}
-	return undo
+	if edit := c.Turn.Edit; edit != nil {
+		undo.Owner = edit.Owner
+		for _, change := range edit.Changes {
+			undo.Changes = append(undo.Changes, scheduler.Change{ID: change.ID, Old: change.New, New: change.Old})
+		}
+	}
+	changesSettings := c.req.Action == language.Settings && c.Turn.Edit != nil
+	if old, set := c.world.Settings(), c.req.Set; changesSettings {
+		if set.Zone != "" {
+			undo.Settings.Zone = old.Zone
+		}
+		if set.Language != "" {
+			undo.Settings.Language = old.Language
+		}
+		if set.DefaultTime != nil {
+			undo.Settings.DefaultTime = old.DefaultTime
+		}
+	}
+	switch {
+	case c.forGood:
+		c.Person.Undo = nil
+	case changesSettings, len(undo.Changes)+len(undo.Tasks) > 0:
+		c.Person.Undo = undo
+	}
 }
 
 func (c *chat) undo() {
@@ -49,7 +74,9 @@ func (c *chat) undo() {
 	switch {
 	case c.Turn.Writes():
 		c.say(wording.Undone)
-		c.Person.Undo = nil
+		c.forGood = true
+	case len(undo.Changes) == 0:
+		c.say(wording.FirstSetting)
 	case undo.Owner != c.speaker:
 		c.say(wording.UndoThere)
 	case len(lines) == 0:
@@ -67,7 +94,7 @@ func (c *chat) undo() {
 // undoChange makes one change if it still makes sense, and returns what this room may hear of it.
 func (c *chat) undoChange(owner scheduler.Owner, change scheduler.Change, current []scheduler.Entry) string {
 	at := slices.IndexFunc(current, func(e scheduler.Entry) bool { return e.ID == change.ID && !e.Fired })
-	if exists := at >= 0; exists != (change.Old != nil) {
+	if exists := at >= 0; exists != (change.Old != nil) || exists && change.New != nil && current[at].Job.Equal(*change.New) {
 		return ""
 	}
 	it := item{Entry: scheduler.Entry{ID: change.ID, Since: c.heard.At}, owner: owner}

@@ -1,11 +1,11 @@
 package dialog
 
 import (
+	"cmp"
 	"slices"
 
 	"tickler/bot/internal/language"
 	"tickler/bot/internal/wording"
-	"tickler/nextcloud"
 	"tickler/scheduler/rule"
 )
 
@@ -21,11 +21,12 @@ func (c *chat) askZone(m held) {
 		c.State.AwaitingZone = append(slices.Clip(c.State.AwaitingZone), m)
 		c.asked = true
 	}
+	c.State.Offered = c.voice.Now.Location().String()
 	c.say(wording.AskZone, c.zoneName(), c.voice.Clock(c.clockNow()))
 	c.State.Expecting = true
 }
 
-func (c *chat) zoneName() string { return nextcloud.Escape(c.voice.Now.Location().String()) }
+func (c *chat) zoneName() string { return c.voice.Zone(c.voice.Now.Location().String()) }
 
 func (c *chat) clockNow() rule.Clock {
 	return rule.Clock{Hour: c.voice.Now.Hour(), Minute: c.voice.Now.Minute()}
@@ -36,31 +37,30 @@ func (c *chat) answerZone(h Heard) bool {
 	if len(c.State.AwaitingZone) == 0 || c.State.AwaitingChoice != nil {
 		return false
 	}
+	first := c.State.AwaitingZone[0]
+	c.req, _ = language.Understand(first.Heard.Text, c.situation(h), first.Memory)
+	c.adoptStyle() // the answer is in the language of the question
 	reply, _ := language.Understand(h.Text, c.situation(h), language.Memory{})
-	asWritten, _ := language.Understand(c.State.AwaitingZone[0].Heard.Text, c.situation(h), c.State.AwaitingZone[0].Memory)
 	zone, named := language.FindZone(h.Text, h.At)
 	switch {
-	case named && (reply.Action == language.Other || reply.Action == language.Settings || !c.State.Memory.Waiting()):
-	case reply.Agrees:
-		zone = c.voice.Now.Location().String()
+	case reply.Agrees: // first, because "uk" is a yes in Vietnamese
+		c.useZone(cmp.Or(c.settings.Zone, c.State.Offered), false)
+	case named:
+		c.useZone(zone, true)
+	case c.settings.Zone != "": // it was answered in another room
+		c.useZone(c.settings.Zone, false)
+		return reply.Action == language.List || reply.Action == language.Other
 	case c.State.Memory.Waiting() || reply.Action != language.Other:
 		return false
-	case reply.Remark == language.No, reply.Remark == "" && h.Addressed:
-		c.req = asWritten
-		c.adoptStyle()
-		if reply.Remark == language.No {
-			c.say(wording.AskCity)
-		} else {
-			c.say(wording.UnknownZone, c.voice.Title(h.Text))
-		}
+	case reply.Remark == language.No:
+		c.say(wording.AskCity)
 		c.State.Expecting = true
-		return true
+	case reply.Remark == "" && h.Addressed:
+		c.say(wording.ZoneUnclear, c.voice.Zone(c.State.Offered))
+		c.State.Expecting = true
 	default:
 		return false
 	}
-	c.req = asWritten
-	c.adoptStyle()
-	c.useZone(zone, named)
 	return true
 }
 

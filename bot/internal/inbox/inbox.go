@@ -176,7 +176,19 @@ func (in *Inbox) Behind(token nextcloud.RoomToken) bool {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	r := in.rooms[token]
-	return r != nil && r.awaited()
+	return r != nil && r.behind()
+}
+
+// MarkRead moves a room's read marker to a message, unless it is past that.
+func (in *Inbox) MarkRead(ctx context.Context, token nextcloud.RoomToken, id nextcloud.MessageID) error {
+	in.mu.Lock()
+	r := in.rooms[token]
+	past := r == nil || max(r.LastRead, r.posted) >= id
+	in.mu.Unlock()
+	if past {
+		return nil
+	}
+	return in.client.MarkRead(ctx, token, id)
 }
 
 // Idle reports whether every message that is known of has been handled.
@@ -184,7 +196,7 @@ func (in *Inbox) Idle() bool {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	for _, r := range in.rooms {
-		if r.awaited() {
+		if r.behind() && r.backoff == 0 {
 			return false
 		}
 	}

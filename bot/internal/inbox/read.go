@@ -22,7 +22,7 @@ func (in *Inbox) startReading(ctx context.Context, reading *sync.WaitGroup) {
 			continue
 		}
 		turn, started := in.lazy, &r.lazy
-		if r.LastMessage == 0 || r.LastMessage > r.posted {
+		if r.behind() {
 			turn, started = in.eager, &r.eager
 		}
 		if *started {

@@ -38,9 +38,9 @@ func (r *room) unread() bool {
 	}
 }
 
-// awaited reports whether someone else wrote last, and may be waiting for an answer.
-func (r *room) awaited() bool {
-	return r.unread() && (r.LastMessage == 0 || r.LastMessage > r.posted) && r.backoff == 0
+// behind reports whether someone else wrote last, and may be waiting for an answer.
+func (r *room) behind() bool {
+	return r.unread() && (r.LastMessage == 0 || r.LastMessage > r.posted)
 }
 
 func (in *Inbox) poll(ctx context.Context, since time.Time) (asOf time.Time, err error) {

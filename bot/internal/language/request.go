@@ -107,6 +107,8 @@ type Request struct {
 	// Completes says that the message answered an optional question: the request
 	// stands for the reminder or task that was stored before.
 	Completes bool
+	// Continues says that the message answered the open question, perhaps among other things.
+	Continues bool
 	// Answers says that the message was nothing but an answer to the open question.
 	Answers bool
 	// Fields are the JSON fields asked for; nil for an answer in words.

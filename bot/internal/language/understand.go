@@ -25,7 +25,7 @@ func Understand(text string, at Situation, m Memory) (Request, Memory) {
 
 	if open, ok := m.reopen(at); ok && open.answer(r, d, at) {
 		req := open.settle(m.Start)
-		req.Completes, req.Answers = open.stored, open.onlyAnswered
+		req.Continues, req.Completes, req.Answers = true, open.stored, open.onlyAnswered
 		return req, m.after(req, with(m.Said, message))
 	}
 	req := (&dialogue{draft: d, at: at}).settle(m.Start)

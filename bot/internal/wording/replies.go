@@ -16,6 +16,9 @@ type Phrase string
 
 var translations = map[language.Code]map[Phrase]string{language.Vietnamese: vietnameseReplies}
 
+// homeZones are those that a language's speakers know by another name.
+var homeZones = map[language.Code]map[string]string{language.Vietnamese: vietnameseZones}
+
 // maxExcerpt is how many characters of a text a list or a confirmation shows.
 const maxExcerpt = 200
 
@@ -33,6 +36,11 @@ func (v Voice) Title(text string) string { return nextcloud.Escape(Excerpt(v.OrU
 
 // OrUntitled stands in for a text that was never given.
 func (v Voice) OrUntitled(text string) string { return cmp.Or(text, v.Say(untitled)) }
+
+// Zone names a time zone, escaped for Talk.
+func (v Voice) Zone(name string) string {
+	return cmp.Or(homeZones[v.Language][name], nextcloud.Escape(name))
+}
 
 // And lists items in a sentence.
 func (v Voice) And(items []string) string { return enumerate(items, v.Say(and)) }

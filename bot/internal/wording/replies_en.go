@@ -22,7 +22,7 @@ const (
 	EmailOnlyToOwner   Phrase = "I email only the person who sets a reminder"
 	WillNag            Phrase = `I'll repeat it every %s until I hear "done".`
 	WithNote           Phrase = "Note: %s"
-	DueAlready         Phrase = "I'm late with this, so it comes right away."
+	DueAlready         Phrase = "I got to this after its time, so it comes right away."
 	AlreadySet         Phrase = "That is set already: %s"
 	NeverFires         Phrase = "That time would never come, so I set nothing. Please give another."
 	TooLong            Phrase = "That is too long: a reminder holds %s characters at most. I set nothing."
@@ -31,6 +31,7 @@ const (
 	AskWhen            Phrase = "When should I send the reminder?"
 	StillUnset         Phrase = "This is not set yet, because I'm waiting for your answer: %s"
 	Dropped            Phrase = "OK, I set nothing."
+	LeftUnset          Phrase = `(Without an answer, I did nothing about "%s".)`
 	StartNoted         Phrase = `Noted. You can now say things like "remind me 20 minutes in".`
 )
 
@@ -44,8 +45,8 @@ const (
 	OneOwnerAtATime          Phrase = "Those belong to different people. Please take them one at a time."
 	NotForYou                Phrase = "That reminder is for someone else, so it goes on."
 	Left                     Phrase = "I won't remind you of this: %s"
-	ChangedByModerator       Phrase = "%s did this to your reminder, as a moderator."
-	LeftByAddressee          Phrase = "%s has left your reminder."
+	ChangedByModerator       Phrase = "%s, a moderator, changed your reminder."
+	LeftByAddressee          Phrase = "%s no longer wants this reminder."
 	DoneByAddressee          Phrase = "%s says that it's done."
 	AnsweredPrivately        Phrase = "I've answered in our private chat."
 	NoGuests                 Phrase = "Sorry, I only work for people who are signed in to this Nextcloud."
@@ -56,9 +57,11 @@ const (
 	AskZone        Phrase = "Before I set it: is your time zone %s (%s now)? Say yes, or name your city."
 	ZoneFirst      Phrase = "I can't take more requests until I know your time zone, so that one is not set."
 	AskCity        Phrase = `Which large city is in your time zone? An offset such as UTC+7 works too. Or say "cancel".`
+	ZoneUnclear    Phrase = "Sorry, I didn't get that. Say yes if your time zone is %s, or name a large city near you."
 	UnknownZone    Phrase = "I can't tell the time zone of %s. Try a large city, or an offset such as UTC+7."
 	ZoneSet        Phrase = "Your time zone is %s (%s now)."
-	RepeatsFollow  Phrase = "Your personal repeats follow it. One-offs keep their moment."
+	RepeatsFollow  Phrase = "Your personal repeats now go by that clock."
+	OneOffsStay    Phrase = `Your one-offs still come at the same moment, which is another time on that clock. Say "list" to check them.`
 	LanguageSet    Phrase = "I'll write to you in English."
 	LanguageName   Phrase = "English"
 	DefaultTimeSet Phrase = "When you name only a day, I'll use %s."
@@ -81,6 +84,7 @@ const (
 	MarkNag       Phrase = "until done"
 	MarkUnsaved   Phrase = "not saved yet"
 	AwaitingDone  Phrase = `Waiting for "done"`
+	BeingSent     Phrase = "Being sent"
 	IsPaused      Phrase = "Paused"
 	WillNotFire   Phrase = "No further times"
 	WasPast       Phrase = "Past (%s), will not fire"
@@ -100,7 +104,7 @@ const (
 	NumberGone       Phrase = "Number %s has already fired or been removed."
 	AlreadyGone      Phrase = "That one has already fired or been removed."
 	Cancelled        Phrase = "Cancelled: %s"
-	AskCancelAll     Phrase = "Cancel all %s of these reminders? Say yes or no."
+	AskCancelAll     Phrase = "Cancel all %s? Say yes or no."
 	CancelledAll     Phrase = `Cancelled all %s. Say "undo" to get them back.`
 	NothingChanged   Phrase = "OK, I changed nothing."
 	Changed          Phrase = "Changed: %s"
@@ -114,16 +118,20 @@ const (
 	Skipped          Phrase = "Skipping %s: %s\n%s"
 	NothingToSkip    Phrase = "No repeat is still to come on %s."
 	NotThen          Phrase = "That one does not come then: %s"
+	CannotSkipOne    Phrase = `I can skip a whole day of "%s", or its next time (%s), but not one later time. Ask me again once that is the next.`
 	DoesNotRepeat    Phrase = `That one does not repeat. You can "move" or "cancel" it.`
 	Paused           Phrase = "Paused: %s"
+	OneOffsStillCome Phrase = "Your one-offs still come."
+	PausedUntil      Phrase = "Paused until %s: %s\n%s"
 	SayResume        Phrase = `Say "resume" to go on.`
 	NothingToPause   Phrase = "You have no personal repeats to pause here."
 	Resumed          Phrase = "Resumed: %s"
-	NothingPaused    Phrase = "Nothing like that is paused."
+	NothingPaused    Phrase = "I found nothing that is paused."
 	Undone           Phrase = "Undone."
 	Restored         Phrase = "Restored: %s"
 	TooLateToRestore Phrase = "Its time has passed, so I can't restore: %s"
 	NothingToUndo    Phrase = "There is nothing to undo."
+	FirstSetting     Phrase = `That setting had no earlier value. Tell me another, or remove its line from your file (say "file").`
 	UndoThere        Phrase = "Your last change was to someone else's reminder. A moderator can undo it in its room."
 )
 
@@ -181,7 +189,7 @@ const (
 	FileUnreadable  Phrase = `I can't make sense of your file. Say "file" for a link, and save it as plain UTF-8 text.`
 	ServerDown      Phrase = "the server's files can't be reached."
 	FileRead        Phrase = "I've read your CRON.md."
-	FileHasProblems Phrase = "Your CRON.md needs a look. A job with a fault keeps its last good version, if it had one."
+	FileHasProblems Phrase = "Your CRON.md needs a look. Until it is mended, a new job with a fault is not set, and an old one runs as before."
 	FileUnusable    Phrase = "I can't use your CRON.md as it is, so your reminders go on as they were."
 	FileReverted    Phrase = "Your last save of CRON.md took back a change that you made in chat. Was it an old editor tab?"
 	Added           Phrase = "Added: %s"
@@ -196,6 +204,8 @@ const (
 const (
 	Hello         Phrase = `Hello! Tell me what to remind you of, and when: "remind me in 10 minutes to check the oven". Or say "help".`
 	NotUnderstood Phrase = `Sorry, I didn't get that. Try "remind me tomorrow at 3pm to call Ann", "list" or "help".`
+	DoneOrSnooze  Phrase = `You can answer a reminder with "done" or "snooze 10 minutes".`
+	NotAnAnswer   Phrase = `Sorry, I didn't get that. %s Or say "never mind".`
 	Help          Phrase = `I set reminders. For example:
 - "remind me in 10 minutes to check the oven"
 - "remind me Friday at 3pm to call Ann"

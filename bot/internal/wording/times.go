@@ -2,6 +2,7 @@ package wording
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"tickler/scheduler/rule"
@@ -25,6 +26,12 @@ func (v Voice) Moment(t time.Time) string {
 	return v.calendar().moment(v.Day(date), clock, int(daysAway))
 }
 
+// Dated is a Moment that holds on any day: "on Tue 2 Mar at 15:00".
+func (v Voice) Dated(t time.Time) string {
+	date, clock := v.onTheWall(t)
+	return v.calendar().moment(v.Day(date), clock, math.MaxInt)
+}
+
 // Stamp tells a time briefly, for lists: "Tue 2 Mar, 15:00".
 func (v Voice) Stamp(t time.Time) string {
 	date, clock := v.onTheWall(t)
@@ -32,7 +39,7 @@ func (v Voice) Stamp(t time.Time) string {
 }
 
 // secondsMatter is how near a time must be for its seconds to be told.
-const secondsMatter = 2 * time.Minute
+const secondsMatter = 50 * time.Second
 
 // onTheWall returns the user's date and time of day. The second pass through a
 // repeated hour gets its offset, which alone tells it from the first.
