@@ -19,9 +19,9 @@ type exchange struct {
 }
 
 type fault struct {
-	name     string
-	perMille int
-	spoil    func(exchange)
+	name   string
+	chance int // in 10,000
+	spoil  func(exchange)
 	// stopsSignIn marks what, at sign-in, rightly keeps the bot away for minutes.
 	stopsSignIn bool
 }
@@ -31,31 +31,31 @@ var signInPaths = []string{"/ocs/v2.php/cloud/user", "/ocs/v2.php/cloud/capabili
 var noFault = fault{spoil: relay}
 
 var faults = []fault{
-	refusal(http.StatusUnauthorized, 1), // rare, because the bot then sends nothing for 30 s
-	refusal(http.StatusLocked, 10),
-	refusal(http.StatusTooManyRequests, 10),
-	refusal(http.StatusInternalServerError, 10),
-	refusal(http.StatusServiceUnavailable, 10),
-	refusal(http.StatusInsufficientStorage, 10),
-	{name: "hang", perMille: 5, spoil: func(e exchange) { <-e.r.Context().Done() }},
-	{name: "HTML", perMille: 10, spoil: func(e exchange) {
+	refusal(http.StatusUnauthorized, 3), // rare, because the bot then sends nothing for 30 s
+	refusal(http.StatusLocked, 100),
+	refusal(http.StatusTooManyRequests, 100),
+	refusal(http.StatusInternalServerError, 100),
+	refusal(http.StatusServiceUnavailable, 100),
+	refusal(http.StatusInsufficientStorage, 100),
+	{name: "hang", chance: 15, spoil: func(e exchange) { <-e.r.Context().Done() }},
+	{name: "HTML", chance: 100, spoil: func(e exchange) {
 		_, _ = io.WriteString(e.w, "<!DOCTYPE html><html><body>Please log in to the network.</body></html>")
 	}},
-	{name: "half a body", perMille: 15, spoil: func(e exchange) {
+	{name: "half a body", chance: 150, spoil: func(e exchange) {
 		a := e.act()
 		a.send(e.w, len(a.body)/2)
 		_ = http.NewResponseController(e.w).Flush() // the bot may be dead
 		hangUp()
 	}},
-	{name: "dropped answer", perMille: 20, spoil: func(e exchange) {
+	{name: "dropped answer", chance: 200, spoil: func(e exchange) {
 		e.act()
 		hangUp()
 	}},
-	{name: "500 after acting", perMille: 10, spoil: func(e exchange) {
+	{name: "500 after acting", chance: 100, spoil: func(e exchange) {
 		e.act()
 		e.w.WriteHeader(http.StatusInternalServerError)
 	}},
-	{name: "slow", perMille: 80, spoil: func(e exchange) {
+	{name: "slow", chance: 400, spoil: func(e exchange) {
 		time.Sleep(e.delay)
 		relay(e)
 	}},
@@ -66,9 +66,9 @@ func relay(e exchange) {
 	a.send(e.w, len(a.body))
 }
 
-func refusal(status, perMille int) fault {
+func refusal(status, chance int) fault {
 	return fault{
-		name: strconv.Itoa(status), perMille: perMille, spoil: func(e exchange) { e.w.WriteHeader(status) },
+		name: strconv.Itoa(status), chance: chance, spoil: func(e exchange) { e.w.WriteHeader(status) },
 		stopsSignIn: status == http.StatusUnauthorized || status == http.StatusTooManyRequests,
 	}
 }

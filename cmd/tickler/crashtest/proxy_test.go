@@ -104,9 +104,9 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (p *proxy) draw(r *http.Request) (fault, time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	lot, delay := p.random.IntN(1000), time.Duration(p.random.Int64N(int64(slowest)))
+	lot, delay := p.random.IntN(10_000), time.Duration(p.random.Int64N(int64(slowest)))
 	for _, f := range faults {
-		if lot -= f.perMille; lot < 0 {
+		if lot -= f.chance; lot < 0 {
 			if !p.stormy || f.stopsSignIn && slices.Contains(signInPaths, r.URL.Path) {
 				break
 			}

@@ -104,7 +104,25 @@ func spread(times int, span time.Duration, random *rand.Rand, do func()) {
 	}
 }
 
+// holdBack lets a bot that is far behind catch up a little. Its answers go ahead
+// of its reminders, which would otherwise all be sent when the faults are over.
+func (u *user) holdBack() {
+	const backlog, patience = 30, 3 * time.Second
+	for began := time.Now(); time.Since(began) < patience; time.Sleep(100 * time.Millisecond) {
+		waiting := 0
+		for _, w := range u.said {
+			if _, posted := u.witness.saw(w.mark, posting); w.kind == soon && !posted {
+				waiting++
+			}
+		}
+		if waiting < backlog {
+			return
+		}
+	}
+}
+
 func (u *user) chat() {
+	u.holdBack()
 	seconds := 1 + u.random.IntN(8)
 	u.ask(soon, time.Duration(seconds)*time.Second, fmt.Sprintf("remind me in %d seconds to feed ", seconds))
 	switch u.random.IntN(20) {
