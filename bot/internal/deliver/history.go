@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"tickler/nextcloud"
 	"tickler/scheduler"
 	"tickler/scheduler/outbox"
 )
@@ -20,6 +21,7 @@ type Delivery struct {
 	Ended time.Time
 	Tries int
 	Note  string
+	lane  string
 }
 
 // ByEmail reports whether the delivery is an email.
@@ -27,6 +29,11 @@ func (d Delivery) ByEmail() bool { return d.Way == emailKind }
 
 // InTalk reports whether the delivery is a post that has arrived.
 func (d Delivery) InTalk() bool { return d.Way == talkKind && d.Outcome == outbox.Done }
+
+// In reports whether a post was made in a room. A one-to-one room must be its owner's.
+func (d Delivery) In(room nextcloud.Room) bool {
+	return d.lane == string(room.Token) || room.Type == nextcloud.OneToOne && d.lane == unopenedLane(nextcloud.UserID(d.Firing.Owner))
+}
 
 // Subject names the reminder as it was delivered.
 func (d Delivery) Subject() Subject {
@@ -55,7 +62,7 @@ func delivery(r outbox.Record, l letter) (Delivery, bool) {
 	if l.Firing == nil || !onItsWay || r.Outcome == outbox.Merged || r.Outcome == outbox.Withdrawn {
 		return Delivery{}, false
 	}
-	return Delivery{Firing: *l.Firing, Way: r.Kind, Nag: l.Nag > 0, Outcome: r.Outcome, Ended: r.Finished, Tries: r.Tries, Note: r.Note}, true
+	return Delivery{Firing: *l.Firing, Way: r.Kind, Nag: l.Nag > 0, Outcome: r.Outcome, Ended: r.Finished, Tries: r.Tries, Note: r.Note, lane: r.Lane}, true
 }
 
 // About returns the subject of the bot's post with a reference, if it is remembered.

@@ -44,13 +44,16 @@ func (c *Courier) Say(ctx context.Context, posts ...Post) error {
 func (c *Courier) talkItem(key string, owner nextcloud.UserID, l letter) outbox.Item {
 	lane := string(l.Room)
 	if lane == "" {
-		lane = "@" + string(owner)
+		lane = unopenedLane(owner)
 		if private, ok := c.Inbox.Private(owner); ok {
 			lane = string(private)
 		}
 	}
 	return outbox.Item{Key: key, Kind: talkKind, Lane: lane, Owner: string(owner), Payload: l.seal()}
 }
+
+// unopenedLane stands for a one-to-one room that has no token yet.
+func unopenedLane(user nextcloud.UserID) string { return "@" + string(user) }
 
 // instead returns the Talk item that takes over from a parcel.
 func (c *Courier) instead(p parcel, l letter) outbox.Item {

@@ -135,7 +135,8 @@ const correctFor = 2 * time.Minute
 func (c *chat) referent(within time.Duration) (deliver.Subject, bool) {
 	subject, at := c.State.It, c.State.ItAt
 	settled := c.req.Continues || c.req.Action == language.Change && subject != nil && c.heard.At.Sub(at) < correctFor
-	if last, ok := c.lastDelivery(func(item) bool { return true }); ok && last.Ended.After(at) && (!settled || subject == nil || subject.ID == last.Firing.ID) {
+	last, ok := c.lastDelivery(func(item) bool { return true })
+	if ok && last.In(c.room) && last.Ended.After(at) && (!settled || subject == nil || subject.ID == last.Firing.ID) {
 		subject, at = new(last.Subject()), last.Ended
 	}
 	if subject == nil || c.heard.At.Sub(at) > within {
