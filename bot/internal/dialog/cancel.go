@@ -19,7 +19,7 @@ func (c *chat) cancel() {
 	items, ok := c.pick(candidates)
 	switch {
 	case !ok:
-	case c.req.Ref.All && len(items) > 1:
+	case c.req.Ref.All && (len(items) > 1 || c.req.Ref.Words == ""):
 		c.askCancelAll(items)
 	case len(items) == 1 && !c.mayChange(items[0].owner) && !items[0].gone && slices.Contains(items[0].Job.Addressees, string(c.speaker)):
 		c.leave(items[0])
@@ -61,8 +61,12 @@ func (c *chat) silence(it item) {
 }
 
 func (c *chat) askCancelAll(items []item) {
-	c.say(wording.AskCancelAll, wording.Number(len(items)))
-	c.State.AwaitingChoice, c.State.Expecting = &held{c.heard, c.before}, true
+	if len(items) == 1 {
+		c.say(wording.AskCancelOne, c.line(items[0]))
+	} else {
+		c.say(wording.AskCancelAll, wording.Number(len(items)))
+	}
+	c.State.AwaitingChoice, c.State.Expecting = &held{Heard: c.heard, Memory: c.before}, true
 	for _, it := range items {
 		c.State.Doomed = append(c.State.Doomed, it.subject())
 	}
@@ -82,7 +86,14 @@ func (c *chat) cancelDoomed() {
 		}
 	}
 	c.remove(items, tasks.OpRemove)
-	c.say(wording.CancelledAll, wording.Number(len(items)))
+	switch len(items) {
+	case 0:
+		c.say(wording.AlreadyGone)
+	case 1:
+		c.add(c.farewell(items[0], wording.Cancelled, wording.TaskRemoved))
+	default:
+		c.say(wording.CancelledAll, wording.Number(len(items)))
+	}
 }
 
 // leave takes the speaker off someone else's reminder.

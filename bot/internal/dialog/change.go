@@ -81,6 +81,13 @@ func (c *chat) retime(it item) (rule.Schedule, *language.Question) {
 }
 
 func (c *chat) toChange() (item, bool) {
+	if c.target != nil {
+		it, ok := c.find(*c.target)
+		if !ok {
+			c.say(wording.AlreadyGone)
+		}
+		return it, ok
+	}
 	if c.req.Continues && c.State.It != nil {
 		if it, ok := c.find(*c.State.It); ok {
 			return it, true

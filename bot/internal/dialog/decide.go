@@ -35,6 +35,7 @@ type chat struct {
 	heard  Heard
 	req    language.Request
 	before language.Memory
+	target *deliver.Subject
 	asked  bool
 	// forGood says that the turn cannot be undone.
 	forGood bool
@@ -62,7 +63,7 @@ func Decide(h Heard, state State, person Person, world World) Decision {
 	c.forgetOldQuestions()
 	c.State.Expecting = false
 	if !c.answerZone(h) && !c.answerChoice(h) {
-		c.read(held{h, c.State.Memory})
+		c.read(held{Heard: h, Memory: c.State.Memory})
 	}
 	c.conclude(wasUnset)
 	return c.Decision
@@ -85,7 +86,7 @@ func (c *chat) read(m held, amend ...func(*language.Request)) {
 	if req.Continues && m.Heard.Quote == nil {
 		m.Heard.Quote = c.State.Quote
 	}
-	c.heard, c.req, c.before = m.Heard, req, m.Memory
+	c.heard, c.req, c.before, c.target = m.Heard, req, m.Memory, m.Target
 	c.adoptStyle()
 	c.mournOpenRequest()
 	c.State.Memory = memory
@@ -93,11 +94,20 @@ func (c *chat) read(m held, amend ...func(*language.Request)) {
 		c.State.Quote, c.State.Untitled = nil, nil
 	}
 	c.State.AwaitingChoice, c.State.Doomed = nil, nil
-	if req.NeedsZone && c.settings.Zone == "" {
+	switch {
+	case !req.NeedsZone || c.settings.Zone != "":
+		c.act()
+	case req.Action != language.Change:
 		c.askZone(m)
-		return
+	default:
+		if it, ok := c.toChange(); ok {
+			m.Target = new(it.subject())
+			if it.gone {
+				m.Target = nil // it is found again as it was delivered
+			}
+			c.askZone(m)
+		}
 	}
-	c.act()
 }
 
 func (c *chat) situation(h Heard) language.Situation {

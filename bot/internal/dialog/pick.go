@@ -174,7 +174,7 @@ func (c *chat) askWhich(candidates []item) {
 	c.say(wording.Which)
 	c.add(c.numberedList(candidates))
 	c.heard.Addressed = true
-	c.State.AwaitingChoice, c.State.Expecting = &held{c.heard, c.before}, true
+	c.State.AwaitingChoice, c.State.Expecting = &held{Heard: c.heard, Memory: c.before}, true
 }
 
 // answerChoice reports whether the message answered "which one?" or "cancel all?".

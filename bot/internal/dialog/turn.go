@@ -135,6 +135,8 @@ func (s State) Expects(h Heard) bool { return s.Expecting && h.ID > s.Handled[le
 type held struct {
 	Heard  Heard           `json:"heard"`
 	Memory language.Memory `json:"memory,omitzero"`
+	// Target is what it was found to be about, since "it" and the numbers may change meanwhile.
+	Target *deliver.Subject `json:"target,omitempty"`
 }
 
 // Person is what is remembered of one user, in any room.

@@ -62,6 +62,9 @@ func (e englishCalendar) beat(b beat) string {
 	if len(b.marks) > 0 {
 		text += " at " + enumerate(wordsFor(b.marks, func(minute int) string { return fmt.Sprintf(":%02d", minute) }), "and")
 	}
+	if b.offset > 0 {
+		text += fmt.Sprintf(", counting from :%02d", b.offset)
+	}
 	if b.allDay {
 		return text
 	}

@@ -37,6 +37,8 @@ type beat struct {
 	from, to rule.Clock
 	// marks are the minutes of each hour, where the step and the window do not tell them.
 	marks []int
+	// offset is the minute at which an all-day beat starts.
+	offset int
 }
 
 const (
@@ -164,7 +166,9 @@ func dayTimesOf(minutes []int, second int, everyDay bool) dayTimes {
 		}
 		step := minutes[1] - minutes[0]
 		b := beatOf(minutes[:n], step)
-		b.allDay = n*step == minutesPerDay && b.from == rule.Clock{}
+		if b.allDay = n*step == minutesPerDay && (b.from == rule.Clock{} || step < 60); b.allDay {
+			b.offset = b.from.Minute
+		}
 		times.beats, minutes = append(times.beats, b), minutes[n:]
 	}
 	return times

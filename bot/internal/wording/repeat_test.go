@@ -30,6 +30,7 @@ func TestRepeatOfCron(t *testing.T) {
 		{"*/30 9-16 * * 1|0 17 * * 1", "every 30 minutes from 09:00 to 17:00 on Mondays", "mỗi 30 phút từ 09:00 đến 17:00, thứ Hai hằng tuần"},
 		{"0 9-18/3 * * *|30 10-16/3 * * *", "every 90 minutes from 09:00 to 18:00", "mỗi 90 phút từ 09:00 đến 18:00"},
 		{"0 22-2 * * *", "every hour from 22:00 to 02:00", "mỗi giờ từ 22:00 đến 02:00"},
+		{"4-59/5 * * * *", "every 5 minutes, counting from :04", "mỗi 5 phút, tính từ phút 4"},
 		{"0 22-3 * * 5", "every hour from 00:00 to 03:00 and at 22:00 and 23:00 on Fridays", "mỗi giờ từ 00:00 đến 03:00 và lúc 22:00 và 23:00, thứ Sáu hằng tuần"},
 		{"0 9 1,22 * *", "on the 1st and 22nd of every month at 09:00", "ngày 1 và 22 hằng tháng lúc 09:00"},
 		{"0 9 31 * *", "on the 31st of every month (when there is one) at 09:00", "ngày 31 hằng tháng (nếu có) lúc 09:00"},
@@ -95,7 +96,7 @@ func minutesTold(times dayTimes) []int {
 	for _, b := range times.beats {
 		from, length := minuteOf(b.from), (minuteOf(b.to)-minuteOf(b.from)+minutesPerDay)%minutesPerDay
 		if b.allDay {
-			from, length = 0, minutesPerDay-1
+			from, length = b.offset, minutesPerDay-1
 		}
 		for i := range length + 1 {
 			onBeat := i%int(b.step.Duration()/time.Minute) == 0

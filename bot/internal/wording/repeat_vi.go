@@ -77,6 +77,9 @@ func (w vietnameseCalendar) beat(b beat) string {
 	if len(b.marks) > 0 {
 		text += " vào phút " + enumerate(wordsFor(b.marks, strconv.Itoa), "và")
 	}
+	if b.offset > 0 {
+		text += ", tính từ phút " + strconv.Itoa(b.offset)
+	}
 	if b.allDay {
 		return text
 	}

@@ -105,6 +105,7 @@ const (
 	AlreadyGone      Phrase = "That one has already fired or been removed."
 	Cancelled        Phrase = "Cancelled: %s"
 	AskCancelAll     Phrase = "Cancel all %s? Say yes or no."
+	AskCancelOne     Phrase = "There is only this: %s\nCancel it? Say yes or no."
 	CancelledAll     Phrase = `Cancelled all %s. Say "undo" to get them back.`
 	NothingChanged   Phrase = "OK, I changed nothing."
 	Changed          Phrase = "Changed: %s"
