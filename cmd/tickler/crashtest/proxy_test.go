@@ -93,6 +93,9 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	taken := p.witness.asked(r, body)
 	p.pass(taken, false)
 	f, delay := p.draw(r)
+	if r.Method == http.MethodPut {
+		time.Sleep(delay / 4) // time for a user's save to come between the bot's read and its write
+	}
 	f.spoil(exchange{w, r, delay, func() answer {
 		a := p.forward(r, body)
 		p.pass(taken, true)
@@ -100,7 +103,7 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}})
 }
 
-// draw picks a request's fault, and how long the server takes if that is slowness.
+// draw picks a request's fault, and how long it takes if it is slow.
 func (p *proxy) draw(r *http.Request) (fault, time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -114,7 +117,7 @@ func (p *proxy) draw(r *http.Request) (fault, time.Duration) {
 			return f, delay
 		}
 	}
-	return noFault, 0
+	return noFault, delay
 }
 
 // forward goes on when the bot has hung up, as a real server does.
