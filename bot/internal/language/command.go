@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/language/grammar"
-	"tickler/bot/internal/language/token"
+	"tickler/bot/internal/language/when"
 	"tickler/scheduler/rule"
 )
 
@@ -44,103 +44,67 @@ func (r *reading) command(now time.Time) draft {
 	case d.Action == Cancel || d.Action == Done || d.Action == Resume:
 		r.reference(&d.Request, rest, now)
 	default:
-		// The time is the command's own, and the other words name the reminder.
-		phrases, cuts := []phrase{r.order}, []span{}
-		for _, g := range r.timesIn(rest, now) {
-			if g.first().has(tagInner) && g.spec.HasHour() && d.Action != List {
-				d.Ref.at(g, now)
-			} else if len(phrases) == 1 || d.Action != Change {
-				phrases = append(phrases, g.phrases...)
-			}
-			cuts = append(cuts, g.span)
-		}
-		d.when = r.specOf(now, phrases...)
-		if d.Action != List && d.Action != Change && !named {
-			r.name(&d.Ref, without(rest, cuts))
+		if left := r.commandTime(&d.Request, rest, now); d.Action != List && d.Action != Change && !named {
+			r.name(&d.Request, left, now)
 		}
 	}
 	return d
 }
 
+// commandTime reads the time that is the command's own, and returns the other words.
+func (r *reading) commandTime(req *Request, rest span, now time.Time) []span {
+	phrases, cuts := []phrase{r.order}, []span{}
+	groups := r.timesIn(rest, now)
+	if context, ok := r.order.fact(tagContext); ok && len(groups) == 0 {
+		groups = r.timesIn(span{context.From, context.To}, now) // "no school next week, skip it"
+	}
+	for _, g := range groups {
+		if g.first().has(tagInner) && g.spec.HasHour() && req.Action != List {
+			req.Ref.at(g, now)
+		} else if len(phrases) == 1 || req.Action != Change {
+			phrases = append(phrases, g.phrases...)
+		}
+		cuts = append(cuts, g.span)
+	}
+	req.when = r.specOf(now, phrases...)
+	if c, ok := req.when.Clock(); ok && req.Action == Skip {
+		req.Ref.Clock = &c
+	}
+	if req.Nag > 0 && req.when.Exact() {
+		req.Nag, req.when = max(req.when.Elapsed(), time.Minute), when.Spec{}
+	}
+	return without(rest, cuts)
+}
+
+// reaction reads a reply to a delivered reminder. Unless it asks for a new one, a
+// time in it is a snooze, and a vague time the usual snooze.
+func (r *reading) reaction(d draft, now time.Time) draft {
+	anew := slices.ContainsFunc(r.phrases, func(p phrase) bool { return p.has(tagAnew) })
+	if d.asked && d.Title != "" && !anew || d.task || d.when.Repeats() || len(d.For.Names) > 0 {
+		return d
+	}
+	snooze := draft{Request: Request{Action: Snooze}}
+	for _, g := range slices.Backward(r.timesIn(r.all(), now)) {
+		if !g.spec.Doubtful() {
+			if snooze.when = g.spec; !d.when.Doubtful() && !d.when.IsZero() {
+				snooze.when = d.when
+			}
+			return snooze
+		}
+	}
+	switch said := r.match(r.reactions, 0); {
+	case !d.when.IsZero() && !d.when.Vague():
+		snooze.when = d.when
+	case said.has(grammar.Tag(Done)) && d.when.IsZero():
+		return draft{Request: Request{Action: Done}}
+	case said.isEmpty() && d.when.IsZero():
+		return d
+	}
+	return snooze
+}
+
 func (r *reading) timesIn(s span, now time.Time) []group {
 	return r.groups(r.scan(s), now, func(g span) (before, after bool) { return g.from == s.from, false })
-}
-
-// reference reads words that pick a reminder by its title or its time.
-func (r *reading) reference(req *Request, s span, now time.Time) {
-	var cuts []span
-	for _, g := range r.timesIn(s, now) {
-		if pointer := r.match(r.pointer, g.from); !pointer.has(tagNumber) && !g.first().has(tagNumber) && req.Ref.at(g, now) {
-			cuts = append(cuts, g.span)
-		}
-	}
-	r.name(&req.Ref, without(s, cuts))
-}
-
-// at picks by a day or a clock time. It reports whether the group is such.
-func (ref *Reference) at(g group, now time.Time) bool {
-	first, last, doubt := g.spec.Dates(now)
-	if doubt != nil || first != last || g.spec.Exact() {
-		return false
-	}
-	if !g.spec.Repeats() && !first.IsZero() {
-		ref.Day = first
-	}
-	if c, ok := g.spec.Clock(); ok && g.spec.HasHour() {
-		ref.Clock = &c
-	} else if g.spec.HasHour() {
-		return false
-	}
-	return true
-}
-
-// name takes the pointers off the ends of the pieces. The rest are words of a title.
-func (r *reading) name(ref *Reference, pieces []span) {
-	var words []span
-	for _, piece := range pieces {
-		for !piece.isEmpty() {
-			p := r.match(r.pointer, piece.from)
-			if p.isEmpty() && r.tokens[piece.from].Kind != token.Sign {
-				break
-			}
-			ref.take(p)
-			piece.from = max(p.to, piece.from+1)
-		}
-		if piece = r.trimEnd(r.trimEnd(piece, r.closing), r.pointer); !piece.isEmpty() {
-			words = append(words, piece)
-		}
-	}
-	for i, piece := range words {
-		if i > 0 {
-			ref.Words += " "
-		}
-		ref.Words += token.Unquote(tidy(r.words(piece)))
-	}
-	if ref.Words != "" {
-		ref.All, ref.It = false, false // "all the dentist ones" is not all
-	}
-}
-
-// take notes the numbers, "all" and "it" of a phrase.
-func (ref *Reference) take(p phrase) {
-	for _, f := range p.facts {
-		switch f.Tag {
-		case tagNumber:
-			if f.Value > 0 {
-				ref.Numbers = append(ref.Numbers, f.Value)
-			}
-		case tagUpTo:
-			for n := ref.Numbers[len(ref.Numbers)-1] + 1; n <= f.Value; n++ {
-				ref.Numbers = append(ref.Numbers, n)
-			}
-		case tagAll:
-			ref.All = true
-		case tagIt:
-			ref.It = true
-		case tagTasks:
-			ref.Tasks = true
-		}
-	}
 }
 
 func (r *reading) settings(req *Request, rest span, now time.Time) {

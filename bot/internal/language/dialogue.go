@@ -29,7 +29,7 @@ func (m Memory) reopen(at Situation) (*dialogue, bool) {
 	var open *dialogue
 	for _, message := range m.Said {
 		then := at
-		then.Now, then.AfterReminder = message.At.In(at.Now.Location()), false
+		then.Now, then.AfterReminder = message.At.In(at.Now.Location()), message.Reply
 		r := read(message.Text, at.Language)
 		if d := r.draft(then); open == nil {
 			open = &dialogue{draft: d, at: then, tongue: r.tongue, start: m.Start}
@@ -55,6 +55,7 @@ func (o *dialogue) answer(r *reading, d draft, at Situation) bool {
 		r = o.tongue.reading(r.text, r.tokens)
 	}
 	switch reply := r.match(r.reply, 0); {
+	case q.Reason == when.WhichZone && o.answerZone(r.text, at):
 	case d.start != nil && !d.asked && o.when.Marked():
 		o.at = at
 		return true
@@ -101,6 +102,17 @@ func (o *dialogue) answerTime(r *reading, d draft, at Situation) bool {
 	o.Title, o.wantsTime = cmp.Or(o.Title, d.Title), true
 	o.adopt(d)
 	return true
+}
+
+// answerZone takes a place in answer to "which city?".
+func (o *dialogue) answerZone(text string, at Situation) bool {
+	name, ok := FindZone(text, at.Now)
+	if ok {
+		answer := when.Builder{}
+		answer.Add(when.Fact{Tag: tagZone, Text: name})
+		o.when = o.when.Amend(answer.Spec)
+	}
+	return ok
 }
 
 // answerTitle takes any words that are no request, command or time.

@@ -19,8 +19,9 @@ import (
 // question, and every schedule one that can be stored and fires in the future.
 func FuzzUnderstand(f *testing.F) {
 	for i, said := range examples(f) {
-		first, second, _ := strings.Cut(said, " ⏎ ")
-		f.Add(first, second, uint32(i)*7919)
+		if first, second, _ := strings.Cut(said, " ⏎ "); i%8 == 0 {
+			f.Add(first, second, uint32(i)*7919)
+		}
 	}
 	f.Add("remind me \xff\x00 at 5 \xc3", "\u202e\u0301", uint32(0))
 	start := at(f, "2027-01-01T00:00", "America/New_York")

@@ -39,9 +39,10 @@ func (r *reading) specOf(now time.Time, phrases ...phrase) when.Spec {
 // groups finds the times among the phrases. expected says on which sides of a span
 // something stands that calls for a time, such as the request.
 func (r *reading) groups(phrases []phrase, now time.Time, expected func(span) (before, after bool)) []group {
-	var groups []group
+	runs := r.runs(phrases, now)
+	groups := runs[:0]
 	bounded := !r.order.isEmpty() || slices.ContainsFunc(phrases, phrase.repeats)
-	for _, run := range r.runs(phrases, now) {
+	for _, run := range runs {
 		before, after := expected(run.span)
 		if !before {
 			before = r.blank(span{0, run.from})
@@ -110,7 +111,7 @@ func (r *reading) runs(phrases []phrase, now time.Time) (runs []group) {
 				}
 			}
 		}
-		runs = append(runs, group{span: p.span, phrases: []phrase{p}})
+		runs = append(runs, group{span: p.span, phrases: append(make([]phrase, 0, 3), p)})
 	}
 	return runs
 }

@@ -20,7 +20,7 @@ func Matches(words, title string) bool {
 		if w.Kind == token.Sign {
 			continue
 		}
-		if slices.ContainsFunc(have, func(t token.Token) bool { return sameWord(w, t, words, title) }) {
+		if slices.ContainsFunc(have, func(t token.Token) bool { return sameWord(w, t, words, title) }) || joined(have, w.Key) {
 			found = found || !isLittle(matchers, at)
 			continue
 		}
@@ -34,6 +34,16 @@ func Matches(words, title string) bool {
 func isLittle(matchers []*grammar.Matcher, at int) bool {
 	for i, t := range tongues() {
 		if end, _ := matchers[i].Match(t.little, at); end > at {
+			return true
+		}
+	}
+	return false
+}
+
+// joined says that two words in a row make this one: "pickup".
+func joined(tokens []token.Token, key string) bool {
+	for i := 1; i < len(tokens); i++ {
+		if key != "" && tokens[i-1].Key+tokens[i].Key == key {
 			return true
 		}
 	}

@@ -29,6 +29,8 @@ type Memory struct {
 type Message struct {
 	Text string    `json:"text"`
 	At   time.Time `json:"at"`
+	// Reply says that it replied to a delivered reminder.
+	Reply bool `json:"reply,omitempty"`
 }
 
 // Waiting says that a question is open without which nothing was set.
@@ -41,7 +43,7 @@ func (m Memory) Asking(text string, at time.Time) Memory {
 	if len(m.Answered) > 0 && m.Answered[len(m.Answered)-1].Text == text {
 		return Memory{Said: m.Answered, Start: m.Start}
 	}
-	return Memory{Said: []Message{{text, at}}, Start: m.Start}
+	return Memory{Said: []Message{{Text: text, At: at}}, Start: m.Start}
 }
 
 // current leaves out what has lapsed.

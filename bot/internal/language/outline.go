@@ -175,7 +175,7 @@ func (r *reading) note(d *draft, p phrase) {
 		case tagElsewhere:
 			d.For.Elsewhere = true
 		case tagName:
-			if name := token.Unquote(strings.TrimPrefix(r.captured(f), "@")); name == "all" {
+			if name := token.Unquote(strings.TrimPrefix(r.captured(f), "@")); slices.Contains([]string{"all", "here", "channel", "everyone"}, name) {
 				d.For.Everyone = true
 			} else {
 				d.For.Names = append(d.For.Names, name)

@@ -16,6 +16,9 @@ type Question struct {
 	About Missing
 	// Optional says that the request is carried out without an answer.
 	Optional bool
+	// Subject is the title so far, and Lunar says that its date was a lunar one.
+	Subject string
+	Lunar   bool
 	// Doubt says what is wrong with the time.
 	when.Doubt
 }

@@ -32,7 +32,7 @@ func (o *dialogue) settle(start *Start) Request {
 		}
 	}
 	if doubt != nil {
-		req.Action, req.Question = Ask, &Question{About: MissingTime, Doubt: *doubt}
+		req.Action, req.Question = Ask, &Question{About: MissingTime, Subject: req.Title, Lunar: req.Lunar, Doubt: *doubt}
 	}
 	return req
 }
@@ -78,9 +78,10 @@ func (r *Request) settleTime(at when.Setting) *when.Doubt {
 	return nil
 }
 
+var recurrences = map[rule.Unit]Recurrence{rule.Hours: Hourly, rule.Days: Daily, rule.Weeks: Weekly, rule.Months: Monthly, rule.Years: Yearly}
+
 func recurrenceOf(period rule.Span) Recurrence {
-	named := map[rule.Unit]Recurrence{rule.Hours: Hourly, rule.Days: Daily, rule.Weeks: Weekly, rule.Months: Monthly, rule.Years: Yearly}
-	if r, ok := named[period.Unit]; ok && period.Count == 1 {
+	if r, ok := recurrences[period.Unit]; ok && period.Count == 1 {
 		return r
 	}
 	return Custom
@@ -114,7 +115,7 @@ func (r *Request) settleCommand(at when.Setting) (doubt *when.Doubt) {
 // Retime is the schedule that a Change makes of an old one, whose next firing is
 // oldNext. What is not said stays.
 func (r Request) Retime(old rule.Schedule, oldNext time.Time, at Situation) (rule.Schedule, *Question) {
-	result, doubt := r.when.Retime(old, oldNext, when.Setting{Now: at.Now, DefaultTime: at.DefaultTime})
+	result, doubt := r.when.Retime(when.Old{Schedule: old, Next: oldNext, Around: r.Ref.Clock}, when.Setting{Now: at.Now, DefaultTime: at.DefaultTime})
 	if doubt != nil {
 		return old, &Question{About: MissingTime, Doubt: *doubt}
 	}

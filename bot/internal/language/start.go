@@ -56,6 +56,10 @@ func (o *outline) started(groups []group) (verb phrase, index int) {
 			return p, slices.IndexFunc(groups, func(g group) bool { return g.from == p.from })
 		}
 	}
+	// Any time before a request with a mark is its start: "the bread is in since 10".
+	if len(groups) == 2 && groups[1].spec.Marked() && len(o.verbs) > 0 && groups[0].to <= o.verbs[0].from && !o.blank(span{0, groups[0].from}) {
+		return phrase{span: span{groups[0].from, groups[0].from}}, 0
+	}
 	return phrase{}, -1
 }
 

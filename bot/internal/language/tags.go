@@ -35,6 +35,7 @@ const (
 	tagAhead    grammar.Tag = "ahead"
 	tagMark     grammar.Tag = "mark"
 	tagAnd      grammar.Tag = "and"
+	tagUnread   grammar.Tag = "unread"
 	tagGone     grammar.Tag = "gone"
 	tagLatest   grammar.Tag = "latest"
 	tagMemorial grammar.Tag = "memorial"
@@ -42,6 +43,7 @@ const (
 	// Of a request.
 	tagIntent    grammar.Tag = "intent" // no reminding verb: "I need to"
 	tagEcho      grammar.Tag = "echo"   // only after another request: "set a 5pm alarm"
+	tagAnew      grammar.Tag = "anew"   // "remind me again"
 	tagAlert     grammar.Tag = "alert"  // alone, it means now: "ping me"
 	tagTask      grammar.Tag = "task"
 	tagListed    grammar.Tag = "listed" // "to my list", which needs its "add"
@@ -70,7 +72,8 @@ const (
 	tagPlace       grammar.Tag = "place"
 	tagZone        grammar.Tag = "zone"
 	tagDefaultTime grammar.Tag = "defaultTime"
-	tagAgreed      grammar.Tag = "agreed"     // thanks, or yes where something was asked: "ok"
-	tagDropped     grammar.Tag = "dropped"    // "never mind"
-	tagAnswerless  grammar.Tag = "answerless" // a snooze only as a reply to a reminder: "later"
+	tagAgreed      grammar.Tag = "agreed"  // thanks, or yes where something was asked: "ok"
+	tagDropped     grammar.Tag = "dropped" // "never mind"
+	tagLocal       grammar.Tag = "local"   // only from someone who writes this language: "uk" is yes, or a country
+	tagContext     grammar.Tag = "context" // an earlier clause, which may have the command's time
 )

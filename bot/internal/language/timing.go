@@ -98,7 +98,7 @@ func (o *outline) timing(groups []group, now time.Time) when.Spec {
 		}
 		return spec
 	}
-	c := choice{outline: o, now: now, phrases: hints}
+	c := choice{outline: o, now: now, taken: hints}
 	ranks := make([]standing, len(groups))
 	for i, g := range groups {
 		ranks[i] = o.standing(g)
@@ -122,90 +122,9 @@ func (o *outline) timing(groups []group, now time.Time) when.Spec {
 	return c.spec
 }
 
-// choice is the time of a request, as its groups are being chosen.
-type choice struct {
-	*outline
-	now time.Time
-	// rank is that of the surest group.
-	rank    standing
-	phrases []phrase
-	spec    when.Spec
-	event   *when.Spec
-	doubt   when.Reason
-}
-
-func (c *choice) take(g group) {
-	if len(c.phrases) == 0 {
-		c.phrases, c.spec = slices.Clip(g.phrases), g.spec
-	} else {
-		c.phrases = append(c.phrases, g.phrases...)
-		c.spec = c.specOf(c.now, c.phrases...)
-	}
-	if !g.first().has(tagInner) {
-		c.cuts = append(c.cuts, g.span)
-	}
-}
-
-// consider takes a further group, leaves it to the subject, or asks.
-func (c *choice) consider(g group, rank standing) {
-	has, more := c.spec, g.spec
-	sure := c.rank >= opensMessage
-	and := c.jointBefore(g)
-	switch {
-	case has.Shifted() && !has.HasDay() && !more.Exact() && !more.Shifted() && !more.Doubtful():
-		// A lead takes the time of its event, wherever that stands.
-		if has.HasTime() && more.HasTime() {
-			c.event, c.cuts = &more, append(c.cuts, g.span)
-		} else {
-			c.take(g)
-		}
-	case and.has(tagAnd) && rank >= inSubject && (has.Clashes(more) || more.HasDay() && !more.Repeats()):
-		if !c.blank(span{g.to, c.body.to}) || more.Exact() || !has.Clashes(more) {
-			c.doubt = when.Several
-			break
-		}
-		g.from, g.phrases = and.from, append([]phrase{and}, g.phrases...)
-		c.take(g)
-	case !more.Repeats() && (g.first().has(tagBound) || more.Bounded() && has.Repeats()):
-		if has.Repeats() && !has.Outlasted(more) || !has.Repeats() && c.repeatsLater(g) {
-			c.take(g)
-		}
-	case rank == beforeRequest && sure && has.HasHour() && !has.HasDay() && !has.Repeats() && more.HasDay() && more.HasHour() && !more.Repeats():
-		c.event = &more
-	case has.Clashes(more):
-		if !sure && rank == c.rank || rank == touchesRequest {
-			c.doubt = when.Several
-		}
-	case rank == describing:
-		// "About tomorrow's meeting at 7" names a day; "at 5 to prepare tomorrow's talk" does not.
-		switch {
-		case sure || has.HasDay() || has.Repeats() || has.Exact():
-		case c.topic.to == g.from || c.rank == describing:
-			c.take(g)
-		case more.HasDay():
-			c.doubt = when.NoDay
-		}
-	case rank == soft, rank == stated && sure, g.first().has(tagEvent) && sure && has.HasTime():
-	case more.Doubtful() && (has.Exact() || has.HasTime() && (has.HasDay() || has.Repeats())):
-	case sure && has.HasTime() && !has.Repeats() && more.OnlyThisPeriod():
-	case sure && has.HasTime() && !more.Repeats() && (rank == aboutTopic || rank == inSubject && more.HasDay() && c.match(c.noun, g.to).to > g.to):
-		// "At 8pm about the exam tomorrow" may be this evening or the next.
-		if !more.OnlyToday() && !has.HasDay() && !has.Repeats() && !has.Exact() && !more.HasTime() {
-			c.doubt = when.NoDay
-		}
-	default:
-		c.take(g)
-	}
-}
-
-// repeatsLater says that a repeat is named after the group.
-func (c *choice) repeatsLater(g group) bool {
-	return slices.ContainsFunc(c.outline.phrases, func(p phrase) bool { return p.from >= g.to && p.repeats() })
-}
-
 // jointBefore is the "and" or "and again" that a group follows, if any.
 func (o *outline) jointBefore(g group) phrase {
-	for at := max(g.from-3, 0); at < g.from; at++ {
+	for at := max(g.from-5, 0); at < g.from; at++ {
 		if joint := o.match(o.joint, at); joint.to == g.from {
 			return joint
 		}

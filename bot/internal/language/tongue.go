@@ -23,9 +23,29 @@ type tongue struct {
 	code Code
 	*grammar.Grammar
 
-	commands, phrase, beside, stray, joint, reply, filler                   grammar.Rule
-	opening, closing, pronoun, pointer                                      grammar.Rule
-	noun, native, chatter, preamble, field, fieldJoint, little, zoneMessage grammar.Rule
+	// Rules that scan a message: at its start, at every word, beside a time or the
+	// request, where a time is expected, and between two times.
+	commands, phrase, beside, stray, joint grammar.Rule
+	// Rules that tidy a title.
+	opening, closing, chatter, preamble, pronoun, noun grammar.Rule
+	// Rules that read an answer, a reply to a reminder, a reference, or a list of JSON fields.
+	reply, filler, reactions, zoneMessage, pointer, little, field, fieldJoint grammar.Rule
+	// native is a word that shows the language without being in its rules.
+	native grammar.Rule
+}
+
+func newTongue(code Code) *tongue {
+	g := must(grammar.Compile(append(sources(sharedFolder), sources(string(code))...), tests))
+	t := &tongue{code: code, Grammar: g}
+	for name, rule := range map[string]*grammar.Rule{
+		"Command": &t.commands, "Phrase": &t.phrase, "Beside": &t.beside, "Stray": &t.stray, "Joint": &t.joint,
+		"Opening": &t.opening, "Closing": &t.closing, "Chatter": &t.chatter, "Preamble": &t.preamble,
+		"Pronoun": &t.pronoun, "Noun": &t.noun, "Answer": &t.reply, "Filler": &t.filler, "ZoneAnswer": &t.zoneMessage,
+		"Reaction": &t.reactions, "Pointer": &t.pointer, "Little": &t.little, "Field": &t.field, "FieldJoint": &t.fieldJoint, "Native": &t.native,
+	} {
+		*rule = g.Rule(name)
+	}
+	return t
 }
 
 // tongues compiles the grammars at first use. They are part of the program, so a
@@ -33,16 +53,9 @@ type tongue struct {
 var tongues = sync.OnceValue(func() []*tongue {
 	var all []*tongue
 	for _, folder := range must(grammars.ReadDir("grammars")) {
-		if folder.Name() == sharedFolder {
-			continue
+		if folder.Name() != sharedFolder {
+			all = append(all, newTongue(Code(folder.Name())))
 		}
-		g := must(grammar.Compile(append(sources(sharedFolder), sources(folder.Name())...), tests))
-		all = append(all, &tongue{
-			code: Code(folder.Name()), Grammar: g,
-			commands: g.Rule("Command"), phrase: g.Rule("Phrase"), beside: g.Rule("Beside"), stray: g.Rule("Stray"), joint: g.Rule("Joint"), reply: g.Rule("Answer"), filler: g.Rule("Filler"),
-			opening: g.Rule("Opening"), closing: g.Rule("Closing"), pronoun: g.Rule("Pronoun"), pointer: g.Rule("Pointer"),
-			noun: g.Rule("Noun"), native: g.Rule("Native"), chatter: g.Rule("Chatter"), preamble: g.Rule("Preamble"), field: g.Rule("Field"), fieldJoint: g.Rule("FieldJoint"), little: g.Rule("Little"), zoneMessage: g.Rule("ZoneAnswer"),
-		})
 	}
 	return all
 })

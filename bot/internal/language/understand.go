@@ -18,7 +18,7 @@ func Understand(text string, at Situation, m Memory) (Request, Memory) {
 	if utf8.RuneCountInString(text) > longest {
 		return Request{Action: Ask, Question: &Question{About: MissingTime, Doubt: when.Doubt{Reason: when.TooLong}}}, Memory{Start: m.Start}
 	}
-	message := Message{strings.ToValidUTF8(text, "\uFFFD"), at.Now}
+	message := Message{strings.ToValidUTF8(text, "\uFFFD"), at.Now, at.AfterReminder}
 	r := read(message.Text, at.Language)
 	d := r.draft(at)
 	m.Start = cmp.Or(d.start, m.Start)
@@ -43,6 +43,7 @@ func Understand(text string, at Situation, m Memory) (Request, Memory) {
 // after is the memory once a request has been made of these messages.
 func (m Memory) after(req Request, said []Message) Memory {
 	switch {
+	case req.Question != nil && req.Question.Reason == when.Several: // its answer is new requests
 	case req.Question != nil:
 		return Memory{Said: said, Optional: req.Question.Optional || req.Completes, Start: m.Start}
 	case req.Retimes:
@@ -53,7 +54,7 @@ func (m Memory) after(req Request, said []Message) Memory {
 
 // draft reads the message by itself.
 func (r *reading) draft(at Situation) draft {
-	if r.order.has(tagAnswerless) && !at.AfterReminder {
+	if r.order.has(tagLocal) && at.Language != r.code {
 		r.order, r.phrases = phrase{}, r.scan(r.all())
 	}
 	var d draft
@@ -62,8 +63,8 @@ func (r *reading) draft(at Situation) draft {
 	} else {
 		d = r.command(at.Now)
 	}
-	if at.AfterReminder && d.Action == "" && d.Title == "" && !d.when.IsZero() && !d.when.Repeats() {
-		d.Action, d.Ref = Snooze, Reference{}
+	if at.AfterReminder && (d.Action == "" || r.order.has(tagOther)) {
+		d = r.reaction(d, at.Now)
 	}
 	if r.shown {
 		d.Language = r.code

@@ -114,6 +114,7 @@ func TestMatches(t *testing.T) {
 		{"dentist", "Call the Dentist", true},
 		{"the dentist thing", "Dentist at 5", true},
 		{"plant watering", "Water the plants", true},
+		{"kids pickup", "Pick up the kids", true},
 		{"uong thuoc", "Uống thuốc", true},
 		{"uống thuốc", "Uong thuoc", true},
 		{"bán", "Gọi bạn", false},

@@ -2,8 +2,11 @@ package wording
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"tickler/bot/internal/language"
 	"tickler/bot/internal/language/when"
@@ -11,11 +14,12 @@ import (
 )
 
 // questions are one language's ways to ask. In them, {day} is the day that is
-// certain, {options} the readings and {words} the user's own words.
+// certain, {options} the readings, {subject} the title and {words} what was not understood.
 type questions struct {
 	title, taskTitle, taskTime, or string
-	// plain always serves; detailed is used where the doubt has its details.
-	plain, detailed map[when.Reason]string
+	// time has, for each reason, the fullest way first. The first whose details are
+	// all known is used.
+	time map[when.Reason][]string
 }
 
 var questionsIn = map[language.Code]questions{
@@ -34,16 +38,41 @@ func (v Voice) Question(q language.Question) string {
 	case q.Optional:
 		return ask.taskTime
 	}
-	details := map[string]string{"{words}": q.Words, "{options}": v.options(q, ask.or)}
-	if !q.Date.IsZero() {
-		details["{day}"] = v.Day(q.Date)
-	}
-	for blank, detail := range details {
-		if text := ask.detailed[q.Reason]; detail != "" && strings.Contains(text, blank) {
-			return strings.Replace(text, blank, detail, 1)
+	details := []string{"{words}", clipped(q.Words), "{subject}", clipped(q.Subject), "{options}", v.options(q, ask.or), "{day}", v.certainDay(q)}
+	for _, text := range slices.Concat(ask.time[q.Reason], ask.time[when.NoTime]) {
+		complete := true
+		for pair := range slices.Chunk(details, 2) {
+			complete = complete && (pair[1] != "" || !strings.Contains(text, pair[0]))
+		}
+		if complete {
+			return capitalised(strings.NewReplacer(details...).Replace(text))
 		}
 	}
-	return cmp.Or(ask.plain[q.Reason], ask.plain[when.NoTime])
+	return ""
+}
+
+func (v Voice) certainDay(q language.Question) string {
+	switch {
+	case q.Date.IsZero():
+		return ""
+	case q.Lunar:
+		return v.Day(q.Date) + " (" + v.LunarDay(q.Date) + ")"
+	}
+	return v.Day(q.Date)
+}
+
+// clipped keeps a question short, however much the user wrote.
+func clipped(words string) string {
+	const most = 60
+	if runes := []rune(words); len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return words
+}
+
+func capitalised(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
 }
 
 // options shows of each reading only what tells it from the others.

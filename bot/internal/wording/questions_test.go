@@ -13,13 +13,10 @@ import (
 func TestEachReasonHasOneQuestionInEachLanguage(t *testing.T) {
 	now := time.Date(2027, 3, 3, 10, 20, 0, 0, time.UTC)
 	for reason := when.NoTime; reason <= when.TooLong; reason++ {
-		if _, en := englishQuestions.plain[reason]; en != (vietnameseQuestions.plain[reason] != "") {
-			t.Errorf("reason %d is worded in one language only", reason)
-		}
 		doubt := when.Doubt{Reason: reason, Date: rule.DateOf(now), Options: []time.Time{now}, Words: "x"}
 		for code, ask := range questionsIn {
 			text := Voice{Language: code, Now: now}.Question(language.Question{About: language.MissingTime, Doubt: doubt})
-			if strings.Count(text, "?") != 1 || strings.Contains(text, "{") || reason != when.NoTime && text == ask.plain[when.NoTime] {
+			if strings.Count(text, "?") != 1 || strings.Contains(text, "{") || len(ask.time[reason]) == 0 {
 				t.Errorf("reason %d in %s: %q", reason, code, text)
 			}
 		}
@@ -29,7 +26,7 @@ func TestEachReasonHasOneQuestionInEachLanguage(t *testing.T) {
 func TestQuestion(t *testing.T) {
 	now := time.Date(2027, 3, 3, 10, 20, 0, 0, time.UTC)
 	for text, want := range map[string]string{
-		"remind me tomorrow to call":          "What time on Thu 4 Mar?",
+		"remind me tomorrow to call":          "What time on Thu 4 Mar for “Call”?",
 		"remind me tomorrow at 6 to call":     "Do you mean 6:00 AM or 6:00 PM?",
 		"remind me on 3/4 at 9am to call":     "Do you mean Thu 4 Mar or Sat 3 Apr?",
 		"remind me 25 minutes in to call":     "I don't know when it started. Do you mean 10:25 AM or 10:45 AM?",
@@ -38,9 +35,10 @@ func TestQuestion(t *testing.T) {
 		"remind me to call":                   "Should I remind you at a certain time?",
 		"remind me in 5 minutes":              "What is it for?",
 		"add to my tasks":                     "What should I add?",
-		"mai nhắc tôi họp":                    "Bạn muốn mình nhắc lúc mấy giờ thứ Năm 4/3?",
+		"mai nhắc tôi họp":                    "Thứ Năm 4/3, mình nhắc “Họp” lúc mấy giờ?",
+		"nhắc tôi giỗ ông 18/9 âm":            "Chủ nhật 17/10 (18/9 âm lịch), mình nhắc “Giỗ ông” lúc mấy giờ?",
 		"mai 7h nhắc tôi họp":                 "Ý bạn là 7:00 sáng hay 7:00 tối?",
-		"nhắc tôi 8h sáng 12/10 giỗ bà ngoại": "Ngày đó là âm hay dương?",
+		"nhắc tôi 8h sáng 12/10 giỗ bà ngoại": "Ngày đó tính theo lịch âm hay dương?",
 	} {
 		req, _ := language.Understand(text, language.Situation{Now: now}, language.Memory{})
 		if got := (Voice{Language: req.Language, TwelveHour: true, Now: now}).Question(*req.Question); got != want {

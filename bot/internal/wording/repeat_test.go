@@ -14,7 +14,7 @@ import (
 func TestRepeatOfCron(t *testing.T) {
 	for _, row := range [][3]string{
 		{"0 9 * * *", "every day at 09:00", "hằng ngày lúc 09:00"},
-		{"0 9 * * 1-5", "every weekday at 09:00", "thứ Hai đến thứ Sáu hằng tuần lúc 09:00"},
+		{"0 9 * * 1-5", "every weekday at 09:00", "từ thứ Hai đến thứ Sáu hằng tuần lúc 09:00"},
 		{"0 9 * * 6,0", "every Saturday and Sunday at 09:00", "thứ Bảy và Chủ nhật hằng tuần lúc 09:00"},
 		{"0 9 * * 1,3,5", "every Monday, Wednesday and Friday at 09:00", "thứ Hai, thứ Tư và thứ Sáu hằng tuần lúc 09:00"},
 		{"0 8,12,16,20 * * *", "every day at 08:00, 12:00, 16:00 and 20:00", "hằng ngày lúc 08:00, 12:00, 16:00 và 20:00"},
@@ -26,7 +26,7 @@ func TestRepeatOfCron(t *testing.T) {
 		{"30 * * * *", "every hour at :30", "mỗi giờ vào phút 30"},
 		{"*/45 * * * *", "every hour at :00 and :45", "mỗi giờ vào phút 0 và 45"},
 		{"0 */2 * * 6,0", "every 2 hours on weekends", "mỗi 2 giờ, thứ Bảy và Chủ nhật hằng tuần"},
-		{"0 9-17 * * 1-5", "every hour from 09:00 to 17:00 on weekdays", "mỗi giờ từ 09:00 đến 17:00, thứ Hai đến thứ Sáu hằng tuần"},
+		{"0 9-17 * * 1-5", "every hour from 09:00 to 17:00 on weekdays", "mỗi giờ từ 09:00 đến 17:00, từ thứ Hai đến thứ Sáu hằng tuần"},
 		{"*/30 9-16 * * 1|0 17 * * 1", "every 30 minutes from 09:00 to 17:00 on Mondays", "mỗi 30 phút từ 09:00 đến 17:00, thứ Hai hằng tuần"},
 		{"0 9-18/3 * * *|30 10-16/3 * * *", "every 90 minutes from 09:00 to 18:00", "mỗi 90 phút từ 09:00 đến 18:00"},
 		{"0 22-2 * * *", "every hour from 22:00 to 02:00", "mỗi giờ từ 22:00 đến 02:00"},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"tickler/scheduler/rule"
 )
@@ -98,7 +99,13 @@ func (w vietnameseCalendar) days(d dayChoice) string {
 	if d.weekdays != 0 || !d.byMonth() {
 		text := "hằng ngày"
 		if d.weekdays != 0 {
-			text = enumerate(ranges(d.week(), func(day int) string { return vietnameseWeekdays[day%7] }, "đến"), "và") + " hằng tuần"
+			week := ranges(d.week(), func(day int) string { return vietnameseWeekdays[day%7] }, "đến")
+			for i, days := range week {
+				if strings.Contains(days, " đến ") {
+					week[i] = "từ " + days
+				}
+			}
+			text = enumerate(week, "và") + " hằng tuần"
 		}
 		if len(d.months) > 0 {
 			text = spaced(text, "trong", w.months(d), vietnameseLunarMark(d))

@@ -89,8 +89,8 @@ type node struct {
 
 	// opening is how the chain from here can start.
 	opening
-	// index finds the choices of a large group that are worth trying.
-	index *index
+	// indexes find the choices of a large group that are worth trying.
+	indexes []index
 }
 
 // yieldsNothing says that a group does nothing with its value.

@@ -2,7 +2,7 @@ package grammar
 
 import (
 	"fmt"
-	"math/bits"
+	"slices"
 )
 
 // opening is the first two tokens that a chain can have. With it, nearly all
@@ -51,16 +51,6 @@ func (s *set) add(n int) {
 	(*s)[n/64] |= 1 << (n % 64)
 }
 
-func (s set) all(yield func(int) bool) {
-	for i, word := range s {
-		for ; word != 0; word &= word - 1 {
-			if !yield(i*64 + bits.TrailingZeros64(word)) {
-				return
-			}
-		}
-	}
-}
-
 // union shares its result with an argument where it can.
 func union(a, b set) set {
 	if len(a) < len(b) {
@@ -78,16 +68,35 @@ func union(a, b set) set {
 	return a
 }
 
-// index holds, for each id, the choices of a group that can start with it.
-type index struct {
-	width int // of a row, in words
-	rows  set
+// index is the openings of up to 64 choices, turned round: for each id, a bit for
+// each choice that allows it.
+type index []struct{ alone, first, second uint64 }
+
+func newIndex(choices []*node, ids int) index {
+	x := make(index, ids)
+	for i, choice := range choices {
+		for id := range x {
+			if choice.empty || choice.alone.has(id) {
+				x[id].alone |= 1 << i
+			}
+			if choice.first.has(id) {
+				x[id].first |= 1 << i
+			}
+			if choice.second.has(id) {
+				x[id].second |= 1 << i
+			}
+		}
+	}
+	return x
 }
 
-func (x *index) row(id int) set { return x.rows[id*x.width : (id+1)*x.width] }
+func (x index) allowed(first, second int) uint64 {
+	return x[first].alone | x[first].first&x[second].second
+}
 
 // predictor finds the openings of a grammar's nodes.
 type predictor struct {
+	ids         int
 	everything  set
 	doing, done map[*node]bool
 	// groups are keyed by their first choice, which all calls of a rule share.
@@ -96,12 +105,12 @@ type predictor struct {
 
 type predicted struct {
 	opening
-	index *index
+	indexes []index
 }
 
 func (g *Grammar) predict(nodes []*node) error {
-	p := predictor{doing: map[*node]bool{}, done: map[*node]bool{}, groups: map[*node]predicted{}}
-	for id := range firstWordID + len(g.words) {
+	p := predictor{ids: firstWordID + len(g.words), doing: map[*node]bool{}, done: map[*node]bool{}, groups: map[*node]predicted{}}
+	for id := range p.ids {
 		if id != endID {
 			p.everything.add(id)
 		}
@@ -137,7 +146,7 @@ func (p *predictor) chain(n *node) error {
 		if err != nil {
 			return err
 		}
-		if n.opening, n.index = all.opening, all.index; n.most > 1 {
+		if n.opening, n.indexes = all.opening, all.indexes; n.most > 1 {
 			n.opening = n.or(n.then(n.opening))
 		}
 		n.empty = n.empty || n.least == 0
@@ -155,27 +164,20 @@ func (p *predictor) chain(n *node) error {
 }
 
 func (p *predictor) choices(choices []*node) (predicted, error) {
-	const fewestIndexed = 8
+	const fewestIndexed = 5
 	all, known := p.groups[choices[0]]
 	if known {
 		return all, nil
 	}
-	if len(choices) >= fewestIndexed {
-		width := (len(choices) + 63) / 64
-		all.index = &index{width, make(set, width*64*len(p.everything))}
-	}
-	for i, choice := range choices {
+	for _, choice := range choices {
 		if err := p.chain(choice); err != nil {
 			return all, err
 		}
 		all.opening = all.or(choice.opening)
-		if starts := union(choice.alone, choice.first); all.index != nil {
-			if choice.empty {
-				starts = union(p.everything, set{1 << endID})
-			}
-			for id := range starts.all {
-				all.index.row(id)[i/64] |= 1 << (i % 64)
-			}
+	}
+	if len(choices) >= fewestIndexed {
+		for some := range slices.Chunk(choices, 64) {
+			all.indexes = append(all.indexes, newIndex(some, p.ids))
 		}
 	}
 	p.groups[choices[0]] = all

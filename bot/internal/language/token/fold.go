@@ -25,7 +25,7 @@ func (m Marks) Accented() bool { return m&^Apostrophe != 0 }
 
 // Fold returns s in lower case and without diacritics, and those it took off.
 func Fold(s string) (string, Marks) {
-	if !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf || r == '\'' }) {
+	if isPlain(s) {
 		return strings.ToLower(s), 0
 	}
 	var buffer [32]byte
@@ -48,6 +48,15 @@ func Fold(s string) (string, Marks) {
 		return "'", 0
 	}
 	return string(key), marks
+}
+
+func isPlain(s string) bool {
+	for i := range len(s) {
+		if s[i] >= utf8.RuneSelf || s[i] == '\'' {
+			return false
+		}
+	}
+	return true
 }
 
 func accent(r rune) Marks {

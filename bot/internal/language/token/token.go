@@ -23,12 +23,12 @@ const (
 
 // Token is a piece of a message.
 type Token struct {
-	Kind Kind
 	// Start and End are byte offsets in the message.
 	Start, End int
 	// Key is the text in lower case, and Marks what was taken off its letters.
 	Key   string
 	Marks Marks
+	Kind  Kind
 	// Glued says that no space comes before it.
 	Glued bool
 	// Capital says that it is written like a name: "Mai", but not "mai" or "MAI".
@@ -43,7 +43,7 @@ func (t Token) IsSign(signs string) bool { return t.Kind == Sign && strings.Cont
 
 // Split cuts text into tokens, in time linear in its length.
 func Split(text string) []Token {
-	tokens := make([]Token, 0, len(text)/4+4)
+	tokens := make([]Token, 0, len(text)/5+4)
 	glued := false
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
@@ -114,10 +114,12 @@ func word(s string) int {
 }
 
 func address(s string) int {
-	chunk := s[:span(s, func(r rune) bool { return !isBlank(r) })]
-	if !strings.ContainsAny(chunk, ".:") {
+	const longestStart = 80
+	start, _, _ := strings.Cut(s[:min(len(s), longestStart)], " ")
+	if strings.IndexByte(start, '.') < 0 && strings.IndexByte(start, ':') < 0 {
 		return 0
 	}
+	chunk := s[:span(s, func(r rune) bool { return !isBlank(r) })]
 	user, host, _ := strings.Cut(chunk, "@")
 	isMail := user != "" && host != "" && !isDigit(rune(host[0])) && strings.Contains(host, ".")
 	if isMail || strings.Contains(chunk, "://") || strings.HasPrefix(chunk, "www.") {

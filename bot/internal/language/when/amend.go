@@ -15,6 +15,12 @@ func (s Spec) Amend(answer Spec) Spec {
 	if answer.Exact() && (!s.Shifted() || answer.Repeats()) && !s.Repeats() {
 		return answer
 	}
+	if s.repeat.ends && s.repeat.until == (point{}) && len(answer.points) == 1 && !answer.Repeats() {
+		answer.repeat.until, answer.points = answer.points[0], nil // "until when?"
+	}
+	if _, err := rule.LoadZone(s.zone); err != nil && answer.HasHour() {
+		s.zone = "" // a new time, in place of one in an unknown zone
+	}
 	if s.Exact() && !s.Repeats() {
 		s.offset, s.mark = length{}, nil
 	}

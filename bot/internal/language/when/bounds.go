@@ -17,6 +17,10 @@ const mostTimes = 1000
 // today" is its bounds.
 func (r *resolver) tidyBounds() {
 	rep := &r.repeat
+	if !rep.said && !r.Bounded() {
+		return
+	}
+	r.points = slices.Clone(r.points) // the Spec may be resolved again
 	if !rep.said {
 		r.tidyOneOff()
 	}
@@ -44,14 +48,10 @@ func (r *resolver) tidyBounds() {
 func (r *resolver) tidyPoint(p *point) {
 	rep, d := &r.repeat, p.day
 	if rep.step.elapsed > 0 && p.hasClock() && !rep.from.hasClock() {
-		if hours := parts[p.clock.part]; !p.clock.hasHour && !rep.until.hasClock() { // "every hour in the morning"
-			rep.from.clock = exactly(rule.Clock{Hour: max(hours.earliest, hours.alone-2)})
-			rep.until.clock = exactly(rule.Clock{Hour: min(hours.latest, 23)})
-			r.Question(NoClock, "")
-		} else {
-			rep.from.clock = p.clock
+		if !p.clock.hasHour && !rep.until.hasClock() {
+			r.Question(NoClock, "") // "every hour in the morning" has no sure ends
 		}
-		p.clock = clock{}
+		rep.from.clock, p.clock = p.clock, clock{}
 	}
 	switch {
 	case !p.hasDay() || rep.step.months > 0 && !d.relative && d.year == 0 && !d.isPeriod():

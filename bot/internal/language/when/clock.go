@@ -42,6 +42,7 @@ const (
 // parts gives each part of the day its own hour and the hours that it can have.
 // Those from 24 on are on the next date.
 var parts = [...]struct{ alone, earliest, latest int }{
+	noPart:    {0, 0, 23},
 	morning:   {8, 0, 11},
 	noon:      {12, 10, 15},
 	afternoon: {15, 12, 19},
@@ -90,7 +91,7 @@ func (c clock) readings() []rule.Clock {
 	}
 	var readings []rule.Clock
 	for _, hour := range hours {
-		if p := parts[c.part]; c.part == noPart && hour > 23 && c.hour != 24 || c.part != noPart && (hour < p.earliest || hour > p.latest) {
+		if p := parts[c.part]; c.hour != 24 && (hour < p.earliest || hour > p.latest) {
 			continue
 		}
 		minutes := hour*60 + c.minute + c.past
@@ -104,8 +105,11 @@ func (c clock) readings() []rule.Clock {
 
 // settled are the readings that the words and the subject leave: one or two.
 func (r *resolver) settled(c clock) ([]rule.Clock, *Doubt) {
-	if !c.valid() {
+	switch {
+	case !c.valid():
 		return nil, because(Impossible)
+	case !c.hasHour && c.part == noPart: // "pm"
+		return nil, because(NoClock)
 	}
 	readings := c.readings()
 	if len(readings) == 0 {

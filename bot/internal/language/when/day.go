@@ -116,7 +116,7 @@ func (r *resolver) date(d day) (rule.Date, *Doubt) {
 }
 
 func (r *resolver) calendarUnsure(d day) bool {
-	return r.calendar == unmarked && (r.hint.memorial || d.maybeLunar && d.number == 1 && d.month == 0 && !d.relative)
+	return r.calendar == unmarked && (r.hint.memorial || d.maybeLunar && d.month == 0 && (d.number == 1 || d.relative))
 }
 
 // unswapped settles which number of "22/4" is the month.

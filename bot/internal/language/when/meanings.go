@@ -89,7 +89,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"often":     func(b *Builder, f Fact) { b.repeat.often = f.Value },
 	"times":     func(b *Builder, f Fact) { b.repeat.times = f.Value },
 	"from":      func(b *Builder, _ Fact) { b.bound = &b.repeat.from },
-	"until":     func(b *Builder, _ Fact) { b.bound = &b.repeat.until },
+	"until":     func(b *Builder, _ Fact) { b.bound, b.repeat.ends = &b.repeat.until, true },
 	"except":    func(b *Builder, _ Fact) { b.list, b.apart = &b.repeat.except, true },
 
 	"and":   func(b *Builder, _ Fact) { b.apart, b.listed = true, true },
@@ -108,7 +108,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"unread":     doubt(Unread),
 	"gone":       doubt(Past),
 	"impossible": doubt(Impossible),
-	"unstorable": doubt(Unstorable),
+	"several":    doubt(Several),
 }
 
 func (b *Builder) hour(hour int, text string) *clock {

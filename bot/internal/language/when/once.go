@@ -62,12 +62,27 @@ func (r *resolver) oneOff() *Doubt {
 	}
 	times = slices.CompactFunc(times, time.Time.Equal)
 	if r.result.Schedule = rule.At(times...); len(times) == 1 {
+		r.keepLead(times[0])
 		return nil
 	}
 	return r.check(times)
 }
 
-// check makes sure that one entry can hold several times: they must lie within a year.
+// keepLead stores "3 days before 15 January" as just that, so that the reminder can
+// say when the event is.
+func (r *resolver) keepLead(firing time.Time) {
+	before, ok := r.shift.negated().span()
+	if !ok || before.Count <= 0 || r.event != nil || len(r.points) == 0 {
+		return
+	}
+	plain := r.result.Schedule
+	r.result.Schedule = rule.At(r.shift.negated().after(firing))
+	if r.result.Schedule.Before = before; r.check([]time.Time{firing}) != nil {
+		r.result.Schedule = plain
+	}
+}
+
+// check makes sure that the schedule, as stored, fires at just these times.
 func (r *resolver) check(times []time.Time) *Doubt {
 	stored, err := rule.New(r.result.Schedule, r.Now.Location(), r.Now)
 	if err != nil || !slices.EqualFunc(stored.Upcoming(r.Now, len(times)+1), times, time.Time.Equal) {

@@ -3,57 +3,168 @@ package when
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"tickler/scheduler/rule"
 )
 
-// Retime applies it to a schedule whose next firing is known.
-func (s Spec) Retime(old rule.Schedule, next time.Time, at Setting) (Result, *Doubt) {
-	if next.IsZero() || s.IsZero() {
+// mostFirings bounds the times of a one-off that are changed together.
+const mostFirings = 64
+
+// Old is what a change is applied to.
+type Old struct {
+	Schedule rule.Schedule
+	// Next is its next firing; zero if it has none.
+	Next time.Time
+	// Around picks one of its times of day, if it has several.
+	Around *rule.Clock
+}
+
+// Retime applies it to a schedule. What it does not say stays.
+func (s Spec) Retime(old Old, at Setting) (Result, *Doubt) {
+	if old.Next.IsZero() || s.IsZero() {
 		return s.Resolve(at)
 	}
-	next = next.In(at.Now.Location())
-	if old.Zone != "" && !old.Once && s.zone == "" {
-		if zone, err := rule.LoadZone(old.Zone); err == nil {
-			s.zone, next = old.Zone, next.In(zone)
-		}
+	old.Next = old.Next.In(at.Now.Location())
+	if zone, err := rule.LoadZone(old.Schedule.Zone); err == nil && !old.Schedule.Once && s.zone == "" {
+		s.zone, old.Next = old.Schedule.Zone, old.Next.In(zone)
 	}
 	// An hour with no am or pm is the one nearer to the old time.
-	s.hint = hint{earliest: next.Hour() - 5, latest: next.Hour() + 5}
-	was := point{clock: exactly(rule.ClockOf(next))}
+	near := *cmp.Or(old.Around, new(rule.ClockOf(old.Next)))
+	mayBeLunar := s.hint.memorial
+	s.hint = hint{earliest: near.Hour - 5, latest: near.Hour + 5}
+	if s.Shifted() && len(s.points) == 0 {
+		s, old.Around = s.moved(old), new(rule.ClockOf(old.Next))
+	}
 	switch {
-	case s.Shifted() && len(s.points) == 0:
-		moved := s.shift.after(next)
-		s.shift, s.points = length{}, []point{{clock: exactly(rule.ClockOf(moved))}}
-		if old.Once || rule.DateOf(moved) != rule.DateOf(next) {
-			s.points[0].day = dated(rule.DateOf(moved))
-		}
+	case s.Repeats():
+		return s.asSeries(old, mayBeLunar, at)
 	case s.Exact():
 		return s.Resolve(at)
+	case old.Schedule.Once:
+		return s.retimeOneOff(old, at)
 	}
-	if !old.Once && !s.Repeats() {
-		return s.retimeSeries(old, next, at)
+	return s.retimeSeries(old, at)
+}
+
+// moved turns "an hour later" into a time.
+func (s Spec) moved(old Old) Spec {
+	from := old.Next
+	if !old.Schedule.Once {
+		from = from.Add(old.Schedule.Before.Duration())
 	}
-	if !s.Repeats() {
-		was.day = dated(rule.DateOf(next))
+	to := s.shift.after(from)
+	s.shift, s.points = length{}, []point{{clock: exactly(rule.ClockOf(to))}}
+	if old.Schedule.Once || rule.DateOf(to) != rule.DateOf(from) {
+		s.points[0].day = dated(rule.DateOf(to))
 	}
-	if !s.HasHour() && s.HasTime() {
-		was.clock = clock{} // "to the evening" is a time of its own
+	return s
+}
+
+// retimeOneOff moves all its times to a new day, or one of them to a new time.
+func (s Spec) retimeOneOff(old Old, at Setting) (Result, *Doubt) {
+	times := old.firings(at.Now)
+	only := -1
+	if c, ok := s.Clock(); len(times) > 1 && s.HasTime() {
+		if !ok {
+			times = times[:1] // a whole new list of times
+		}
+		only = nearest(clocksOf(times), *cmp.Or(old.Around, &c))
 	}
-	return Spec{points: []point{was}}.Amend(s).Resolve(at)
+	var points []point
+	for i, t := range times {
+		was := []point{{dated(rule.DateOf(t)), exactly(rule.ClockOf(t))}}
+		if only < 0 || i == only {
+			if s.HasTime() && !s.HasHour() {
+				was[0].clock = clock{} // "to the evening" is a time of its own
+			}
+			was = amended(was, s.points)
+		}
+		points = append(points, was...)
+	}
+	s.points = points
+	return s.Resolve(at)
+}
+
+func (old Old) firings(now time.Time) []time.Time {
+	times := []time.Time{old.Next}
+	if stored, err := rule.New(old.Schedule, now.Location(), now); err == nil {
+		for _, t := range stored.Upcoming(old.Next, mostFirings) {
+			times = append(times, t.In(old.Next.Location()))
+		}
+	}
+	return times
+}
+
+// asSeries gives it a new repeat, with the old times of day, end and exceptions.
+func (s Spec) asSeries(old Old, mayBeLunar bool, at Setting) (Result, *Doubt) {
+	s.points = slices.Clone(s.points)
+	if step := s.repeat.step; !s.HasDay() && step.nominal() > dayLong && step.elapsed == 0 {
+		// "Make it yearly" is on the day that it has now.
+		d := dated(rule.DateOf(old.Next))
+		switch l := d.said.Lunar(); {
+		case step.months == 0:
+			s.repeat.from.day, d = cmp.Or(s.repeat.from.day, d), day{}
+		case s.calendar == unmarked && mayBeLunar:
+			return Result{}, because(WhichCalendar)
+		case s.calendar == lunar:
+			d.month, d.number = l.Month, l.Day
+		}
+		if d.year = 0; step != oneYear {
+			d.month = 0
+		}
+		s.points = append(s.points, point{day: d})
+	}
+	if !s.HasTime() {
+		for _, c := range old.clocks(at.Now) {
+			s.points = append(s.points, point{clock: exactly(c)})
+		}
+	}
+	result, doubt := s.Resolve(at)
+	if doubt != nil || old.Schedule.Once {
+		return result, doubt
+	}
+	kept, was := &result.Schedule, old.Schedule
+	kept.Until, kept.PausedUntil = cmp.Or(kept.Until, was.Until), was.PausedUntil
+	kept.Skip = append(kept.Skip, was.Skip...)
+	r := resolver{Setting: at, result: result}
+	return result, r.finish()
+}
+
+// clocks are the times of day that it fires at, unless it fires all day long.
+func (old Old) clocks(now time.Time) []rule.Clock {
+	const mostInADay = 6
+	clocks := clocksOf(old.firings(now))
+	slices.SortFunc(clocks, func(a, b rule.Clock) int { return minutesOf(a) - minutesOf(b) })
+	if clocks = slices.Compact(clocks); len(clocks) > mostInADay {
+		return nil
+	}
+	return clocks
+}
+
+func clocksOf(times []time.Time) []rule.Clock {
+	clocks := make([]rule.Clock, len(times))
+	for i, t := range times {
+		clocks[i] = rule.Clock{Hour: t.Hour(), Minute: t.Minute()}
+	}
+	return clocks
+}
+
+func nearest(clocks []rule.Clock, to rule.Clock) int {
+	distance := func(c rule.Clock) int { return max(minutesOf(c)-minutesOf(to), minutesOf(to)-minutesOf(c)) }
+	return slices.Index(clocks, slices.MinFunc(clocks, func(a, b rule.Clock) int { return distance(a) - distance(b) }))
 }
 
 // retimeSeries changes the clock times, days or end of a series.
-func (s Spec) retimeSeries(old rule.Schedule, next time.Time, at Setting) (Result, *Doubt) {
+func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
 	r, doubt := s.resolver(at)
 	if doubt = cmp.Or(s.doubt, doubt); doubt != nil {
 		return Result{}, doubt
 	}
-	r.result.Schedule = old
+	r.result.Schedule = old.Schedule
+	r.result.Schedule.Skip = slices.Clip(old.Schedule.Skip)
 	said := flat(s.points)
-	clocks := []rule.Clock{rule.ClockOf(next.Add(old.Before.Duration()))}
+	clocks := []rule.Clock{rule.ClockOf(old.Next.Add(old.Schedule.Before.Duration()))}
 	if len(said.clocks) > 0 {
 		if clocks, doubt = r.seriesClocks(said.clocks); doubt != nil {
 			return Result{}, doubt
@@ -64,57 +175,17 @@ func (s Spec) retimeSeries(old rule.Schedule, next time.Time, at Setting) (Resul
 	}
 	switch {
 	case len(s.points) == 0:
-	case len(old.Cron) > 0:
-		doubt = r.retimeCrons(said, clocks)
+	case len(old.Schedule.Cron) > 0:
+		doubt = r.retimeCrons(said, clocks, old.Around)
 	default:
 		r.result.Schedule.Start = rule.Local{}
 		if len(said.days) == 0 {
-			r.result.Schedule.Start.Date = rule.DateOf(next)
+			r.result.Schedule.Start.Date = rule.DateOf(old.Next)
 		}
-		doubt = r.byInterval(old.Every, said.days, clocks)
+		doubt = r.byInterval(old.Schedule.Every, said.days, clocks)
 	}
 	if doubt == nil {
 		doubt = r.finish()
 	}
 	return r.result, doubt
-}
-
-func (r *resolver) retimeCrons(said clause, clocks []rule.Clock) *Doubt {
-	s := &r.result.Schedule
-	var times, dates []string
-	for _, cron := range s.Cron {
-		pattern, err := rule.ParseCron(cron)
-		if err != nil {
-			return because(Unstorable)
-		}
-		f := strings.Fields(pattern.String())
-		times, dates = appendNew(times, strings.Join(f[:2], " ")), appendNew(dates, strings.Join(f[2:], " "))
-	}
-	if len(said.clocks) > 0 {
-		for i := range clocks {
-			clocks[i].Hour %= 24
-		}
-		times = timeFields(clocks)
-	}
-	if len(said.days) > 0 {
-		if said.days[0].relative || said.days[0].year != 0 {
-			return because(Unstorable) // one firing of a series cannot be moved
-		}
-		if s.Lunar && r.calendar == unmarked {
-			r.calendar = lunar
-		}
-		var doubt *Doubt
-		if dates, doubt = r.dateFields(impliedStep(said.days), said.days, clocks[0], 0); doubt != nil {
-			return doubt
-		}
-	}
-	s.Cron = crossed(times, dates)
-	return nil
-}
-
-func appendNew(list []string, s string) []string {
-	if slices.Contains(list, s) {
-		return list
-	}
-	return append(list, s)
 }

@@ -43,7 +43,9 @@ type repeat struct {
 	often, times int
 	lasts        length
 	from, until  point
-	except       []point
+	// ends says that an end was named, whether or not it was understood.
+	ends   bool
+	except []point
 }
 
 type calendar uint8
@@ -89,6 +91,9 @@ func (s Spec) IsZero() bool {
 // HasDay says that a day was named, or at least a week or month.
 func (s Spec) HasDay() bool { return slices.ContainsFunc(s.points, point.hasDay) }
 
+// Dated says that its day is settled, by name or otherwise.
+func (s Spec) Dated() bool { return s.HasDay() || s.Repeats() || s.Exact() }
+
 // OnlyThisPeriod says that it is no more than "this month" or "this week".
 func (s Spec) OnlyThisPeriod() bool {
 	return len(s.points) == 1 && !s.HasTime() && !s.Repeats() && s.points[0].day.relative && s.points[0].day.isPeriod() && s.points[0].day.ahead.isZero()
@@ -127,6 +132,9 @@ func (s Spec) Marked() bool { return s.mark != nil && s.mark.fromStart }
 // Doubtful says that some of it is known not to be understood.
 func (s Spec) Doubtful() bool { return s.doubt != nil }
 
+// Vague says that it is no more than "later" or "in a few minutes".
+func (s Spec) Vague() bool { return s.doubt != nil && len(s.points) == 0 }
+
 // Question marks it as not understood.
 func (s *Spec) Question(r Reason, words string) {
 	if s.doubt == nil {
@@ -139,11 +147,11 @@ func (s Spec) Elapsed() time.Duration { return max(s.offset.nominal(), s.repeat.
 
 // Notation says how its clock times were written: with am or pm, or past 12.
 func (s Spec) Notation() (twelveHour, twentyFourHour bool) {
-	for _, p := range append(slices.Clip(s.points), s.repeat.from, s.repeat.until) {
-		twelveHour = twelveHour || p.clock.half != noHalf
-		twentyFourHour = twentyFourHour || p.clock.half == noHalf && p.clock.hour > 12
+	anywhere := func(is func(point) bool) bool {
+		return slices.ContainsFunc(s.points, is) || is(s.repeat.from) || is(s.repeat.until)
 	}
-	return twelveHour, twentyFourHour
+	return anywhere(func(p point) bool { return p.clock.half != noHalf }),
+		anywhere(func(p point) bool { return p.clock.half == noHalf && p.clock.hour > 12 })
 }
 
 func (p point) hasDay() bool   { return p.day != day{} }
@@ -179,13 +187,12 @@ type resolver struct {
 	result Result
 }
 
-func (s Spec) resolver(at Setting) (*resolver, *Doubt) {
-	r := &resolver{Spec: s, Setting: at, result: Result{NeedsZone: s.zone == ""}}
-	r.points = slices.Clone(s.points)
+func (s Spec) resolver(at Setting) (resolver, *Doubt) {
+	r := resolver{Spec: s, Setting: at, result: Result{NeedsZone: s.zone == ""}}
 	if s.zone != "" {
 		zone, err := rule.LoadZone(s.zone)
 		if err != nil {
-			return nil, &Doubt{Reason: WhichZone, Words: s.zone}
+			return r, &Doubt{Reason: WhichZone, Words: s.zone}
 		}
 		r.Now = at.Now.In(zone)
 	}

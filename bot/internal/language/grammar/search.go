@@ -1,0 +1,159 @@
+package grammar
+
+import (
+	"math/bits"
+	"sync"
+)
+
+const (
+	// mostSteps bounds one match, so that a scan is linear in the message.
+	mostSteps = 20_000
+	// deepestLook is how far a look ahead may itself look ahead. A deeper one is
+	// taken to hold.
+	deepestLook = 2
+)
+
+// search is a match under way. It tries every way through the rule, and keeps the longest.
+type search struct {
+	Matcher
+	frames []frame
+	facts  []Fact
+	value  int
+	steps  int
+	depth  int
+	end    int
+	best   []Fact
+}
+
+var searches = sync.Pool{New: func() any { return new(search) }}
+
+// frame is a group that has been entered.
+type frame struct {
+	group        *node
+	up           int // the frame around it
+	start, value int
+	round        int
+}
+
+// Where a match ends up, in place of a frame.
+const (
+	wholeRule = -1
+	lookAhead = -2
+)
+
+// run matches the chain from n, and then whatever follows in the frames from up.
+// It reports that the search can stop.
+func (s *search) run(n *node, at, up int) bool {
+	if n == nil {
+		return s.leave(at, up)
+	}
+	return s.mayStart(n, at) && s.take(n, at, up)
+}
+
+// take is run for a node that may start here.
+func (s *search) take(n *node, at, up int) bool {
+	if s.steps++; s.steps > mostSteps {
+		return true
+	}
+	switch n.kind {
+	case words:
+		return s.isOneOf(n.words, at) && s.run(n.next, at+1, up) || n.least == 0 && s.run(n.next, at, up)
+	case digits:
+		if n.width != 0 && len(s.tokens[at].Key) != n.width {
+			return false
+		}
+		return s.runWith(s.value+int(s.looked[at].number), nil, n.next, at+1, up)
+	case test:
+		length := n.test(s.tokens[at:])
+		return length > 0 && s.run(n.next, at+length, up)
+	case position:
+		return n.holds(s.tokens, at) && s.run(n.next, at, up)
+	case facts:
+		return s.runWith(s.value, n.facts, n.next, at, up)
+	case ahead, notAhead:
+		return (s.depth == deepestLook || s.sees(n.choices[0], at) == (n.kind == ahead)) && s.run(n.next, at, up)
+	default:
+		return s.enter(n, at, up, 1) || n.least == 0 && s.run(n.next, at, up)
+	}
+}
+
+// runWith is run with another value and more facts, both undone afterwards.
+func (s *search) runWith(value int, more []Fact, n *node, at, up int) bool {
+	before, count := s.value, len(s.facts)
+	s.value, s.facts = value, append(s.facts, more...)
+	stop := s.run(n, at, up)
+	s.value, s.facts = before, s.facts[:count]
+	return stop
+}
+
+func (s *search) isOneOf(words []word, at int) bool {
+	got := s.looked[at]
+	for _, w := range words {
+		if w.id == int(got.id) && (w.marks == s.tokens[at].Marks || got.loose && !w.strict) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *search) sees(n *node, at int) bool {
+	s.depth++
+	seen := s.run(n, at, lookAhead)
+	s.depth--
+	return seen
+}
+
+func (s *search) enter(g *node, at, up, round int) (stop bool) {
+	depth, here := len(s.frames), up
+	if g.next != nil || g.most > 1 || !g.yieldsNothing() { // else there is nothing to come back for
+		here = depth
+		s.frames = append(s.frames, frame{group: g, up: up, start: at, value: s.value, round: round})
+	}
+	stop = s.choose(g, at, here)
+	s.frames = s.frames[:depth]
+	return stop
+}
+
+// choose tries the choices of a group, in the order in which they were written.
+func (s *search) choose(g *node, at, up int) bool {
+	if g.indexes == nil {
+		for _, choice := range g.choices {
+			if s.mayStart(choice, at) && s.take(choice, at, up) {
+				return true
+			}
+		}
+	}
+	for i, x := range g.indexes {
+		for allowed := x.allowed(s.pair(at)); allowed != 0; allowed &= allowed - 1 {
+			if s.take(g.choices[i*64+bits.TrailingZeros64(allowed)], at, up) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// leave goes on after the end of a chain.
+func (s *search) leave(at, up int) bool {
+	switch up {
+	case lookAhead:
+		return true
+	case wholeRule:
+		if at > s.end && !s.InsideWord(at) {
+			s.end, s.best = at, append(s.best[:0], s.facts...)
+		}
+		return false
+	}
+	f := s.frames[up]
+	g := f.group
+	value := s.value - f.value + g.adds
+	switch {
+	case g.high != 0 && (value < g.low || value > g.high):
+		return false
+	case g.capture != "":
+		return s.runWith(f.value, []Fact{{Tag: g.capture, Value: value, From: f.start, To: at}}, g.next, at, f.up)
+	case f.round < g.most && at > f.start && s.enter(g, at, f.up, f.round+1):
+		return true
+	}
+	return s.runWith(f.value+value, nil, g.next, at, f.up)
+}
