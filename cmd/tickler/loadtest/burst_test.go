@@ -67,8 +67,8 @@ func measureBurst(b *testing.B, binary string, groups int) figures {
 	// The first message finds the bot not expecting one. Each is from another
 	// user, and its answer waits for a write to their file.
 	var replies []time.Duration
-	for i, after := range []time.Duration{2100, 9000, 16000} {
-		time.Sleep(time.Until(due.Add(after * time.Millisecond)))
+	for i, after := range []time.Duration{2100 * time.Millisecond, 9 * time.Second, 16 * time.Second} {
+		time.Sleep(time.Until(due.Add(after)))
 		asker, title := s.users[burstSize-1-i].id, fmt.Sprint("cat number ", i)
 		asked := time.Now()
 		s.server.Say(s.server.OneToOne(asker, botID), asker, "remind me in 3 hours to feed "+title)

@@ -20,8 +20,6 @@ type request struct {
 	arrived, answered time.Time // the latter is zero while it is open
 }
 
-func (r request) isPost() bool { return r.text != "" }
-
 func (r request) isFileRead() bool {
 	return r.method == http.MethodGet && strings.HasSuffix(r.path, "/CRON.md")
 }

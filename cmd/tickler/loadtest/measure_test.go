@@ -35,12 +35,10 @@ func newDaemon(b *testing.B, binary string, account nextcloud.Account, settings 
 	return daemon{child.New(b, binary, account, append(settings, "TICKLER_LISTEN="+address)...), b, address}
 }
 
-// load starts the daemon, and returns how long it takes to hold so many jobs.
-func (d daemon) load(jobs int) time.Duration {
-	started := time.Now()
+// load starts the daemon, and waits until it holds so many jobs.
+func (d daemon) load(jobs int) {
 	d.Start()
 	waitFor(d.b, "the jobs to load", func() bool { return d.jobs() >= jobs })
-	return time.Since(started)
 }
 
 // jobs is 0 until the daemon answers.
@@ -103,7 +101,7 @@ func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 func waitFor(b *testing.B, what string, holds func() bool) {
 	b.Helper()
-	for end := time.Now().Add(patience); !holds(); time.Sleep(50 * time.Millisecond) {
+	for end := time.Now().Add(patience); !holds(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(end) {
 			b.Fatalf("waited %v for %s", patience, what)
 		}

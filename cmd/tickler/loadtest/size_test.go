@@ -11,6 +11,7 @@ import (
 const (
 	manyUsers = 1000
 	jobsEach  = 100
+	starts    = 3
 )
 
 // BenchmarkPunctuality times the way from the due time to the POST, for ten
@@ -56,29 +57,46 @@ func BenchmarkStart(b *testing.B) {
 	var tenth figures
 	for _, users := range []int{manyUsers / 10, manyUsers} {
 		b.Run(fmt.Sprint("jobs=", users*jobsEach), func(b *testing.B) {
-			all := measureStarts(b, binary, users)
+			all := measureRestarts(b, binary, users)
+			all["first-start-s"] = measureFirstStarts(b, binary, users).Seconds()
 			all.report(b)
+			if users < manyUsers {
+				tenth = all
+				return
+			}
 			for unit, value := range tenth {
 				b.ReportMetric(all[unit]/value, unit+"-ratio")
 			}
-			tenth = all
 		})
 	}
 }
 
-// measureStarts times a first start, without a database, until every file is
-// loaded. It then kills the daemon a few times, and times each restart until an
+// measureFirstStarts returns the median time to read and store every file,
+// without a database. It includes a stop, which stores the last second's jobs.
+func measureFirstStarts(b *testing.B, binary string, users int) time.Duration {
+	s := newSite(b, plan{users: users, resting: jobsEach})
+	var times []time.Duration
+	for range starts {
+		d, started := newDaemon(b, binary, s.bot), time.Now()
+		d.load(users * jobsEach)
+		d.Stop()
+		times = append(times, time.Since(started))
+	}
+	return quantile(times, 0.5)
+}
+
+// measureRestarts kills the daemon a few times, and times each restart until an
 // overdue reminder is posted. Memory is read when the files have been read again.
-func measureStarts(b *testing.B, binary string, users int) figures {
-	const restarts = 3
+func measureRestarts(b *testing.B, binary string, users int) figures {
 	s := newSite(b, plan{users: users, resting: jobsEach, probes: stream(1, patience)})
 	d := newDaemon(b, binary, s.bot)
-	first := d.load(users * jobsEach)
+	d.load(users * jobsEach)
+	defer d.Kill()
 	s.await(b, 1, time.Now(), saying(probeWord))
 
 	most := d.usage()
 	var times []time.Duration
-	for range restarts {
+	for range starts {
 		// Halfway between two reminders no post is under way, whose outcome would be unknown.
 		time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(1500 * time.Millisecond)))
 		d.Kill()
@@ -91,8 +109,5 @@ func measureStarts(b *testing.B, binary string, users int) figures {
 		most.residentMB, most.peakMB = max(most.residentMB, now.residentMB), max(most.peakMB, now.peakMB)
 	}
 	s.probes(b)
-	return figures{
-		"first-start-s": first.Seconds(), "restart-s": quantile(times, 1).Seconds(),
-		"resident-MB": most.residentMB, "peak-MB": most.peakMB,
-	}
+	return figures{"restart-s": quantile(times, 1).Seconds(), "resident-MB": most.residentMB, "peak-MB": most.peakMB}
 }
