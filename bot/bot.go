@@ -134,7 +134,7 @@ func (b *Bot) Close() (err error) {
 		err = b.db.Close()
 	}
 	if b.lock != nil {
-		err = errors.Join(err, b.lock.Close())
+		err = errors.Join(err, unlock(b.lock))
 	}
 	return err
 }

@@ -51,7 +51,7 @@ func (c *chat) confirm(it item) {
 		}
 	}
 	if job.Nag > 0 {
-		details = append(details, v.Say(wording.WillNag, v.Span(rule.SpanOf(job.Nag))))
+		details = append(details, v.Say(wording.WillNag, v.Every(rule.SpanOf(job.Nag))))
 	}
 	if c.req.Note != "" {
 		details = append(details, v.Say(wording.WithNote, v.Title(c.req.Note)))

@@ -91,6 +91,11 @@ func (c *chat) fitsReference(it item) bool {
 		return ref.Day.IsZero() && ref.Clock == nil
 	}
 	at = at.In(c.voice.Now.Location())
+	if ref.Words != "" && ref.Clock != nil && ref.Clock.Minute == 0 && !c.req.TwelveHour { // perhaps only "the evening call"
+		if at.Sub(rule.Instant(rule.DateOf(at), *ref.Clock, at.Location())).Abs() < partOfDay {
+			return true
+		}
+	}
 	// "The 3 o'clock one" does not say which half of the day.
 	sameHour := ref.Clock != nil && (at.Hour() == ref.Clock.Hour || !c.req.TwelveHour && at.Hour()%12 == ref.Clock.Hour%12)
 	return ref.Clock == nil || sameHour && at.Minute() == ref.Clock.Minute

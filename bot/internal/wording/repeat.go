@@ -15,6 +15,7 @@ type repeatWords interface {
 	routine(days dayChoice, times dayTimes) string
 	// steps tells a step, and what its start fixes: the day and the time of day.
 	steps(step rule.Span, start rule.Local) string
+	every(step rule.Span) string
 	phrases() repeatPhrases
 }
 
@@ -25,6 +26,9 @@ type repeatPhrases struct {
 	cron, lunarCron, zone                              string
 	before, year, starting, until, except, pausedUntil string
 }
+
+// Every tells a step: "every minute", "every 15 minutes".
+func (v Voice) Every(step rule.Span) string { return v.calendar().every(step) }
 
 // Repeat tells a schedule: "every hour from 09:00 to 17:00 on weekdays, until Fri 12 Mar".
 // A start, a skipped day or a pause that is over goes unsaid. Only cron that words
