@@ -58,6 +58,7 @@ type kind uint8
 
 const (
 	words kind = iota
+	slips
 	digits
 	test
 	position
@@ -97,6 +98,7 @@ type node struct {
 func (n *node) yieldsNothing() bool { return n.adds == 0 && n.high == 0 && n.capture == "" }
 
 type word struct {
+	key   string
 	id    int
 	marks token.Marks
 	// strict says that the diacritics must be typed.

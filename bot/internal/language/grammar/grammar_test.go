@@ -56,6 +56,13 @@ func TestNotation(t *testing.T) {
 		{"Top = what's", "whats", "whats"},
 		{"Top = Misspelt\nMisspelt = tomorrow", "tomrorow", "tomrorow"},
 		{"Top = Misspelt\nMisspelt = tomorrow", "tmrorow", ""},
+		{"Top = Misspelt\nMisspelt = tuesday/thursday", "thuesday", ""},
+		{"Top = ≈next/tomorrow", "nxet", "nxet"},
+		{"Top = ≈next/tomorrow", "tmrorow", "tmrorow"},
+		{"Top = ≈next", "next", ""},
+		{"Top = ≈next", "neck", ""},
+		{"Top = ≈next\nOther = nest", "nest", ""},
+		{"Top = ≈tuần", "tuàn", "tuàn"},
 		{"Top = pls", "plssss", "plssss"},
 	} {
 		if got := match(t, c[0], c[1]); got != c[2] {

@@ -117,7 +117,11 @@ func (r *reader) primary() *node {
 		}
 		return r.add(node{kind: call, name: name})
 	}
-	n := r.add(node{kind: words, words: []word{r.word()}})
+	n := r.add(node{kind: words})
+	if r.take("≈") {
+		n.kind = slips
+	}
+	n.words = []word{r.word()}
 	for r.take("/") {
 		n.words = append(n.words, r.word())
 	}
@@ -178,7 +182,7 @@ func (r *reader) word() word {
 		r.g.words[key] = e
 	}
 	e.bare = e.bare || !marks.Accented()
-	return word{id: e.id, marks: marks, strict: r.take("!")}
+	return word{key: key, id: e.id, marks: marks, strict: r.take("!")}
 }
 
 func (r *reader) facts() *node {

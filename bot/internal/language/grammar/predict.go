@@ -137,6 +137,11 @@ func (p *predictor) chain(n *node) error {
 			n.alone.add(w.id)
 		}
 		n.empty = n.least == 0
+	case slips:
+		n.alone.add(unknownID)
+		for _, w := range n.words {
+			n.alone.add(w.id)
+		}
 	case digits:
 		n.alone.add(digitsID)
 	case test:

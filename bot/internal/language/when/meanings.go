@@ -66,6 +66,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"decimal": func(b *Builder, f Fact) { b.amount += float64(f.Value) / math.Pow10(len(f.Text)) },
 	"over":    func(b *Builder, f Fact) { b.amount /= float64(max(f.Value, 1)) },
 	"half":    func(b *Builder, _ Fact) { b.amount += 0.5 },
+	"fourths": func(b *Builder, f Fact) { b.amount += float64(f.Value) / 4 },
 	"seconds": unit(length{elapsed: time.Second}),
 	"minutes": unit(length{elapsed: time.Minute}),
 	"hours":   unit(length{elapsed: time.Hour}),
