@@ -43,6 +43,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"next":    func(b *Builder, _ Fact) { b.sameDay().notToday = true },
 	"either":  func(b *Builder, _ Fact) { b.sameDay().swappable = true }, // day and month may be swapped
 	"easter":  func(b *Builder, _ Fact) { b.sameDay().easter = true },
+	"thatDay": func(b *Builder, _ Fact) { b.refers = true },
 	"plus":    func(b *Builder, f Fact) { b.sameDay().plus = f.Value }, // days
 
 	"daysAhead":   func(b *Builder, f Fact) { b.relative(length{days: f.Value}, length{}) },

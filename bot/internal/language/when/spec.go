@@ -21,6 +21,8 @@ type Spec struct {
 	calendar      calendar
 	zone          string
 	hint          hint
+	// refers says that its day is one named elsewhere: "that day".
+	refers bool
 	// event is what the reminder comes before, where only that names the day.
 	event *Spec
 	doubt *Doubt
@@ -167,6 +169,9 @@ func (s Spec) Resolve(at Setting) (Result, *Doubt) {
 		doubt = r.series()
 	} else {
 		doubt = r.oneOff()
+	}
+	if r.refers && !r.Dated() && r.event == nil {
+		r.Question(NoDay, "")
 	}
 	if r.doubt != nil {
 		// What was not understood comes first. A vague hour leaves the day certain.
