@@ -52,10 +52,7 @@ func (r *reading) groups(phrases []phrase, now time.Time, expected func(span) (b
 			before = before && r.blank(span{run.to, len(r.tokens)})
 		}
 		if !bounded && !before {
-			// In "run at 5pm for 30 minutes" nothing is bounded.
-			if i := slices.IndexFunc(run.phrases, func(p phrase) bool { return p.has(tagBound) }); i >= 0 {
-				run.phrases = run.phrases[:i]
-			}
+			run.phrases = r.withoutIdleBound(run.phrases, now)
 		}
 		for n := len(run.phrases); n > 0 && !run.phrases[n-1].has(tagTime); n-- {
 			run.phrases = run.phrases[:n-1]
@@ -68,6 +65,20 @@ func (r *reading) groups(phrases []phrase, now time.Time, expected func(span) (b
 		groups = append(groups, run)
 	}
 	return groups
+}
+
+// withoutIdleBound takes "for 30 minutes" out of the time of "run for 30 minutes at
+// 5pm". A time of day "for 3 days" is a series, though no repeat is named.
+func (r *reading) withoutIdleBound(phrases []phrase, now time.Time) []phrase {
+	i := slices.IndexFunc(phrases, func(p phrase) bool { return p.has(tagBound) })
+	if i < 0 {
+		return phrases
+	}
+	if all := r.specOf(now, phrases...); all.HasTime() && !all.Dated() && all.SpansDays() {
+		return phrases
+	}
+	withJoint := min(i+2, len(phrases))
+	return r.withoutIdleBound(slices.Delete(phrases, i, withJoint), now)
 }
 
 // standsAlone says that the phrases are a time wherever they stand.

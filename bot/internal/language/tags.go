@@ -39,6 +39,7 @@ const (
 	tagGone     grammar.Tag = "gone"
 	tagLatest   grammar.Tag = "latest"
 	tagMemorial grammar.Tag = "memorial"
+	tagThatDay  grammar.Tag = "thatDay"
 
 	// Of a request.
 	tagIntent    grammar.Tag = "intent" // no reminding verb: "I need to"

@@ -85,7 +85,7 @@ func (o *outline) timing(groups []group, now time.Time) when.Spec {
 	o.findTopic(groups[:min(len(groups), mostGroups)])
 	var hints []phrase
 	for _, p := range o.phrases {
-		if p.has(tagLatest) || p.has(tagMemorial) {
+		if p.has(tagLatest) || p.has(tagMemorial) || p.kind() == tagPlain && p.has(tagThatDay) {
 			hints = append(hints, p)
 		}
 	}

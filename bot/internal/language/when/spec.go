@@ -86,7 +86,7 @@ type Result struct {
 
 // IsZero says that nothing was said about a time.
 func (s Spec) IsZero() bool {
-	return len(s.points) == 0 && s.offset.isZero() && s.shift.isZero() && s.mark == nil && s.doubt == nil &&
+	return len(s.points) == 0 && s.offset.isZero() && s.shift.isZero() && s.mark == nil && s.doubt == nil && !s.refers &&
 		!s.repeat.said && !s.Bounded() && s.calendar == unmarked && s.zone == ""
 }
 
@@ -124,6 +124,9 @@ func (s Spec) Bounded() bool {
 	r := s.repeat
 	return r.times > 0 || !r.lasts.isZero() || r.from != point{} || r.until != point{} || len(r.except) > 0
 }
+
+// SpansDays says that its bounds cover several days: "for 3 days", "until Friday".
+func (s Spec) SpansDays() bool { return s.repeat.lasts.days > 1 || s.repeat.until.hasDay() }
 
 // Shifted says that it is a lead or a lag: "10 minutes before".
 func (s Spec) Shifted() bool { return !s.shift.isZero() }
