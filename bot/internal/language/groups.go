@@ -133,6 +133,9 @@ func (r *reading) continues(run group, p phrase, now time.Time) bool {
 	if p.has(tagInner) || first.has(tagInner) {
 		return false
 	}
+	if len(run.phrases) == 1 && first.has(tagBound) && p.repeats() { // "run for 30 minutes every day"
+		return !r.specOf(now, p).Outlasted(r.specOf(now, first))
+	}
 	if !first.has(tagSoft) && !slices.ContainsFunc([]grammar.Tag{tagSoft, tagEvent, tagMark, tagBound, tagLength}, p.has) {
 		return true
 	}

@@ -124,6 +124,9 @@ func (o *outline) findVerbs(d *draft) {
 		if (d.asked || p.has(tagEcho) || p.has(tagIntent) && p.from > 0) && !follows && (!ends || p.has(tagIntent)) {
 			continue
 		}
+		if p.has(tagMakes) && d.For.Speaker && !o.blank(span{p.to, o.body.to}) {
+			continue
+		}
 		o.verbs, o.cuts, reached = append(o.verbs, p), append(o.cuts, p.span), p.to
 		d.asked = d.asked || !p.has(tagIntent)
 		d.alert = p.has(tagAlert)

@@ -4,6 +4,7 @@ import (
 	"embed"
 	"io/fs"
 	"path"
+	"strings"
 	"sync"
 
 	"tickler/bot/internal/language/grammar"
@@ -83,6 +84,7 @@ var tests = map[string]grammar.Test{
 	"Quote":    one(func(t token.Token) bool { return t.Kind == token.Quote }),
 	"Accented": one(func(t token.Token) bool { return t.Marks.Accented() }),
 	"Capital":  one(func(t token.Token) bool { return t.Capital }),
+	"Owner":    one(func(t token.Token) bool { return t.Marks&token.Apostrophe != 0 && strings.HasSuffix(t.Key, "s") }),
 	"Place":    func(tokens []token.Token) int { _, length := zone.Find(tokens); return length },
 }
 
