@@ -46,7 +46,7 @@ func (o *outline) standing(g group) standing {
 		return describing
 	case before || after && opens:
 		return touchesRequest
-	case g.first().has(tagSoft), g.first().has(tagBound) && len(g.phrases) == 1:
+	case g.first().has(tagSoft), len(g.phrases) == 1 && g.first().has(tagBound) && !g.spec.Repeats():
 		return soft
 	case opens:
 		return opensMessage
