@@ -85,14 +85,14 @@ var tests = map[string]grammar.Test{
 	"Accented": one(func(t token.Token) bool { return t.Marks.Accented() }),
 	"Capital":  one(func(t token.Token) bool { return t.Capital }),
 	"Owner":    one(func(t token.Token) bool { return t.Marks&token.Apostrophe != 0 && strings.HasSuffix(t.Key, "s") }),
-	"Place":    func(tokens []token.Token) int { _, length := zone.Find(tokens); return length },
+	"Place":    {Takes: func(tokens []token.Token) int { _, length := zone.Find(tokens); return length }},
 }
 
 func one(ok func(token.Token) bool) grammar.Test {
-	return func(tokens []token.Token) int {
+	return grammar.Test{Single: true, Takes: func(tokens []token.Token) int {
 		if len(tokens) > 0 && ok(tokens[0]) {
 			return 1
 		}
 		return 0
-	}
+	}}
 }

@@ -23,8 +23,13 @@ type Fact struct {
 	From, To int
 }
 
-// Test is a rule written in Go. It says how many of the tokens it takes; 0 is no match.
-type Test func(tokens []token.Token) int
+// Test is a rule written in Go.
+type Test struct {
+	// Takes says how many of the tokens it takes; 0 is no match.
+	Takes func(tokens []token.Token) int
+	// Single says that it never takes more than one, so that the next can rule a choice out.
+	Single bool
+}
 
 // Source is a file of rules.
 type Source struct{ Name, Text string }

@@ -13,7 +13,7 @@ import (
 func match(t *testing.T, rules, text string) string {
 	t.Helper()
 	g, err := grammar.Compile([]grammar.Source{{Name: "test", Text: rules}}, map[string]grammar.Test{
-		"Any": func(tokens []token.Token) int { return min(len(tokens), 1) },
+		"Any": {Takes: func(tokens []token.Token) int { return min(len(tokens), 1) }, Single: true},
 	})
 	if err != nil {
 		t.Fatal(err)

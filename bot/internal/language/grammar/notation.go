@@ -112,7 +112,7 @@ func (r *reader) primary() *node {
 		return r.add(node{kind: position, holds: positions[byte(first)]})
 	case unicode.IsUpper(first):
 		name := r.name()
-		if t := r.g.tests[name]; t != nil {
+		if t, ok := r.g.tests[name]; ok {
 			return r.add(node{kind: test, test: t})
 		}
 		return r.add(node{kind: call, name: name})

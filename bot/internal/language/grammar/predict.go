@@ -145,7 +145,9 @@ func (p *predictor) chain(n *node) error {
 	case digits:
 		n.alone.add(digitsID)
 	case test:
-		n.opening = opening{alone: p.everything, first: p.everything, second: p.everything}
+		if n.alone = p.everything; !n.test.Single {
+			n.first, n.second = p.everything, p.everything
+		}
 	case group:
 		all, err := p.choices(n.choices)
 		if err != nil {

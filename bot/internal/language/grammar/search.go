@@ -66,7 +66,7 @@ func (s *search) take(n *node, at, up int) bool {
 		}
 		return s.runWith(s.value+int(s.looked[at].number), nil, n.next, at+1, up)
 	case test:
-		length := n.test(s.tokens[at:])
+		length := n.test.Takes(s.tokens[at:])
 		return length > 0 && s.run(n.next, at+length, up)
 	case position:
 		return n.holds(s.tokens, at) && s.run(n.next, at, up)
