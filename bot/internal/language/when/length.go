@@ -22,6 +22,9 @@ func (l length) isZero() bool { return l == length{} }
 func (l length) plus(amount float64, unit length) length {
 	months, rest := math.Modf(amount * float64(unit.months))
 	days, rest := math.Modf(amount*float64(unit.days) + math.Round(rest*30))
+	if unit.days > 1 { // a week and a half names no time of day
+		rest = 0
+	}
 	elapsed := time.Duration(amount*float64(unit.elapsed) + rest*float64(dayLong))
 	return length{l.months + int(months), l.days + int(days), l.elapsed + elapsed.Round(time.Second)}
 }
