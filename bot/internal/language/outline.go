@@ -124,7 +124,7 @@ func (o *outline) findVerbs(d *draft) {
 		if (d.asked || p.has(tagEcho) || p.has(tagIntent) && p.from > 0) && !follows && (!ends || p.has(tagIntent)) {
 			continue
 		}
-		if p.has(tagMakes) && d.For.Speaker && !o.blank(span{p.to, o.body.to}) {
+		if (p.has(tagChore) || p.has(tagAlert)) && d.For.Speaker && !o.blank(span{p.to, o.body.to}) {
 			continue
 		}
 		o.verbs, o.cuts, reached = append(o.verbs, p), append(o.cuts, p.span), p.to

@@ -44,7 +44,7 @@ const (
 	// Of a request.
 	tagIntent    grammar.Tag = "intent" // no reminding verb: "I need to"
 	tagEcho      grammar.Tag = "echo"   // only after another request: "set a 5pm alarm"
-	tagMakes     grammar.Tag = "makes"  // after "remind me", it is what to do: "đặt lịch khám"
+	tagChore     grammar.Tag = "chore"  // after "remind me", it is what to do: "đặt lịch khám"
 	tagAnew      grammar.Tag = "anew"   // "remind me again"
 	tagAlert     grammar.Tag = "alert"  // alone, it means now: "ping me"
 	tagTask      grammar.Tag = "task"
