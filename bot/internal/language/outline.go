@@ -124,8 +124,9 @@ func (o *outline) findVerbs(d *draft) {
 		if (d.asked || p.has(tagEcho) || p.has(tagIntent) && p.from > 0) && !follows && (!ends || p.has(tagIntent)) {
 			continue
 		}
-		if (p.has(tagChore) || p.has(tagAlert)) && d.For.Speaker && !o.blank(span{p.to, o.body.to}) {
-			continue
+		chore := p.has(tagChore) || p.has(tagAlert) && !p.has(tagNag)
+		if chore && d.For.Speaker && !ends && !o.blank(span{p.to, o.body.to}) {
+			continue // "remind me at 8 text everyone the address"
 		}
 		o.verbs, o.cuts, reached = append(o.verbs, p), append(o.cuts, p.span), p.to
 		d.asked = d.asked || !p.has(tagIntent)
