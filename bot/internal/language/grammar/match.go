@@ -48,7 +48,7 @@ func (m *Matcher) Knows(at int) bool { return m.looked[at].id >= firstWordID }
 // written. It never ends inside a run of letters and digits such as "5kg".
 // Without a match, end is at.
 func (m *Matcher) Match(r Rule, at int) (end int, facts []Fact) {
-	if r.node == nil || !m.mayStart(r.node, at) {
+	if r.node == nil || !r.node.allows(m.pair(at)) {
 		return at, nil
 	}
 	s := searches.Get().(*search)
@@ -68,8 +68,4 @@ func (m *Matcher) InsideWord(at int) bool {
 // pair is the ids of the next two tokens.
 func (m *Matcher) pair(at int) (first, second int) {
 	return int(m.looked[at].id), int(m.looked[at+1].id)
-}
-
-func (m *Matcher) mayStart(n *node, at int) bool {
-	return n.allows(m.pair(at))
 }

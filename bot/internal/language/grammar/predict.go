@@ -42,7 +42,7 @@ func (o opening) then(rest opening) opening {
 // set is a set of small numbers. It is never changed once it is shared.
 type set []uint64
 
-func (s set) has(n int) bool { return n/64 < len(s) && s[n/64]&(1<<(n%64)) != 0 }
+func (s set) has(n int) bool { return n>>6 < len(s) && s[n>>6]&(1<<(n&63)) != 0 }
 
 func (s *set) add(n int) {
 	for len(*s) <= n/64 {
@@ -153,7 +153,7 @@ func (p *predictor) chain(n *node) error {
 		if err != nil {
 			return err
 		}
-		if n.opening, n.indexes = all.opening, all.indexes; n.most > 1 {
+		if n.opening, n.own, n.indexes = all.opening, all.opening, all.indexes; n.most > 1 {
 			n.opening = n.or(n.then(n.opening))
 		}
 		n.empty = n.empty || n.least == 0

@@ -47,7 +47,7 @@ func (s *search) run(n *node, at, up int) bool {
 	if n == nil {
 		return s.leave(at, up)
 	}
-	return s.mayStart(n, at) && s.take(n, at, up)
+	return n.allows(s.pair(at)) && s.take(n, at, up)
 }
 
 // take is run for a node that may start here.
@@ -75,7 +75,10 @@ func (s *search) take(n *node, at, up int) bool {
 	case ahead, notAhead:
 		return (s.depth == deepestLook || s.sees(n.choices[0], at) == (n.kind == ahead)) && s.run(n.next, at, up)
 	default:
-		return s.enter(n, at, up, 1) || n.least == 0 && s.run(n.next, at, up)
+		if n.least > 0 {
+			return s.enter(n, at, up, 1)
+		}
+		return n.own.allows(s.pair(at)) && s.enter(n, at, up, 1) || s.run(n.next, at, up)
 	}
 }
 
@@ -118,15 +121,16 @@ func (s *search) enter(g *node, at, up, round int) (stop bool) {
 
 // choose tries the choices of a group, in the order in which they were written.
 func (s *search) choose(g *node, at, up int) bool {
+	first, second := s.pair(at)
 	if g.indexes == nil {
 		for _, choice := range g.choices {
-			if s.mayStart(choice, at) && s.take(choice, at, up) {
+			if choice.allows(first, second) && s.take(choice, at, up) {
 				return true
 			}
 		}
 	}
 	for i, x := range g.indexes {
-		for allowed := x.allowed(s.pair(at)); allowed != 0; allowed &= allowed - 1 {
+		for allowed := x.allowed(first, second); allowed != 0; allowed &= allowed - 1 {
 			if s.take(g.choices[i*64+bits.TrailingZeros64(allowed)], at, up) {
 				return true
 			}
