@@ -20,10 +20,10 @@ import (
 	"tickler/bot/internal/dialog"
 	"tickler/bot/internal/inbox"
 	"tickler/bot/internal/mail"
+	"tickler/bot/internal/outbox"
 	"tickler/config"
 	"tickler/nextcloud"
 	"tickler/scheduler"
-	"tickler/scheduler/outbox"
 )
 
 const (

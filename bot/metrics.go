@@ -5,14 +5,14 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"tickler/bot/internal/deliver"
-	"tickler/scheduler/outbox"
+	"tickler/bot/internal/outbox"
 )
 
 // measure registers the bot's metrics, and returns what counts and logs a delivery.
 func (b *Bot) measure(registry prometheus.Registerer) func(deliver.Delivery) {
 	metrics := promauto.With(registry)
 	metrics.NewGaugeFunc(prometheus.GaugeOpts{Name: "tickler_jobs", Help: "Jobs that are loaded."},
-		func() float64 { return float64(b.scheduler.Count()) })
+		func() float64 { return float64(b.scheduler.JobCount()) })
 	metrics.NewGaugeFunc(prometheus.GaugeOpts{Name: "tickler_outbox_depth", Help: "Posts, emails and other work that is due and not done."},
 		func() float64 { return float64(b.outbox.Depth()) })
 	deliveries := metrics.NewCounterVec(prometheus.CounterOpts{Name: "tickler_deliveries_total", Help: "Reminders that have arrived or failed for good."},

@@ -14,11 +14,11 @@ import (
 	"time"
 
 	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/wording"
 	"tickler/config"
 	"tickler/scheduler"
 	"tickler/scheduler/database"
-	"tickler/scheduler/outbox"
 )
 
 const (
@@ -48,14 +48,14 @@ func Status(ctx context.Context, settings config.Config, user string, out io.Wri
 		fmt.Fprint(table, "The bot is not running, so nothing is being delivered.\n\n")
 	}
 	if user == "" {
-		waiting, err := outbox.Read(db).Waiting(ctx)
+		waiting, err := outbox.NewJournal(db).Waiting(ctx)
 		if err != nil {
 			return err
 		}
 		overview(table, standings, deliver.Deliveries(waiting), settings.Zone)
 		return table.Flush()
 	}
-	records, err := outbox.Read(db).OfOwner(ctx, user)
+	records, err := outbox.NewJournal(db).OfOwner(ctx, user)
 	if err != nil {
 		return err
 	}

@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 	"tickler/scheduler"
-	"tickler/scheduler/outbox"
 )
 
 // filePatience is how long an answer waits for a file to be read.

@@ -35,9 +35,9 @@ type Nextcloud struct {
 	MountPath   string // the bot's files as a local folder; empty is WebDAV
 }
 
-// Complete reports what is missing for signing in. [Load] does not ask for it,
+// Validate reports what is missing for signing in. [Load] does not ask for it,
 // because some commands work without an account.
-func (n Nextcloud) Complete() error {
+func (n Nextcloud) Validate() error {
 	var missing []string
 	for i, value := range []string{n.URL, n.User, n.AppPassword.Reveal()} {
 		if value == "" {

@@ -134,7 +134,7 @@ func TestDefaults(t *testing.T) {
 	if diff := cmp.Diff(want, got, sameZone); diff != "" {
 		t.Error(diff)
 	}
-	if err := got.Nextcloud.Complete(); err == nil || !strings.HasSuffix(err.Error(), "NEXTCLOUD_URL, NEXTCLOUD_USER, NEXTCLOUD_APP_PASSWORD") {
+	if err := got.Nextcloud.Validate(); err == nil || !strings.HasSuffix(err.Error(), "NEXTCLOUD_URL, NEXTCLOUD_USER, NEXTCLOUD_APP_PASSWORD") {
 		t.Errorf("without an account: %v", err)
 	}
 	if _, err := Load(home+"/absent.toml", nil); err == nil || !strings.Contains(err.Error(), "absent.toml: no such file") {

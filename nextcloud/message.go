@@ -14,15 +14,11 @@ func (id MessageID) decimal() string { return strconv.FormatInt(int64(id), 10) }
 // ActorType tells who wrote a message. Only for Users is the id a UserID.
 type ActorType string
 
-// The types of actor.
+// The types of actor. There are others, such as users of another server.
 const (
-	Users          ActorType = "users"
-	Guests         ActorType = "guests"
-	Emails         ActorType = "emails"
-	Bots           ActorType = "bots"
-	Bridged        ActorType = "bridged"
-	FederatedUsers ActorType = "federated_users"
-	DeletedUsers   ActorType = "deleted_users"
+	Users  ActorType = "users"
+	Guests ActorType = "guests"
+	Bots   ActorType = "bots"
 )
 
 // Actor is a message's author. Anyone can choose any Name.
@@ -48,10 +44,9 @@ type SystemEvent string
 // Some of the system events.
 const (
 	ConversationCreated SystemEvent = "conversation_created"
-	UserAdded           SystemEvent = "user_added"   // Parameters["user"] is who
-	UserRemoved         SystemEvent = "user_removed" // likewise
-	Reaction            SystemEvent = "reaction"     // Text is the emoji, Parent its target
-	ReactionRevoked     SystemEvent = "reaction_revoked"
+	UserAdded           SystemEvent = "user_added"      // Parameters["user"] is who
+	UserRemoved         SystemEvent = "user_removed"    // likewise
+	Reaction            SystemEvent = "reaction"        // Text is the emoji, Parent its target
 	MessageEdited       SystemEvent = "message_edited"  // Parent is the new state
 	MessageDeleted      SystemEvent = "message_deleted" // likewise
 )

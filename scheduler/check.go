@@ -9,28 +9,24 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// MaxBytes is the size of the largest CRON.md. To refuse a larger one, it is
-// enough to read one byte more.
-const MaxBytes = cronfile.MaxBytes
-
 // shownTimes is how many firings of each job Check gives.
 const shownTimes = 5
 
 // Checked is what a CRON.md would do.
 type Checked struct {
 	Jobs     []CheckedJob // those that can run, in file order
-	Problems []cronfile.Problem
+	Problems []Problem
 }
 
 // CheckedJob is a job with its next firings, in its zone. A disabled job has none.
 type CheckedJob struct {
-	Job  cronfile.Job
+	Job  Job
 	Next []time.Time
 }
 
 // OK reports whether every job can run. There may still be warnings.
 func (c Checked) OK() bool {
-	return !slices.ContainsFunc(c.Problems, func(p cronfile.Problem) bool { return !p.Warning })
+	return !slices.ContainsFunc(c.Problems, func(p Problem) bool { return !p.Warning })
 }
 
 // Check reads a CRON.md as if it were first saved now, by someone whose profile
@@ -55,14 +51,14 @@ func Check(content []byte, now time.Time, zone *time.Location) Checked {
 			checked.Jobs = append(checked.Jobs, CheckedJob{entry.Job, next})
 		}
 	}
-	slices.SortStableFunc(checked.Problems, func(a, b cronfile.Problem) int { return cmp.Compare(a.Line, b.Line) })
+	slices.SortStableFunc(checked.Problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
 	return checked
 }
 
-func upcoming(entry cronfile.Entry, now time.Time, zone *time.Location) ([]time.Time, *cronfile.Problem) {
+func upcoming(entry cronfile.Entry, now time.Time, zone *time.Location) ([]time.Time, *Problem) {
 	r, err := rule.New(entry.Job.Schedule, zone, now)
 	if err != nil {
-		return nil, &cronfile.Problem{Line: entry.Line, Job: entry.Job.Name, Message: err.Error()}
+		return nil, &Problem{Line: entry.Line, Job: entry.Job.Name, Message: err.Error()}
 	}
 	if problem, found := cronfile.Timing(entry, r, now); found {
 		return nil, &problem

@@ -185,7 +185,7 @@ func TestANewScheduleRevivesAFiredJob(t *testing.T) {
 				w.set(func() { w.withhold = pause < 0 })
 				w.wait(time.Minute + max(pause, 0))
 				w.edit(move)
-				w.must(w.Delivered(w.t.Context(), w.firings[0]))
+				w.must(w.MarkDelivered(w.t.Context(), w.firings[0]))
 				w.wait(5 * time.Minute)
 				w.want("j Mar 1 10:01", "saved", "j Mar 1 10:05")
 				w.wantReports()

@@ -20,13 +20,13 @@ func TestAOneOffGoesAfterDeliveryAndNeverBefore(t *testing.T) {
 		w.equal("fired", true, w.entry("car").Fired && w.firings[0].Last)
 		w.wantInFile("reminder-car")
 
-		w.must(w.Delivered(w.t.Context(), w.firings[0]))
+		w.must(w.MarkDelivered(w.t.Context(), w.firings[0]))
 		w.wantJobs()
 		w.wait(lull)
 		w.equal("file", block(""), w.content(linh))
-		w.must(w.Delivered(w.t.Context(), w.firings[0]))
+		w.must(w.MarkDelivered(w.t.Context(), w.firings[0]))
 		w.wantReports()
-		w.equal("count", 0, w.Count())
+		w.equal("count", 0, w.JobCount())
 	})
 }
 
@@ -212,7 +212,7 @@ func TestANewTextOrNameDoesNotFireAgain(t *testing.T) {
 		w.replace(`reminder-j`, `reminder-k`)
 		w.wantReports("~j")
 		w.want("j Mar 1 10:05")
-		w.must(w.Delivered(w.t.Context(), w.firings[0]))
+		w.must(w.MarkDelivered(w.t.Context(), w.firings[0]))
 		w.wait(lull)
 		w.equal("file", block(""), w.content(linh))
 	})
@@ -331,11 +331,11 @@ func TestAllThatIsDueIsOneBatchAndRemovalsFollowIt(t *testing.T) {
 		w.wait(5 * time.Minute)
 		w.equal("batches and firings", []int{1, 40}, []int{w.count("due"), len(w.firings)})
 		for _, f := range w.firings {
-			w.must(w.Delivered(w.t.Context(), f))
+			w.must(w.MarkDelivered(w.t.Context(), f))
 			w.wait(time.Second)
 		}
 		w.equal("writes during the burst", 0, w.count("put"))
 		w.wait(lull)
-		w.equal("writes and jobs", []int{20, 0}, []int{w.count("put"), w.Count()})
+		w.equal("writes and jobs", []int{20, 0}, []int{w.count("put"), w.JobCount()})
 	})
 }

@@ -257,7 +257,7 @@ func (w *world) Due(ctx context.Context, firings []Firing) error {
 		return err
 	}
 	for _, f := range firings {
-		if err := w.Delivered(ctx, f); err != nil {
+		if err := w.MarkDelivered(ctx, f); err != nil {
 			return err
 		}
 	}

@@ -80,7 +80,7 @@ func BenchmarkNew(b *testing.B) {
 				check(b, err)
 			}
 			b.ReportMetric(liveHeap()-before, "MB-live")
-			b.ReportMetric(float64(s.Count()), "jobs")
+			b.ReportMetric(float64(s.JobCount()), "jobs")
 		})
 	}
 }

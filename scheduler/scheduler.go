@@ -143,7 +143,7 @@ func (s *Scheduler) watch(ctx context.Context) {
 // The queue is in memory: after a restart, submit the edits that had no final
 // outcome again, before Run. None is made twice.
 func (s *Scheduler) Submit(edit Edit) {
-	written := edit.AsWritten()
+	written := ledger.AsWritten(edit)
 	written.Key, written.At = cmp.Or(edit.Key, rand.Text()), cmp.Or(edit.At, s.now())
 	o := s.owner(edit.Owner)
 	s.change(o, func() { o.submit(edit, written) })
@@ -188,9 +188,9 @@ func (s *Scheduler) Settings(id Owner) Settings {
 	return book.SettingsAfter(waiting)
 }
 
-// Delivered lets the entry of a Last firing be removed. That is durable once it
+// MarkDelivered lets the entry of a Last firing be removed. That is durable once it
 // returns nil, though the file is written later. It may be called again.
-func (s *Scheduler) Delivered(ctx context.Context, f Firing) error {
+func (s *Scheduler) MarkDelivered(ctx context.Context, f Firing) error {
 	s.lastDelivery.Store(new(time.Now()))
 	if !f.Last {
 		return nil
@@ -216,8 +216,8 @@ func (s *Scheduler) Held() error {
 	return nil
 }
 
-// Count returns how many jobs are loaded.
-func (s *Scheduler) Count() (jobs int) {
+// JobCount returns how many jobs are loaded.
+func (s *Scheduler) JobCount() (jobs int) {
 	for _, o := range s.allOwners() {
 		book, _ := o.snapshot()
 		jobs += len(book.Records)

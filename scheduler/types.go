@@ -44,10 +44,11 @@ const (
 	High   = cronfile.High
 )
 
-// The limits of a file: its jobs, and the characters of a text.
+// The limits of a file: its size, its jobs, and the characters of a text.
 const (
-	MaxJobs = cronfile.MaxJobs
-	MaxText = cronfile.MaxText
+	MaxBytes = cronfile.MaxBytes
+	MaxJobs  = cronfile.MaxJobs
+	MaxText  = cronfile.MaxText
 )
 
 var (

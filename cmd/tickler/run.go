@@ -22,7 +22,7 @@ settings are wrong or the password is refused, and with 1 on other failures.`,
 		Args:    cobra.NoArgs,
 	}
 	return withSettings(cmd, func(cfg config.Config, _ []string) error {
-		if err := cfg.Nextcloud.Complete(); err != nil {
+		if err := cfg.Nextcloud.Validate(); err != nil {
 			return statusError{err, exitSettings}
 		}
 		err := daemon.Run(cmd.Context(), cfg, cmd.ErrOrStderr())

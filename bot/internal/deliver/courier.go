@@ -19,10 +19,10 @@ import (
 	"tickler/bot/internal/assistant"
 	"tickler/bot/internal/inbox"
 	"tickler/bot/internal/mail"
+	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 	"tickler/scheduler"
-	"tickler/scheduler/outbox"
 )
 
 // The kinds of outbox item. Their names are stored.

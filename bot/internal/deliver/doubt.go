@@ -5,8 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"tickler/bot/internal/outbox"
 	"tickler/nextcloud"
-	"tickler/scheduler/outbox"
 )
 
 // Talk does not deduplicate, and may store a post well after its client has

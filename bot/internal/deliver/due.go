@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 	"tickler/scheduler"
-	"tickler/scheduler/outbox"
 )
 
 const (
@@ -108,7 +108,7 @@ var firstKinds = []outbox.Kind{talkKind, emailKind, assistantKind, excessKind}
 
 // Sending reports whether a job has fired and is yet to arrive.
 func (c *Courier) Sending(s Subject) bool {
-	return slices.ContainsFunc(firstKinds, func(kind outbox.Kind) bool { return c.Outbox.Has(topic(kind, s.Owner, s.ID)) })
+	return slices.ContainsFunc(firstKinds, func(kind outbox.Kind) bool { return c.Outbox.HasTopic(topic(kind, s.Owner, s.ID)) })
 }
 
 // Recall stops those deliveries.
@@ -161,7 +161,7 @@ func (c *Courier) mergeExcess(ctx context.Context, p parcel) (outbox.Result, err
 
 // removeSpent runs once every delivery of a job's last firing has ended.
 func (c *Courier) removeSpent(ctx context.Context, p parcel) (outbox.Result, error) {
-	return outbox.Result{Outcome: outbox.Done}, c.Scheduler.Delivered(ctx, *p.Firing)
+	return outbox.Result{Outcome: outbox.Done}, c.Scheduler.MarkDelivered(ctx, *p.Firing)
 }
 
 // voice is how to speak to a parcel's owner.

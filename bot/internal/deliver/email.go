@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"tickler/bot/internal/mail"
+	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
-	"tickler/scheduler/outbox"
 )
 
 // An email that has failed for this long, and this often, goes to Talk instead.

@@ -5,10 +5,10 @@ import (
 	"errors"
 
 	"tickler/bot/internal/assistant"
+	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 	"tickler/scheduler"
-	"tickler/scheduler/outbox"
 )
 
 // MayExecute reports whether an owner's prompts go to an assistant, or come as reminders.

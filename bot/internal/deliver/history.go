@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"time"
 
+	"tickler/bot/internal/outbox"
 	"tickler/nextcloud"
 	"tickler/scheduler"
-	"tickler/scheduler/outbox"
 )
 
 // Delivery is what has become of a firing on one of its ways.

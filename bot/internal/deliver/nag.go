@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"time"
 
+	"tickler/bot/internal/outbox"
 	"tickler/nextcloud"
 	"tickler/scheduler"
-	"tickler/scheduler/outbox"
 )
 
 // maxNags is how often one firing is posted at most.
@@ -42,7 +42,9 @@ func (c *Courier) refresh(f *scheduler.Firing) bool {
 }
 
 // Nagging reports whether a job's last firing is still being repeated.
-func (c *Courier) Nagging(s Subject) bool { return c.Outbox.Has(topic(followUpKind, s.Owner, s.ID)) }
+func (c *Courier) Nagging(s Subject) bool {
+	return c.Outbox.HasTopic(topic(followUpKind, s.Owner, s.ID))
+}
 
 // StopNagging ends those repeats.
 func (c *Courier) StopNagging(ctx context.Context, s Subject) error {

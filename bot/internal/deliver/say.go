@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
+	"tickler/bot/internal/outbox"
 	"tickler/nextcloud"
-	"tickler/scheduler/outbox"
 )
 
 // Post is something that the bot has to say, already in words.

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"time"
 
+	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
-	"tickler/scheduler/outbox"
 )
 
 const (

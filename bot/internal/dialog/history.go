@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/wording"
-	"tickler/scheduler/outbox"
 )
 
 const maxHistory = 10

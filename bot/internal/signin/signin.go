@@ -25,7 +25,7 @@ const (
 
 // NewClient returns a client for the account in the settings. It sends nothing.
 func NewClient(account config.Nextcloud, transport http.RoundTripper) (*nextcloud.Client, error) {
-	if err := account.Complete(); err != nil {
+	if err := account.Validate(); err != nil {
 		return nil, err
 	}
 	return nextcloud.New(nextcloud.Account{URL: account.URL, User: account.User, Password: account.AppPassword.Reveal()}, transport)

@@ -26,8 +26,8 @@ type Made struct {
 	At    int64  `json:"at"`
 }
 
-// AsWritten returns the edit with its jobs as a file gives them back.
-func (e Edit) AsWritten() Edit {
+// AsWritten returns an edit with its jobs as a file gives them back.
+func AsWritten(e Edit) Edit {
 	e.Changes = slices.Clone(e.Changes)
 	for i, c := range e.Changes {
 		e.Changes[i].Old, e.Changes[i].New = asWritten(c.Old, e.Owner), asWritten(c.New, e.Owner)

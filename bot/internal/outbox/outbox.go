@@ -25,7 +25,7 @@ func Open(ctx context.Context, db *sql.DB, log *slog.Logger) (*Outbox, error) {
 	if err := database.Migrate(ctx, db, "outbox", schema); err != nil {
 		return nil, err
 	}
-	o := &Outbox{Journal: Read(db), log: log, board: newBoard(), changed: make(chan struct{})}
+	o := &Outbox{Journal: NewJournal(db), log: log, board: newBoard(), changed: make(chan struct{})}
 	waiting, err := o.Waiting(ctx)
 	for _, r := range waiting {
 		o.board.add(r.Item)
@@ -54,8 +54,8 @@ func (o *Outbox) Withdraw(ctx context.Context, topic string) error {
 	})
 }
 
-// Has reports whether an item of a topic is waiting.
-func (o *Outbox) Has(topic string) bool {
+// HasTopic reports whether an item of a topic is waiting.
+func (o *Outbox) HasTopic(topic string) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return len(o.board.topics[topic]) > 0

@@ -14,8 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.uber.org/goleak"
 
+	"tickler/bot/internal/outbox"
 	"tickler/scheduler/database"
-	"tickler/scheduler/outbox"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

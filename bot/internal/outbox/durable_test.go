@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"tickler/scheduler/outbox"
+	"tickler/bot/internal/outbox"
 )
 
 func TestAKeyIsTakenOnce(t *testing.T) {

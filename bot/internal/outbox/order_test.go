@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"tickler/scheduler/outbox"
+	"tickler/bot/internal/outbox"
 )
 
 func takeASecond(context.Context, *outbox.Attempt) (outbox.Result, error) {
@@ -125,13 +125,13 @@ func TestWithdrawingStopsAnItemUpToItsMark(t *testing.T) {
 		})
 		b.add(outbox.Item{Key: "under way", Topic: "t"})
 		b.add(outbox.Item{Key: "waiting", Topic: "t"})
-		had := b.Has("t")
+		had := b.HasTopic("t")
 		b.must(b.Withdraw(b.Context(), "t"))
 		b.tries(time.Minute, "under way@0s")
 		b.ended("under way", outbox.Withdrawn)
 		b.ended("waiting", outbox.Withdrawn)
-		if !errors.Is(marking, outbox.ErrWithdrawn) || !had || b.Has("t") {
-			b.Errorf("Mark gave %v; the topic was there before: %v, after: %v", marking, had, b.Has("t"))
+		if !errors.Is(marking, outbox.ErrWithdrawn) || !had || b.HasTopic("t") {
+			b.Errorf("Mark gave %v; the topic was there before: %v, after: %v", marking, had, b.HasTopic("t"))
 		}
 	})
 }

@@ -108,8 +108,8 @@ func changes(result sql.Result, err error) (bool, error) {
 // Journal reads an outbox's items, also while another process works on them.
 type Journal struct{ table table }
 
-// Read returns the journal of the outbox in db.
-func Read(db *sql.DB) Journal { return Journal{table{db}} }
+// NewJournal returns the journal of the outbox in db.
+func NewJournal(db *sql.DB) Journal { return Journal{table{db}} }
 
 // Find returns the item with a key, if it is still remembered.
 func (j Journal) Find(ctx context.Context, key string) (Record, bool, error) {
