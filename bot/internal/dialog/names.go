@@ -45,7 +45,8 @@ func (c *chat) newName(job scheduler.Job, existing []scheduler.Entry) string {
 	used := slices.DeleteFunc(slices.Clone(c.Person.Stamps), func(stamp int64) bool { return stamp < now-maxStamps })
 	for stamp := now; ; stamp-- {
 		if name := namePrefix + strconv.FormatInt(stamp, 10); !taken[name] && !slices.Contains(used, stamp) {
-			c.Person.Stamps = append(used[max(len(used)-maxStamps, 0):], stamp)
+			used = append(used[max(len(used)-maxStamps, 0):], stamp)
+			c.Person.Stamps = used
 			return name
 		}
 	}

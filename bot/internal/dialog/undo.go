@@ -106,7 +106,7 @@ func (c *chat) undoChange(owner scheduler.Owner, change scheduler.Change, curren
 		it.Next = c.next(it, c.heard.At)
 	}
 	it.Unsaved = false
-	if owner != c.speaker && !(c.shows(it) && c.mayChange(owner)) {
+	if owner != c.speaker && (!c.shows(it) || !c.mayChange(owner)) {
 		return ""
 	}
 	line := c.voice.Say(phrase, c.line(it))

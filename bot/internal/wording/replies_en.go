@@ -20,7 +20,7 @@ const (
 	OnlyByEmail        Phrase = "By email."
 	TalkInstead        Phrase = "I'll remind in Talk, not by email: %s."
 	EmailOnlyToOwner   Phrase = "I email only the person who sets a reminder"
-	WillNag Phrase = `I'll repeat it %s until I hear "done".`
+	WillNag            Phrase = `I'll repeat it %s until I hear "done".`
 	WithNote           Phrase = "Note: %s"
 	DueAlready         Phrase = "I got to this after its time, so it comes right away."
 	AlreadySet         Phrase = "That is set already: %s"

@@ -21,7 +21,7 @@ var vietnameseReplies = map[Phrase]string{
 	OnlyByEmail:        "Nhắc qua email.",
 	TalkInstead:        "Mình sẽ nhắc trong Talk thay vì qua email, vì %s.",
 	EmailOnlyToOwner:   "mình chỉ gửi email cho người đặt lời nhắc",
-	WillNag: `Mình sẽ nhắc lại %s, đến khi bạn nhắn "xong".`,
+	WillNag:            `Mình sẽ nhắc lại %s, đến khi bạn nhắn "xong".`,
 	WithNote:           "Ghi chú: %s",
 	DueAlready:         "Mình xử lý trễ, nên sẽ nhắc ngay bây giờ.",
 	AlreadySet:         "Lời nhắc này có rồi: %s",
