@@ -83,7 +83,7 @@ func TestAProblemIsReportedOnceAndConfinedToItsJob(t *testing.T) {
 		w.equal("line", 14, standings[0].Problems[0].Line)
 
 		w.replace("0 25", "0 23")
-		w.wantReports("+b")
+		w.wantReports("+b mended")
 		w.replace("0 23", "0 25")
 		w.wantReports("!b:14")
 	})
@@ -113,7 +113,7 @@ func TestABrokenPieceWithoutANameCancelsNothing(t *testing.T) {
 		w.want("a Mar 1 10:05", "saved", "saved")
 		w.wantJobs("c", "a")
 		w.replace(piece, "")
-		w.wantReports("-a")
+		w.wantReports("-a mended")
 	})
 }
 
@@ -150,7 +150,7 @@ func TestAnUnusableFileCancelsNothingAndIsWrittenBack(t *testing.T) {
 				w.equal("settings", Settings{Zone: "UTC+7", Language: "vi"}, file.Settings)
 				w.equal("entries", 3, len(file.Entries))
 				w.equal("start", true, strings.HasPrefix(w.content(linh), c.start))
-				w.wantReports()
+				w.wantReports("mended")
 			})
 		})
 	}

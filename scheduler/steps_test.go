@@ -140,9 +140,9 @@ func summarize(r Report) string {
 	for _, p := range r.Problems {
 		parts = append(parts, fmt.Sprintf("!%s:%d", strings.TrimPrefix(p.Job, "reminder-"), p.Line))
 	}
-	for i, is := range []bool{r.Settings != nil, r.Reverted, r.Unusable} {
+	for i, is := range []bool{r.Settings != nil, r.Reverted, r.Unusable, r.Mended} {
 		if is {
-			parts = append(parts, []string{"settings", "reverted", "unusable"}[i])
+			parts = append(parts, []string{"settings", "reverted", "unusable", "mended"}[i])
 		}
 	}
 	return strings.Join(parts, " ")

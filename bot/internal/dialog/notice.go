@@ -39,6 +39,8 @@ func Notice(v wording.Voice, r scheduler.Report, mayExecute bool) (text string, 
 		head = v.Say(wording.FileReverted)
 	case len(r.Problems) > 0:
 		head = v.Say(wording.FileHasProblems)
+	case r.Mended:
+		head = v.Say(wording.FileMended)
 	}
 	if !silent {
 		head = nextcloud.Mention(nextcloud.UserID(r.Owner)) + " " + head

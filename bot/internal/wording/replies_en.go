@@ -191,6 +191,7 @@ const (
 	ServerDown      Phrase = "the server's files can't be reached."
 	FileRead        Phrase = "I've read your CRON.md."
 	FileHasProblems Phrase = "Your CRON.md needs a look. Until it is mended, a new job with a fault is not set, and an old one runs as before."
+	FileMended      Phrase = "Your CRON.md is in order again."
 	FileUnusable    Phrase = "I can't use your CRON.md as it is, so your reminders go on as they were."
 	FileReverted    Phrase = "Your last save of CRON.md took back a change that you made in chat. Was it an old editor tab?"
 	Added           Phrase = "Added: %s"

@@ -43,6 +43,7 @@ func (b Book) Settle(now time.Time) Book {
 		return b
 	}
 	report := Report{Owner: b.Owner, Problems: b.newProblems(), Unusable: b.Unusable}
+	report.Mended = len(b.ToldProblems) > 0 && len(b.Problems) == 0
 	b.compareJobs(&report)
 	if b.ToldSettings != nil {
 		report.Settings = new(b.Settings)
@@ -53,7 +54,7 @@ func (b Book) Settle(now time.Time) Book {
 	}
 	b = b.withOwnHead()
 	b.ToldJobs, b.ToldSettings, b.ToldProblems = nil, nil, b.problemKeys()
-	if len(report.Added)+len(report.Changed)+len(report.Removed)+len(report.Problems) > 0 || report.Settings != nil {
+	if len(report.Added)+len(report.Changed)+len(report.Removed)+len(report.Problems) > 0 || report.Settings != nil || report.Mended {
 		report.Key = fmt.Sprintf("%q/%s/%d", b.Owner, b.Hash, now.UnixMilli())
 		b.Report = &report
 	}

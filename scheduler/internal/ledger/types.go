@@ -100,6 +100,8 @@ type Report struct {
 	Settings *cronfile.Settings `json:"settings,omitempty"`
 	// Problems holds those that have not been reported before.
 	Problems []cronfile.Problem `json:"problems,omitempty"`
+	// Mended says that the last of the reported problems has gone.
+	Mended bool `json:"mended,omitempty"`
 	// Unusable says that the file is missing, empty, unreadable or without a
 	// block, so the last good jobs go on.
 	Unusable bool `json:"unusable,omitempty"`
