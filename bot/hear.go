@@ -37,7 +37,7 @@ func (b *Bot) hear(ctx context.Context, room nextcloud.Room, m nextcloud.Message
 	case !b.speakers.admit(h.User, h.At):
 		return b.remark(ctx, room, h, "flood/"+string(h.User)+"/"+string(room.Token)+h.At.UTC().Format("/2006-01-02T15:04"), wording.TooFast)
 	}
-	b.inbox.Talking()
+	b.inbox.Talking(room.Token)
 	return b.answer(ctx, room, h, state)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -118,7 +119,7 @@ func (s *stage) private(user nextcloud.UserID) nextcloud.RoomToken {
 func (s *stage) nameOf(room nextcloud.RoomToken) (name string, isGroup bool) {
 	s.mu.Lock()
 	for name, token := range s.rooms {
-		if token == room && name[:3] != "to " {
+		if token == room && !strings.HasPrefix(name, "to ") {
 			s.mu.Unlock()
 			return "in " + name, true
 		}

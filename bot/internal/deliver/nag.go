@@ -29,12 +29,12 @@ func (c *Courier) nextNag(p parcel) []outbox.Item {
 	return []outbox.Item{item}
 }
 
-// refresh gives a nag its job's present words. It reports false for a job that
+// refresh gives a nag its job's present words and addressees. It reports false for a job that
 // was cancelled, paused or moved since it fired.
 func (c *Courier) refresh(f *scheduler.Firing) bool {
 	for _, e := range c.Scheduler.Jobs(f.Owner) {
 		if e.ID == f.ID {
-			f.Job.Text, f.Job.Note = e.Job.Text, e.Job.Note
+			f.Job.Text, f.Job.Note, f.Job.Addressees = e.Job.Text, e.Job.Note, e.Job.Addressees
 			return !e.Job.Disabled && e.Job.Nag > 0 && (e.Fired || !f.Last)
 		}
 	}

@@ -21,12 +21,47 @@ func (c *chat) cancel() {
 	case !ok:
 	case c.req.Ref.All && (len(items) > 1 || c.req.Ref.Words == ""):
 		c.askCancelAll(items)
-	case len(items) == 1 && !c.mayChange(items[0].owner) && !items[0].gone && slices.Contains(items[0].Job.Addressees, string(c.speaker)):
+	case len(items) == 1 && c.onlyLeaves(items[0]):
 		c.leave(items[0])
-	case c.allowed(items):
-		c.remove(items, tasks.OpRemove)
-		c.sayEach(items, func(it item) string { return c.farewell(it, wording.Cancelled, wording.TaskRemoved) })
+	case !c.allowed(items):
+	case len(items) == 1 && c.hasOtherClocks(items[0]) && items[0].owner == c.speaker:
+		c.say(wording.AskCancelSeries, c.line(items[0]))
+		c.doom(items)
+	default:
+		c.cancelEach(items)
+		if len(items) == 1 && c.skipsOnly(items[0]) {
+			c.say(wording.OnlyThatDay)
+		}
 		c.tellOwner(items[0].owner, wording.ChangedByModerator)
+	}
+}
+
+// onlyLeaves reports whether an addressee is to be taken off a reminder that goes on for others.
+func (c *chat) onlyLeaves(it item) bool {
+	return it.owner != c.speaker && !it.gone && slices.Contains(it.Job.Addressees, string(c.speaker)) &&
+		(c.req.For.Speaker || !c.mayChange(it.owner))
+}
+
+// skipsOnly reports whether a cancel is for one day of a series: "cancel tomorrow's pills".
+func (c *chat) skipsOnly(it item) bool { return it.repeats() && !c.req.Ref.Day.IsZero() }
+
+// cancelEach takes away no more of each item than the request names.
+func (c *chat) cancelEach(items []item) {
+	var whole []item
+	for _, it := range items {
+		switch {
+		case c.skipsOnly(it):
+			c.skipOn(it, c.req.Ref.Day, c.req.Ref.Day, c.req.Ref.Clock)
+		case !c.dropNamedTimes(it):
+			whole = append(whole, it)
+		}
+	}
+	c.remove(whole, tasks.OpRemove)
+	switch {
+	case c.State.Doomed != nil && len(whole) > 1 && len(whole) == len(items): // the question has listed them
+		c.say(wording.CancelledAll, wording.Number(len(whole)))
+	case len(whole) > 0:
+		c.sayEach(whole, func(it item) string { return c.farewell(it, wording.Cancelled, wording.TaskRemoved) })
 	}
 }
 
@@ -38,12 +73,12 @@ func (c *chat) remove(items []item, op tasks.Op) {
 			continue
 		}
 		c.save(it.owner, scheduler.Change{ID: it.ID, Old: &it.Job})
-		c.silence(it)
+		c.recall(it)
 	}
 }
 
 func (c *chat) farewell(it item, ofReminder, ofTask wording.Phrase) string {
-	switch {
+	switch it.Unsaved = false; {
 	case it.task != "":
 		return c.voice.Say(ofTask, c.line(it))
 	case it.Fired:
@@ -52,20 +87,24 @@ func (c *chat) farewell(it item, ofReminder, ofTask wording.Phrase) string {
 	return c.voice.Say(ofReminder, c.line(it))
 }
 
-// silence ends all that is under way of a reminder.
-func (c *chat) silence(it item) {
+// recall ends all that is under way of a reminder, also if it fires while this is being decided.
+func (c *chat) recall(it item) {
 	c.quiet(it)
-	if c.world.Sending(it.subject()) {
-		c.Turn.Recall = append(c.Turn.Recall, it.subject())
-	}
+	c.Turn.Recall = append(c.Turn.Recall, it.subject())
 }
 
 func (c *chat) askCancelAll(items []item) {
 	if len(items) == 1 {
 		c.say(wording.AskCancelOne, c.line(items[0]))
 	} else {
-		c.say(wording.AskCancelAll, wording.Number(len(items)))
+		list, _ := bounded(c.voice, len(items), func(i int) string { return "- " + c.line(items[i]) })
+		c.say(wording.AskCancelAll, list, wording.Number(len(items)))
 	}
+	c.doom(items)
+}
+
+// doom keeps items for a yes.
+func (c *chat) doom(items []item) {
 	c.State.AwaitingChoice, c.State.Expecting = &held{Heard: c.heard, Memory: c.before}, true
 	for _, it := range items {
 		c.State.Doomed = append(c.State.Doomed, it.subject())
@@ -85,15 +124,10 @@ func (c *chat) cancelDoomed() {
 			items = append(items, it)
 		}
 	}
-	c.remove(items, tasks.OpRemove)
-	switch len(items) {
-	case 0:
+	if len(items) == 0 {
 		c.say(wording.AlreadyGone)
-	case 1:
-		c.add(c.farewell(items[0], wording.Cancelled, wording.TaskRemoved))
-	default:
-		c.say(wording.CancelledAll, wording.Number(len(items)))
 	}
+	c.cancelEach(items)
 }
 
 // leave takes the speaker off someone else's reminder.
@@ -103,9 +137,9 @@ func (c *chat) leave(it item) {
 	change := scheduler.Change{ID: it.ID, Old: &it.Job, New: &job}
 	if len(job.Addressees) == 0 {
 		change.New = nil
+		c.quiet(it)
 	}
 	c.save(it.owner, change)
-	c.quiet(it)
 	c.forGood = true // joining again is for the owner to grant
 	c.say(wording.Left, c.voice.Title(job.Text))
 	c.tellOwner(it.owner, wording.LeftByAddressee)

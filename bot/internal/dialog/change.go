@@ -1,6 +1,8 @@
 package dialog
 
 import (
+	"time"
+
 	"tickler/bot/internal/language"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
@@ -16,6 +18,12 @@ func (c *chat) change() {
 	if it.task != "" {
 		c.changeTask(it)
 		return
+	}
+	if run := c.runToMove(it); !run.IsZero() && c.moveRun(it, run) {
+		return
+	}
+	if fired := c.heard.About; fired != nil && fired.Fired != nil && c.req.Retimes && it.Job.Schedule.Once && len(it.Job.Schedule.Cron) > 1 {
+		it.gone, it.Next = true, time.Time{} // it is about the time that has come, and the others stay
 	}
 	job := it.Job
 	if c.req.Retimes {
@@ -48,7 +56,9 @@ func (c *chat) change() {
 	warnings := c.applyOptions(&job)
 	if c.req.Retimes {
 		job.Disabled = job.Disabled && !job.Schedule.Once // a paused one-off would never come
-		c.silence(it)
+		if c.quiet(it); c.world.Sending(it.subject()) {
+			c.Turn.Recall = append(c.Turn.Recall, it.subject())
+		}
 	}
 	if job.Schedule.Once != it.Job.Schedule.Once { // the name tells the two apart as well
 		job.Name = c.newName(job, c.world.Jobs(it.owner))
@@ -56,7 +66,8 @@ func (c *chat) change() {
 	switch {
 	case !c.fits(job):
 	case !job.Equal(it.Job):
-		c.say(wording.Changed, c.line(c.replace(it, job)))
+		it = c.replace(it, job)
+		c.say(wording.Changed, c.line(it)+c.lunarNote(it.Next))
 		c.tellOwner(it.owner, wording.ChangedByModerator)
 	case len(warnings) == 0:
 		c.refer(it.subject())

@@ -62,7 +62,7 @@ func (c *chat) confirm(it item) {
 }
 
 func (c *chat) lunarNote(t time.Time) string {
-	if !c.req.Lunar {
+	if !c.req.Lunar || t.IsZero() {
 		return ""
 	}
 	return " (" + c.voice.LunarDay(rule.DateOf(t.In(c.voice.Now.Location()))) + ")"

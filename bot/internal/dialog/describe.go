@@ -2,6 +2,7 @@ package dialog
 
 import (
 	"strings"
+	"time"
 
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
@@ -34,7 +35,11 @@ func describe(v wording.Voice, e scheduler.Entry, remarks ...string) string {
 	var when string
 	switch {
 	case !e.Next.IsZero():
-		when = v.Stamp(e.Next.In(v.Now.Location()))
+		stamps := []string{v.Stamp(e.Next.In(v.Now.Location()))}
+		for _, t := range laterTimes(e, v.Now.Location()) {
+			stamps = append(stamps, v.Stamp(t.In(v.Now.Location())))
+		}
+		when = v.And(stamps)
 	case e.Fired && job.Nag > 0:
 		when = v.Say(wording.AwaitingDone)
 	case e.Fired:
@@ -70,6 +75,16 @@ func describe(v wording.Voice, e scheduler.Entry, remarks ...string) string {
 		line += " (" + strings.Join(about, "; ") + ")"
 	}
 	return line
+}
+
+// laterTimes are those that a one-off has after its next.
+func laterTimes(e scheduler.Entry, zone *time.Location) []time.Time {
+	s := e.Job.Schedule
+	if !s.Once || len(s.Cron) < 2 || e.Next.IsZero() {
+		return nil
+	}
+	r, _ := rule.New(s, zone, e.Since) // a refused rule has no firings
+	return r.Upcoming(e.Next, len(s.Cron))
 }
 
 func urgency(job scheduler.Job) string {

@@ -69,6 +69,9 @@ func (c *chat) finish(it item) {
 		return
 	}
 	c.quiet(it)
+	if later, snoozed := c.earlierSnooze(it); snoozed {
+		c.remove([]item{later}, tasks.OpTick)
+	}
 	switch {
 	case it.owner == c.speaker && c.tickTwin(it.Job.Text):
 	case it.repeats() && !it.Next.IsZero():
@@ -76,6 +79,7 @@ func (c *chat) finish(it item) {
 	default:
 		c.say(wording.Done, c.voice.Title(it.Job.Text))
 	}
+	c.forGood = !c.Turn.Writes() // or "undo" would take back whatever came before
 	if nagging {
 		c.tellOwner(it.owner, wording.DoneByAddressee)
 	}

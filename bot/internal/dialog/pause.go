@@ -19,6 +19,20 @@ func (c *chat) pause() {
 		c.say(wording.NothingToPause)
 		return
 	}
+	if c.req.From.IsZero() {
+		c.pauseEach(items)
+		return
+	}
+	// The file has no pause that begins later, but it can skip the days.
+	for _, it := range items {
+		c.skipDays(it, c.req.From, c.req.Until)
+	}
+	if c.Turn.Edit != nil {
+		c.tellOwner(items[0].owner, wording.ChangedByModerator)
+	}
+}
+
+func (c *chat) pauseEach(items []item) {
 	for i, it := range items {
 		job := it.Job
 		job.Schedule.PausedUntil = c.inZoneOf(it, c.req.Resumes)
@@ -53,7 +67,8 @@ func (c *chat) inZoneOf(it item, l rule.Local) rule.Local {
 
 // resume ends pauses. For a reminder that is named and not paused, it takes back the skips.
 func (c *chat) resume() {
-	today := rule.DateOf(c.voice.Now)
+	today, day := rule.DateOf(c.voice.Now), c.req.Ref.Day
+	c.req.Ref.Day = rule.Date{} // it says when, not which
 	ahead := func(d rule.Date) bool { return d.Compare(today) >= 0 }
 	running := func(it item) bool {
 		return !it.paused(c.voice.Now) && (c.everything() || !slices.ContainsFunc(it.Job.Schedule.Skip, ahead))
@@ -69,6 +84,11 @@ func (c *chat) resume() {
 	}
 	if items = slices.DeleteFunc(items, running); len(items) == 0 {
 		c.say(wording.NothingPaused)
+		return
+	}
+	if day.Compare(today) > 0 && !slices.ContainsFunc(items, func(it item) bool { return !it.paused(c.voice.Now) }) {
+		c.req.Resumes = rule.Local{Date: day}
+		c.pauseEach(items)
 		return
 	}
 	for i, it := range items {

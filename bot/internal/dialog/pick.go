@@ -16,7 +16,7 @@ const justNow = 30 * time.Minute
 // unnamed reports whether the request names no reminder, or only "it".
 func (c *chat) unnamed() bool {
 	ref := c.req.Ref
-	return len(ref.Numbers) == 0 && ref.Words == "" && ref.Day.IsZero() && ref.Clock == nil && !ref.All
+	return len(ref.Numbers) == 0 && ref.Words == "" && ref.Day.IsZero() && ref.Clock == nil && !ref.All && !ref.Repeats && !ref.OneOffs
 }
 
 // pick finds what a command is about. Words choose among the candidates. If it
@@ -33,6 +33,9 @@ func (c *chat) pick(candidates []item) ([]item, bool) {
 		}
 	case c.heard.About != nil:
 		it, ok := c.find(*c.heard.About)
+		if later, snoozed := c.earlierSnooze(it); snoozed && it.gone {
+			it = later
+		}
 		if !ok {
 			c.say(wording.AlreadyGone)
 		}
@@ -63,7 +66,7 @@ func (c *chat) pick(candidates []item) ([]item, bool) {
 		c.askWhich(candidates)
 	case len(candidates) == 1:
 		return candidates, true
-	case ref.Words != "":
+	case ref.Words != "" && ref.Day.IsZero() && ref.Clock == nil:
 		c.say(wording.NoMatch, c.voice.Title(ref.Words))
 	default:
 		c.say(wording.NoneFits)
@@ -75,30 +78,45 @@ func among(items []item, it item) bool {
 	return slices.ContainsFunc(items, func(other item) bool { return other.subject() == it.subject() })
 }
 
+// runsToLookAt is enough to meet each time of day of a series that has a few.
+const runsToLookAt = 12
+
 func (c *chat) fitsReference(it item) bool {
 	ref := c.req.Ref
-	if ref.Words != "" && !language.Matches(ref.Words, it.text()) {
+	switch {
+	case ref.Words != "" && !language.Matches(ref.Words, it.text()), !c.fitsKind(it):
 		return false
+	case ref.Day.IsZero() && (ref.Clock == nil || ref.Words != "" && it.repeats()): // "the evening meds": the time says which run
+		return true
 	}
-	if ref.Words != "" && ref.Day.IsZero() && it.repeats() {
-		return true // "the evening meds": the time says which run of it
-	}
-	at := it.Next
+	first := it.Next
 	if !ref.Day.IsZero() {
-		at = c.firstIn(it, ref.Day, ref.Day)
+		first = c.firstIn(it, ref.Day, ref.Day)
 	}
-	if at.IsZero() {
-		return ref.Day.IsZero() && ref.Clock == nil
+	return !first.IsZero() && (c.names(first) || slices.ContainsFunc(c.upcoming(it, first, runsToLookAt), c.names))
+}
+
+func (c *chat) fitsKind(it item) bool {
+	ref := c.req.Ref
+	if it.task != "" {
+		return ref.Tasks || !ref.Reminders && !ref.Repeats && !ref.OneOffs
 	}
+	return !ref.Tasks && (!ref.Repeats || it.repeats()) && (!ref.OneOffs || !it.repeats())
+}
+
+// names reports whether a time is on the day and at the time of day that the request picks by.
+func (c *chat) names(at time.Time) bool {
+	ref := c.req.Ref
 	at = at.In(c.voice.Now.Location())
-	if ref.Words != "" && ref.Clock != nil && ref.Clock.Minute == 0 && !c.req.TwelveHour { // perhaps only "the evening call"
-		if at.Sub(rule.Instant(rule.DateOf(at), *ref.Clock, at.Location())).Abs() < partOfDay {
-			return true
-		}
+	switch {
+	case !ref.Day.IsZero() && ref.Day != rule.DateOf(at):
+		return false
+	case ref.Clock == nil:
+		return true
+	case ref.Rough:
+		return at.Sub(rule.Instant(rule.DateOf(at), *ref.Clock, at.Location())).Abs() < partOfDay
 	}
-	// "The 3 o'clock one" does not say which half of the day.
-	sameHour := ref.Clock != nil && (at.Hour() == ref.Clock.Hour || !c.req.TwelveHour && at.Hour()%12 == ref.Clock.Hour%12)
-	return ref.Clock == nil || sameHour && at.Minute() == ref.Clock.Minute
+	return at.Minute() == ref.Clock.Minute && (at.Hour() == ref.Clock.Hour || ref.EitherHalf && at.Hour()%12 == ref.Clock.Hour%12)
 }
 
 // firstIn returns an item's first firing that is yet to come on some days, or zero.
@@ -117,7 +135,8 @@ func (c *chat) firstIn(it item, from, until rule.Date) time.Time {
 // numbered returns items by their numbers in the last list.
 func (c *chat) numbered(numbers []int) (items []item, ok bool) {
 	for _, n := range numbers {
-		if n < 1 || n > len(c.State.Listed) {
+		// "Task 1" is not the first of a list of reminders.
+		if n < 1 || n > len(c.State.Listed) || !c.fitsKind(item{task: c.State.Listed[n-1].Task}) {
 			c.say(wording.NoSuchNumber, wording.Number(n))
 			return nil, false
 		}
@@ -159,17 +178,30 @@ func (c *chat) it(within time.Duration) (item, bool) {
 	return c.find(subject)
 }
 
-// lastDelivery returns the newest reminder to the speaker that fits, of those
-// that they could have seen when they wrote.
-func (c *chat) lastDelivery(fits func(item) bool) (last deliver.Delivery, found bool) {
+// lastDelivery returns the newest reminder to the speaker that fits. One that has
+// just come in this room goes before those of other rooms.
+func (c *chat) lastDelivery(fits func(item) bool) (deliver.Delivery, bool) {
+	seen := c.seenDeliveries(fits)
+	if len(seen) == 0 {
+		return deliver.Delivery{}, false
+	}
+	return seen[max(slices.IndexFunc(seen, c.justCameHere), 0)], true
+}
+
+func (c *chat) justCameHere(d deliver.Delivery) bool {
+	return d.In(c.room) && c.heard.At.Sub(d.Ended) <= justNow
+}
+
+// seenDeliveries returns the reminders to the speaker that they could have seen when they wrote, newest first.
+func (c *chat) seenDeliveries(fits func(item) bool) (seen []deliver.Delivery) {
 	for _, d := range c.world.Deliveries() {
 		it := item{Entry: entryOf(d), owner: d.Firing.Owner}
-		seen := d.InTalk() && !d.Ended.After(c.heard.At.Add(timestampSlack))
-		if seen && d.Ended.After(last.Ended) && it.addresses(c.speaker) && fits(it) {
-			last, found = d, true
+		if d.InTalk() && !d.Ended.After(c.heard.At.Add(timestampSlack)) && it.addresses(c.speaker) && fits(it) {
+			seen = append(seen, d)
 		}
 	}
-	return last, found
+	slices.SortStableFunc(seen, func(a, b deliver.Delivery) int { return b.Ended.Compare(a.Ended) })
+	return seen
 }
 
 // timestampSlack covers that a message's time is in whole seconds.
@@ -195,7 +227,7 @@ func (c *chat) answerChoice(h Heard) bool {
 		numbers = c.listedMatch(h.Text)
 	}
 	switch {
-	case reply.Remark == language.No:
+	case reply.Remark == language.No, reply.Action == language.Undo:
 		c.req = command
 		c.adoptStyle()
 		c.say(wording.NothingChanged)
@@ -205,7 +237,7 @@ func (c *chat) answerChoice(h Heard) bool {
 		c.cancelDoomed()
 	case c.State.Doomed == nil && reply.Action == language.Other && len(numbers) > 0:
 		c.read(*waiting, func(r *language.Request) {
-			r.Ref, r.Continues = language.Reference{Numbers: numbers, Clock: r.Ref.Clock}, false
+			r.Ref.Numbers, r.Ref.Words, r.Ref.All, r.Continues = numbers, "", false, false
 		})
 		return true
 	default:

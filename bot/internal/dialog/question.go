@@ -1,6 +1,8 @@
 package dialog
 
 import (
+	"strings"
+
 	"tickler/bot/internal/language"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
@@ -35,9 +37,9 @@ func (c *chat) mournOpenRequest() {
 	}
 }
 
-// dropsRequest reports whether the message is a "cancel" of what the bot is asking about.
+// dropsRequest reports whether the message is a "cancel" or "undo" of what the bot is asking about.
 func (c *chat) dropsRequest() bool {
-	return c.req.Action == language.Cancel && c.unnamed() && (c.before.Waiting() || len(c.State.AwaitingZone) > 0)
+	return (c.req.Action == language.Cancel || c.req.Action == language.Undo) && c.unnamed() && (c.before.Waiting() || len(c.State.AwaitingZone) > 0)
 }
 
 func (c *chat) remark() {
@@ -61,13 +63,20 @@ func (c *chat) remark() {
 
 // apologize offers what would have been understood at this point.
 func (c *chat) apologize() {
+	last, delivered := c.lastDelivery(func(item) bool { return true })
+	_, isPlace := language.FindZone(c.heard.Text, c.heard.At)
 	switch {
 	case c.State.Memory.Waiting():
 		c.say(wording.NotAnAnswer, c.State.Question)
 		c.State.Expecting = true
 	case c.heard.About != nil && c.heard.About.Fired != nil:
 		c.say(wording.DoneOrSnooze)
+	case isPlace && len(strings.Fields(c.heard.Text)) <= 3:
+		c.say(wording.MeantAsZone, c.voice.Title(c.heard.Text))
 	default:
 		c.say(wording.NotUnderstood)
+		if delivered && c.justCameHere(last) {
+			c.say(wording.DoneOrSnooze)
+		}
 	}
 }

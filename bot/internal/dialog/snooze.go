@@ -7,22 +7,54 @@ import (
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/language"
 	"tickler/bot/internal/wording"
+	"tickler/scheduler"
 	"tickler/scheduler/rule"
 )
 
-const defaultSnooze = 15 * time.Minute
+const (
+	defaultSnooze = 15 * time.Minute
+	maxSnoozes    = 20
+)
+
+// snooze is a job that was snoozed, and the one-off that it became.
+type snooze struct {
+	Of scheduler.ID `json:"of"`
+	As scheduler.ID `json:"as"`
+}
 
 func (c *chat) snooze() {
-	it, ok := c.arrived()
-	if !ok {
-		c.say(wording.NothingToSnooze)
-		return
+	items := c.justCame()
+	if !c.req.Ref.All || len(items) == 0 {
+		it, ok := c.arrived()
+		if !ok {
+			c.say(wording.NothingToSnooze)
+			return
+		}
+		items = []item{it}
 	}
 	schedule := c.req.Schedule
 	if len(schedule.Cron) == 0 && schedule.Every == (rule.Span{}) {
 		schedule = rule.At(c.situation(c.heard).Now.Add(defaultSnooze))
 	}
-	c.again(it, schedule)
+	for _, it := range items {
+		c.again(it, schedule)
+	}
+}
+
+// justCame returns what "snooze all" is about, in the order that it came.
+func (c *chat) justCame() (items []item) {
+	for _, d := range c.seenDeliveries(func(item) bool { return true }) {
+		_, snoozed := c.earlierSnooze(item{Entry: entryOf(d)})
+		dealtWith := d.Firing.Job.Nag > 0 && !c.world.Nagging(d.Subject()) && !snoozed
+		if !c.justCameHere(d) || dealtWith || len(items) == maxSnoozes {
+			continue
+		}
+		if it, ok := c.find(d.Subject()); ok && !slices.ContainsFunc(items, func(other item) bool { return other.Job.Text == it.Job.Text }) {
+			items = append(items, it)
+		}
+	}
+	slices.Reverse(items)
+	return items
 }
 
 // arrived returns the delivered reminder that the request is about.
@@ -58,19 +90,26 @@ func (c *chat) again(it item, schedule rule.Schedule) {
 	} else if added, ok = c.addJob(job); !ok {
 		return
 	}
-	c.State.Snoozed, c.State.SnoozedAs = it.ID, added.ID
+	earlier := c.State.Snoozes
+	c.State.Snoozes = append(slices.Clone(earlier[max(len(earlier)-maxSnoozes, 0):]), snooze{it.ID, added.ID})
 	// Others who are nagged have not asked for a pause.
 	if it.owner == c.speaker || slices.Equal(it.Job.Addressees, []string{string(c.speaker)}) {
 		c.quiet(it)
 	}
-	c.say(wording.Snoozed, c.moment(added.Next), c.voice.Title(job.Text))
+	if len(job.Addressees) > 0 {
+		c.say(wording.SnoozedFor, c.whom(job), c.moment(added.Next), c.voice.Title(job.Text))
+	} else {
+		c.say(wording.Snoozed, c.moment(added.Next), c.voice.Title(job.Text))
+	}
 }
 
 // earlierSnooze returns the one-off that a reminder has been snoozed to already, if that is still ahead.
 func (c *chat) earlierSnooze(it item) (item, bool) {
-	if c.State.Snoozed != it.ID {
-		return item{}, false
+	for _, s := range slices.Backward(c.State.Snoozes) {
+		if s.Of == it.ID {
+			earlier, found := c.find(deliver.Subject{Owner: c.speaker, ID: s.As})
+			return earlier, found && !earlier.Next.IsZero() && earlier.Job.Text == it.Job.Text
+		}
 	}
-	earlier, found := c.find(deliver.Subject{Owner: c.speaker, ID: c.State.SnoozedAs})
-	return earlier, found && !earlier.Next.IsZero() && earlier.Job.Text == it.Job.Text
+	return item{}, false
 }

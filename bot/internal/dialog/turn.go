@@ -105,9 +105,8 @@ type State struct {
 	Listed []deliver.Subject `json:"listed,omitempty"`
 	It     *deliver.Subject  `json:"it,omitempty"`
 	ItAt   time.Time         `json:"it_at,omitzero"`
-	// Snoozed is the job that was last snoozed, and SnoozedAs the one-off that it became.
-	Snoozed   scheduler.ID `json:"snoozed,omitempty"`
-	SnoozedAs scheduler.ID `json:"snoozed_as,omitempty"`
+	// Snoozes are the latest, oldest first.
+	Snoozes []snooze `json:"snoozes,omitempty"`
 }
 
 // receipt tells a message, and whether it has been edited since.
@@ -128,8 +127,11 @@ func (s State) Had(h Heard) (had, same bool) {
 }
 
 // Expects reports whether a message that is not addressed to the bot may be an
-// answer. One from before the question is not, though it can be read again.
-func (s State) Expects(h Heard) bool { return s.Expecting && h.ID > s.Handled[len(s.Handled)-1].ID }
+// answer. One from before the question is not, though it can be read again;
+// nor is a reply to someone else.
+func (s State) Expects(h Heard) bool {
+	return s.Expecting && h.Quote == nil && h.ID > s.Handled[len(s.Handled)-1].ID
+}
 
 // held is a message that will be read again, with the memory that it met.
 type held struct {
@@ -137,6 +139,8 @@ type held struct {
 	Memory language.Memory `json:"memory,omitzero"`
 	// Target is what it was found to be about, since "it" and the numbers may change meanwhile.
 	Target *deliver.Subject `json:"target,omitempty"`
+	// Correction gave it another time while it waited.
+	Correction *Heard `json:"correction,omitempty"`
 }
 
 // Person is what is remembered of one user, in any room.

@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -8,6 +9,7 @@ import (
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
+	"tickler/scheduler/rule"
 )
 
 // undoLife is how long a change can be taken back.
@@ -60,15 +62,26 @@ func (c *chat) undo() {
 		c.say(wording.NothingToUndo)
 		return
 	}
-	var lines []string
+	var open, private []string
+	note := func(line string, shown bool) {
+		if shown {
+			open = append(open, line)
+		} else {
+			private = append(private, line)
+		}
+	}
 	if undo.Settings != (scheduler.Settings{}) {
 		c.edit(c.speaker).Settings = undo.Settings
+		note(c.restoreSettings(undo.Settings), !c.Turn.Group)
 	}
 	c.Turn.Tasks = undo.Tasks
+	for _, edit := range undo.Tasks {
+		note(c.voice.Say(taskPhrases[edit.Op], c.voice.Title(edit.Text)), !c.Turn.Group)
+	}
 	current := c.world.Jobs(undo.Owner)
 	for _, change := range undo.Changes {
-		if line := c.undoChange(undo.Owner, change, current); line != "" {
-			lines = append(lines, line)
+		if line, shown := c.undoChange(undo.Owner, change, current); line != "" {
+			note(line, shown)
 		}
 	}
 	switch {
@@ -79,46 +92,70 @@ func (c *chat) undo() {
 		c.say(wording.FirstSetting)
 	case undo.Owner != c.speaker:
 		c.say(wording.UndoThere)
-	case len(lines) == 0:
+	case len(open)+len(private) == 0:
 		c.say(wording.NothingToUndo)
 	}
-	if len(lines) > 0 {
-		text, _ := bounded(c.voice, len(lines), func(i int) string { return lines[i] })
-		c.add(text)
+	if len(open) > 0 {
+		c.add(c.joined(open))
+	}
+	if len(private) > 0 {
+		c.tellPrivately(c.joined(private))
 	}
 	if c.Turn.Edit != nil {
 		c.tellOwner(undo.Owner, wording.ChangedByModerator)
 	}
 }
 
-// undoChange makes one change if it still makes sense, and returns what this room may hear of it.
-func (c *chat) undoChange(owner scheduler.Owner, change scheduler.Change, current []scheduler.Entry) string {
-	at := slices.IndexFunc(current, func(e scheduler.Entry) bool { return e.ID == change.ID && !e.Fired })
+var taskPhrases = map[tasks.Op]wording.Phrase{
+	tasks.OpAdd: wording.TaskAdded, tasks.OpRemove: wording.TaskRemoved, tasks.OpTick: wording.TaskDone, tasks.OpUntick: wording.TaskReopened,
+}
+
+// restoreSettings goes back to earlier settings, and describes them all.
+func (c *chat) restoreSettings(old scheduler.Settings) string {
+	now := &c.settings
+	now.Zone, now.Language, now.DefaultTime = cmp.Or(old.Zone, now.Zone), cmp.Or(old.Language, now.Language), cmp.Or(old.DefaultTime, now.DefaultTime)
+	if zone, err := rule.LoadZone(old.Zone); old.Zone != "" && err == nil {
+		c.voice.Now = c.voice.Now.In(zone)
+	}
+	return describeSettings(c.voice, *now)
+}
+
+func (c *chat) joined(lines []string) string {
+	text, _ := bounded(c.voice, len(lines), func(i int) string { return lines[i] })
+	return text
+}
+
+// undoChange makes one change if it still makes sense. It returns what to say, and whether this room may hear it.
+func (c *chat) undoChange(owner scheduler.Owner, change scheduler.Change, current []scheduler.Entry) (line string, shown bool) {
+	at := slices.IndexFunc(current, func(e scheduler.Entry) bool {
+		return e.ID == change.ID && (!e.Fired || change.New == nil && !c.spent(item{Entry: e, owner: owner}))
+	})
 	if exists := at >= 0; exists != (change.Old != nil) || exists && change.New != nil && current[at].Job.Equal(*change.New) {
-		return ""
+		return "", false
 	}
 	it := item{Entry: scheduler.Entry{ID: change.ID, Since: c.heard.At}, owner: owner}
-	phrase := wording.Restored
 	if change.New == nil {
-		it.Entry, phrase = current[at], wording.Cancelled
+		it.Entry = current[at]
 	} else {
 		it.Job = *change.New
 		it.Next = c.next(it, c.heard.At)
 	}
-	it.Unsaved = false
-	if owner != c.speaker && (!c.shows(it) || !c.mayChange(owner)) {
-		return ""
+	if shown = c.shows(it); owner != c.speaker && (!shown || !c.mayChange(owner)) {
+		return "", false
 	}
-	line := c.voice.Say(phrase, c.line(it))
-	if change.New != nil && it.Next.IsZero() && !it.Job.Disabled {
-		line = c.voice.Say(wording.TooLateToRestore, c.voice.Title(it.Job.Text))
-	} else {
-		edit := c.edit(owner)
-		edit.Changes = append(edit.Changes, change)
+	switch {
+	case change.New == nil:
+		line = c.farewell(it, wording.Cancelled, wording.TaskRemoved)
+		c.recall(it)
+	case it.Next.IsZero() && !it.Job.Disabled:
+		return c.voice.Say(wording.TooLateToRestore, c.voice.Title(it.Job.Text)), shown
+	default:
+		line = c.voice.Say(wording.Restored, c.line(it))
 	}
-	if !c.shows(it) {
-		return ""
+	edit := c.edit(owner)
+	edit.Changes = append(edit.Changes, change)
+	if shown {
+		c.refer(it.subject())
 	}
-	c.refer(it.subject())
-	return line
+	return line, shown
 }

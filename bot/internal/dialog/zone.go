@@ -3,9 +3,11 @@ package dialog
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"tickler/bot/internal/language"
 	"tickler/bot/internal/wording"
+	"tickler/scheduler"
 	"tickler/scheduler/rule"
 )
 
@@ -21,6 +23,10 @@ func (c *chat) askZone(m held) {
 		c.State.AwaitingZone = append(slices.Clip(c.State.AwaitingZone), m)
 		c.asked = true
 	}
+	c.offerZone()
+}
+
+func (c *chat) offerZone() {
 	c.State.Offered = c.voice.Now.Location().String()
 	c.say(wording.AskZone, c.zoneName(), c.voice.Clock(c.clockNow()))
 	c.State.Expecting = true
@@ -50,8 +56,13 @@ func (c *chat) answerZone(h Heard) bool {
 	case c.settings.Zone != "": // it was answered in another room
 		c.useZone(c.settings.Zone, false)
 		return reply.Action == language.List || reply.Action == language.Other
+	case reply.Action == language.Change && reply.Retimes && reply.Ref.Words == "" && len(reply.Ref.Numbers) == 0:
+		c.correctWaiting(h)
 	case c.State.Memory.Waiting() || reply.Action != language.Other:
 		return false
+	case reply.Drops:
+		c.State.AwaitingZone = nil
+		c.say(wording.Dropped)
 	case reply.Remark == language.No:
 		c.say(wording.AskCity)
 		c.State.Expecting = true
@@ -64,6 +75,32 @@ func (c *chat) answerZone(h Heard) bool {
 	return true
 }
 
+// correctWaiting gives the last request that waits for the zone another time.
+func (c *chat) correctWaiting(h Heard) {
+	last := &c.State.AwaitingZone[len(c.State.AwaitingZone)-1]
+	req, _ := language.Understand(last.Heard.Text, c.situation(last.Heard), last.Memory)
+	if c.correct(&req, h) {
+		last.Correction = &h
+	} else {
+		c.say(wording.ChangeAfterZone)
+	}
+	c.offerZone()
+}
+
+// correct reports whether a message gives a request a new time with no question left.
+func (c *chat) correct(req *language.Request, h Heard) bool {
+	at := c.situation(h)
+	r, _ := rule.New(req.Schedule, at.Now.Location(), at.Now) // a refused rule has no firings
+	next, fires := r.Next(at.Now)
+	if !fires {
+		return false
+	}
+	correction, _ := language.Understand(h.Text, at, language.Memory{})
+	schedule, question := correction.Retime(req.Schedule, next, at)
+	req.Schedule = schedule
+	return question == nil
+}
+
 // useZone saves the user's zone, and then acts on the requests that waited for it.
 func (c *chat) useZone(name string, announce bool) {
 	zone, err := rule.LoadZone(name)
@@ -71,6 +108,7 @@ func (c *chat) useZone(name string, announce bool) {
 		c.say(wording.AskCity)
 		return
 	}
+	c.keepPace(c.voice.Now.Location(), zone)
 	c.settings.Zone, c.voice.Now = zone.String(), c.voice.Now.In(zone)
 	c.edit(c.speaker).Settings.Zone = c.settings.Zone
 	if announce {
@@ -79,7 +117,26 @@ func (c *chat) useZone(name string, announce bool) {
 	waiting := c.State.AwaitingZone
 	c.State.AwaitingZone = nil
 	for _, m := range waiting {
-		c.read(m)
+		c.read(m, func(req *language.Request) {
+			if m.Correction != nil && !c.correct(req, *m.Correction) {
+				c.say(wording.ChangeAfterZone)
+			}
+		})
+	}
+}
+
+// keepPace restates the start of each "every 2 hours" in a new zone, since it goes by no clock.
+func (c *chat) keepPace(from, to *time.Location) {
+	for _, e := range c.world.Jobs(c.speaker) {
+		job, s := e.Job, e.Job.Schedule
+		if s.Zone != "" || !slices.Contains([]rule.Unit{rule.Minutes, rule.Hours}, s.Every.Unit) {
+			continue
+		}
+		job.Schedule.Start = rule.LocalOf(rule.Instant(s.Start.Date, s.Start.Clock, from).In(to))
+		if !job.Equal(e.Job) {
+			edit := c.edit(c.speaker)
+			edit.Changes = append(edit.Changes, scheduler.Change{ID: e.ID, Old: &e.Job, New: &job})
+		}
 	}
 }
 

@@ -22,6 +22,8 @@ const (
 	overlap = 30 * time.Second
 	// Only the full list shows that a room is gone.
 	fullListEvery = 3 * time.Minute
+	// A room that was talked in is read again after firstLook, and then twice as late each time.
+	firstLook, lastLook = 10 * time.Second, 2 * time.Minute
 	// readers is how many rooms are read at once.
 	readers = 16
 )
@@ -117,10 +119,13 @@ func (in *Inbox) Err() error {
 }
 
 // Talking quickens the polls for a while, because a follow-up is likely.
-func (in *Inbox) Talking() {
+func (in *Inbox) Talking(token nextcloud.RoomToken) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.talkedAt = time.Now()
+	if r := in.rooms[token]; r != nil {
+		r.talkedAt, r.lookAt = in.talkedAt, in.talkedAt.Add(firstLook)
+	}
 }
 
 // Listed is closed once the rooms are known. Nothing may be posted before: a

@@ -18,7 +18,7 @@ func (in *Inbox) startReading(ctx context.Context, reading *sync.WaitGroup) {
 	defer in.mu.Unlock()
 	now := time.Now()
 	for _, r := range in.rooms {
-		if !r.unread() || r.eager || r.retryAt.After(now) {
+		if r.eager || r.retryAt.After(now) || !r.unread() && !r.takeSecondLook(now) {
 			continue
 		}
 		turn, started := in.lazy, &r.lazy

@@ -10,12 +10,14 @@ import (
 // room is a conversation and how far it has been read. Inbox.mu guards it.
 type room struct {
 	nextcloud.Room
-	cursor  cursor
-	posted  nextcloud.MessageID // the bot's latest
-	learnt  time.Time           // when the server last listed it
-	readAt  time.Time           // by the server's clock
-	retryAt time.Time
-	backoff time.Duration
+	cursor   cursor
+	posted   nextcloud.MessageID // the bot's latest
+	learnt   time.Time           // when the server last listed it
+	readAt   time.Time           // by the server's clock
+	talkedAt time.Time           // when someone last wrote to the bot there
+	lookAt   time.Time           // when to read it again for that, or zero
+	retryAt  time.Time
+	backoff  time.Duration
 
 	eager, lazy bool          // whether a read of that sort is waiting or under way
 	reading     chan struct{} // a lock
@@ -36,6 +38,19 @@ func (r *room) unread() bool {
 	default:
 		return r.LastMessage > r.cursor.after
 	}
+}
+
+// takeSecondLook reports whether the room is to be read though the list shows
+// nothing new: it does not show edits, which mostly follow a message soon.
+func (r *room) takeSecondLook(now time.Time) bool {
+	if r.lookAt.IsZero() || now.Before(r.lookAt) {
+		return false
+	}
+	since := now.Sub(r.talkedAt)
+	if r.lookAt = now.Add(since); since > lastLook {
+		r.lookAt = time.Time{}
+	}
+	return true
 }
 
 // behind reports whether someone else wrote last, and may be waiting for an answer.

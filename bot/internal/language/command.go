@@ -11,6 +11,7 @@ import (
 
 var (
 	commands = []Action{List, Cancel, Change, Snooze, Done, Skip, Pause, Resume, Undo, Settings, History, File, Help}
+	edits    = []Action{Cancel, Change, Snooze, Done, Skip, Pause, Resume}
 	remarks  = []Remark{Thanks, Greeting, Yes, No, Choice}
 )
 
@@ -28,9 +29,19 @@ func (r *reading) command(now time.Time) draft {
 		}
 	}
 	d.Agrees = d.Remark == Yes || r.order.has(tagAgreed)
+	d.Drops, d.For.Speaker = r.order.has(tagDropped), r.order.has(tagSpeaker)
 	r.note(&d, r.order)
 	d.Ref.take(r.order)
 	rest := span{r.order.to, len(r.tokens)}
+	if !r.order.has(tagRename) && slices.Contains(edits, d.Action) && !r.find(r.another, rest).isEmpty() {
+		return draft{Request: Request{Action: Ask, Question: &Question{About: MissingTime, Doubt: when.Doubt{Reason: when.Several}}}}
+	}
+	if once := r.find(r.oneRun, rest); d.Retimes && !once.isEmpty() {
+		d.Ref.OneRun, rest.to = true, once.from
+		if day, ok := once.fact(tagWhich); ok {
+			r.reference(&d.Request, span{day.From, day.To}, now)
+		}
+	}
 	which, named := r.order.fact(tagWhich)
 	if named {
 		r.reference(&d.Request, span{which.From, which.To}, now)
@@ -67,8 +78,8 @@ func (r *reading) commandTime(req *Request, rest span, now time.Time) []span {
 		cuts = append(cuts, g.span)
 	}
 	req.when = r.specOf(now, phrases...)
-	if c, ok := req.when.Clock(); ok && req.Action == Skip {
-		req.Ref.Clock = &c
+	if req.Action == Skip {
+		req.Ref.byClock(req.when)
 	}
 	if req.Nag > 0 && req.when.Exact() {
 		req.Nag, req.when = max(req.when.Elapsed(), time.Minute), when.Spec{}
@@ -83,7 +94,10 @@ func (r *reading) reaction(d draft, now time.Time) draft {
 	if d.asked && d.Title != "" && !anew || d.task || d.when.Repeats() || len(d.For.Names) > 0 {
 		return d
 	}
-	snooze := draft{Request: Request{Action: Snooze}}
+	snooze, said := draft{Request: Request{Action: Snooze}}, r.match(r.reactions, 0)
+	if snooze.when = r.specOf(now, said); !snooze.when.IsZero() { // "1h" is no clock time here
+		return snooze
+	}
 	for _, g := range slices.Backward(r.timesIn(r.all(), now)) {
 		if !g.spec.Doubtful() {
 			if snooze.when = g.spec; !d.when.Doubtful() && !d.when.IsZero() {
@@ -92,7 +106,7 @@ func (r *reading) reaction(d draft, now time.Time) draft {
 			return snooze
 		}
 	}
-	switch said := r.match(r.reactions, 0); {
+	switch {
 	case !d.when.IsZero() && !d.when.Vague():
 		snooze.when = d.when
 	case said.has(grammar.Tag(Done)) && d.when.IsZero():

@@ -99,6 +99,16 @@ func (r *reading) match(rule grammar.Rule, at int) phrase {
 	return phrase{span{at, end}, facts}
 }
 
+// find returns the first match of a rule that starts in a span, or an empty one.
+func (r *reading) find(rule grammar.Rule, in span) phrase {
+	for at := in.from; at < in.to; at++ {
+		if p := r.match(rule, at); !p.isEmpty() {
+			return p
+		}
+	}
+	return phrase{}
+}
+
 // scan finds the phrases, from left to right and each as long as it can be.
 func (r *reading) scan(in span) []phrase {
 	phrases := make([]phrase, 0, 4)

@@ -28,18 +28,23 @@ func (ref *Reference) at(g group, now time.Time) bool {
 	if !g.spec.Repeats() && !first.IsZero() {
 		ref.Day = first
 	}
-	if c, ok := g.spec.Clock(); ok && g.spec.HasHour() {
-		ref.Clock = &c
-	} else if g.spec.HasHour() {
-		return false
+	return !g.spec.HasHour() || ref.byClock(g.spec)
+}
+
+// byClock reports whether spec has one time of day to pick by.
+func (ref *Reference) byClock(spec when.Spec) bool {
+	c, ok := spec.Clock()
+	if ok {
+		twelveHour, twentyFourHour := spec.Notation()
+		ref.Clock, ref.Rough, ref.EitherHalf = &c, !spec.HasHour(), !twelveHour && !twentyFourHour
 	}
-	return true
+	return ok
 }
 
 // picksBy lets "the evening one" pick among the times of a series that is changed or skipped.
 func (r *Request) picksBy(spec when.Spec) {
-	if c, ok := spec.Clock(); ok && (r.Action == Change || r.Action == Skip) {
-		r.Ref.Clock = &c
+	if r.Action == Change || r.Action == Skip {
+		r.Ref.byClock(spec)
 	}
 }
 
@@ -73,7 +78,7 @@ func (r *reading) name(req *Request, pieces []span, now time.Time) {
 	}
 }
 
-// take notes the numbers, "all" and "it" of a phrase.
+// take notes the numbers, kinds, "all" and "it" of a phrase.
 func (ref *Reference) take(p phrase) {
 	for _, f := range p.facts {
 		switch f.Tag {
@@ -91,6 +96,12 @@ func (ref *Reference) take(p phrase) {
 			ref.It = true
 		case tagTasks:
 			ref.Tasks = true
+		case tagReminders:
+			ref.Reminders = true
+		case tagSeries:
+			ref.Repeats = true
+		case tagSingles:
+			ref.OneOffs = true
 		}
 	}
 }

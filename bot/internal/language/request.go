@@ -76,6 +76,8 @@ type Request struct {
 	Remark Remark
 	// Agrees says that the message is a yes where one was asked for: "yes", "ok".
 	Agrees bool
+	// Drops says that it gives up what was being asked about: "never mind".
+	Drops bool
 	// Language is empty if the message does not show one ("2", "9h", "ok").
 	Language Code
 	// TwelveHour says that the user wrote am or pm; TwentyFourHour, 15:00 or 15h.
@@ -99,7 +101,7 @@ type Request struct {
 	// Lunar says that the user gave a lunar date; ShortMonth, that its 30th became the 29th.
 	Lunar, ShortMonth bool
 
-	// For says whom to remind, if not the speaker alone.
+	// For says whom to remind, if not the speaker alone. In a Cancel, Speaker is "stop reminding me".
 	For Audience
 	// Question is the one thing to ask. With any action but Ask it is optional:
 	// the request is carried out all the same.
@@ -117,7 +119,7 @@ type Request struct {
 	// Ref names what a command is about. With Remind it is the "this" of "remind
 	// me about this", or the task of "remind me about 3".
 	Ref Reference
-	// From and Until are the days (both included) of List and Skip; zero if none were named.
+	// From and Until are the days (both included) of List, Skip, and a Pause that begins later; else zero.
 	From, Until rule.Date
 	// Resumes is when a Pause ends; zero for one without end.
 	Resumes rule.Local
@@ -192,10 +194,15 @@ type Reference struct {
 	// Day and Clock pick by the time: "cancel tomorrow's 3pm reminder".
 	Day   rule.Date
 	Clock *rule.Clock
-	All   bool
+	// Rough says that Clock stands for a part of the day; EitherHalf, that it may be am or pm.
+	Rough, EitherHalf bool
+	// OneRun says that a series is meant "just this once".
+	OneRun bool
+	All    bool
 	// It says that the user said "it", "this" or "that", rather than nothing.
-	It    bool
-	Tasks bool
+	It bool
+	// What kind of thing is meant, where that is said.
+	Tasks, Reminders, Repeats, OneOffs bool
 }
 
 // Preferences are a user's settings. A zero field is not set.

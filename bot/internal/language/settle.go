@@ -102,12 +102,18 @@ func (r *Request) settleCommand(at when.Setting) (doubt *when.Doubt) {
 		r.From, r.Until, doubt = r.when.Dates(at.Now)
 	case r.Action == Pause:
 		r.Resumes, doubt = r.when.End(at.Now)
+		if from, _, _ := r.when.Dates(at.Now); from.Compare(rule.DateOf(at.Now)) > 0 && doubt == nil {
+			r.From, r.Until = from, from
+			if last := r.Resumes.Date.AddDays(-1); last.Compare(from) > 0 {
+				r.Until = last
+			}
+		}
 	case r.Action == Snooze:
 		var result when.Result
 		result, doubt = r.when.Postponed(at.Now).Resolve(at)
 		r.Schedule, r.NeedsZone = result.Schedule, result.NeedsZone
 	case r.Action == Change:
-		r.NeedsZone = !r.when.Exact() && !r.when.Shifted()
+		r.NeedsZone, r.Lunar = !r.when.Exact() && !r.when.Shifted(), r.when.Lunar()
 	}
 	return doubt
 }

@@ -31,6 +31,8 @@ type tongue struct {
 	opening, closing, chatter, preamble, pronoun, noun grammar.Rule
 	// Rules that read an answer, a reply to a reminder, a reference, or a list of JSON fields.
 	reply, filler, reactions, zoneMessage, pointer, little, field, fieldJoint grammar.Rule
+	// Rules that are looked for after a command.
+	another, oneRun grammar.Rule
 	// native is a word that shows the language without being in its rules.
 	native grammar.Rule
 }
@@ -43,6 +45,7 @@ func newTongue(code Code) *tongue {
 		"Opening": &t.opening, "Closing": &t.closing, "Chatter": &t.chatter, "Preamble": &t.preamble,
 		"Pronoun": &t.pronoun, "Noun": &t.noun, "Answer": &t.reply, "Filler": &t.filler, "ZoneAnswer": &t.zoneMessage,
 		"Reaction": &t.reactions, "Pointer": &t.pointer, "Little": &t.little, "Field": &t.field, "FieldJoint": &t.fieldJoint, "Native": &t.native,
+		"Another": &t.another, "OneRun": &t.oneRun,
 	} {
 		*rule = g.Rule(name)
 	}

@@ -33,7 +33,7 @@ func Understand(text string, at Situation, m Memory) (Request, Memory) {
 		return req, m.after(req, []Message{message})
 	}
 	// A remark leaves the question open, unless it declines to answer.
-	if r.order.has(tagDropped) || req.Remark == No || req.Remark == Thanks && m.Optional {
+	if req.Drops || req.Remark == No || req.Remark == Thanks && m.Optional {
 		req.Answers = req.Remark == No && len(m.Said) > 0
 		m = Memory{Start: m.Start}
 	}

@@ -44,6 +44,9 @@ func (o *Outbox) Add(ctx context.Context, items ...Item) error {
 // Withdraw ends the waiting items of a topic. One that is being tried learns
 // of it from Mark.
 func (o *Outbox) Withdraw(ctx context.Context, topic string) error {
+	if !o.HasTopic(topic) {
+		return nil
+	}
 	return o.commit(ctx, func(c *change) error {
 		for _, t := range o.board.topics[topic] {
 			if _, err := c.finish(ctx, t.Key, Withdrawn, ""); err != nil {

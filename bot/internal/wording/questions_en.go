@@ -38,7 +38,7 @@ var englishQuestions = questions{
 		when.WhichMark:     {"I don't know when it started. Do you mean {options}?"},
 		when.WhichCalendar: {"Is that date lunar or Gregorian?"},
 		when.WhichZone:     {"I don't know one time zone for “{words}”. Which city is that in?"},
-		when.Several:       {"That sounds like two reminders. Could you send them one at a time?"},
+		when.Several:       {"That sounds like two requests. Could you send them one at a time?"},
 		when.TooOften:      {"I can repeat once a minute at most. How often should I remind you?"},
 		when.Unstorable:    {"I can't keep that as one reminder. Which simpler pattern should I use?"},
 		when.TooLong:       {"That is too long for a reminder. Could you say it in fewer words?"},

@@ -38,7 +38,7 @@ var vietnameseQuestions = questions{
 		when.WhichMark:     {"Mình chưa biết giờ bắt đầu. Ý bạn là {options}?"},
 		when.WhichCalendar: {"Ngày đó tính theo lịch âm hay dương?"},
 		when.WhichZone:     {"Mình chưa rõ múi giờ của “{words}”. Bạn tính theo giờ thành phố nào?"},
-		when.Several:       {"Hình như đây là hai lời nhắc. Bạn gửi từng việc một giúp mình được không?"},
+		when.Several:       {"Hình như đây là hai yêu cầu. Bạn gửi từng việc một giúp mình được không?"},
 		when.TooOften:      {"Mình chỉ nhắc được tối đa mỗi phút một lần. Bạn muốn bao lâu nhắc một lần?"},
 		when.Unstorable:    {"Kiểu này mình chưa lưu được trong một lời nhắc. Bạn chọn kiểu đơn giản hơn được không?"},
 		when.TooLong:       {"Tin nhắn này dài quá. Bạn viết ngắn lại giúp mình được không?"},

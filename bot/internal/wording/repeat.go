@@ -100,9 +100,24 @@ func (v Voice) conditions(s rule.Schedule, now time.Time) []string {
 	say(s.Year != 0, phrases.year, fmt.Sprint(s.Year))
 	say(ahead(s.Start, soon), phrases.starting, v.local(start))
 	say(!s.Until.IsZero(), phrases.until, v.local(s.Until))
-	say(len(skipped) > 0, phrases.except, enumerate(wordsFor(slices.Compact(skipped), v.Day), phrases.and))
+	say(len(skipped) > 0, phrases.except, enumerate(v.dayRanges(slices.Compact(skipped)), phrases.and))
 	say(ahead(s.PausedUntil, now), phrases.pausedUntil, v.local(s.PausedUntil))
 	return parts
+}
+
+// dayRanges tells rising dates as ranges does numbers, and leaves out the middle of a long list.
+func (v Voice) dayRanges(dates []rule.Date) []string {
+	epoch := rule.Date{Year: 1970, Month: time.January, Day: 1}
+	days := make([]int, len(dates))
+	for i, d := range dates {
+		days[i] = int(rule.Instant(d, rule.Clock{}, time.UTC).Unix() / (24 * 60 * 60))
+	}
+	const most = 8
+	items := ranges(days, func(n int) string { return v.Day(epoch.AddDays(n)) }, "–")
+	if len(items) > most {
+		return slices.Concat(items[:most/2], []string{"…"}, items[len(items)-2:])
+	}
+	return items
 }
 
 func (v Voice) local(l rule.Local) string {

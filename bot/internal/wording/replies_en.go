@@ -54,20 +54,21 @@ const (
 
 // Time zones and settings.
 const (
-	AskZone        Phrase = "Before I set it: is your time zone %s (%s now)? Say yes, or name your city."
-	ZoneFirst      Phrase = "I can't take more requests until I know your time zone, so that one is not set."
-	AskCity        Phrase = `Which large city is in your time zone? An offset such as UTC+7 works too. Or say "cancel".`
-	ZoneUnclear    Phrase = "Sorry, I didn't get that. Say yes if your time zone is %s, or name a large city near you."
-	UnknownZone    Phrase = "I can't tell the time zone of %s. Try a large city, or an offset such as UTC+7."
-	ZoneSet        Phrase = "Your time zone is %s (%s now)."
-	RepeatsFollow  Phrase = "Your personal repeats now go by that clock."
-	OneOffsStay    Phrase = `Your one-offs still come at the same moment, which is another time on that clock. Say "list" to check them.`
-	LanguageSet    Phrase = "I'll write to you in English."
-	LanguageName   Phrase = "English"
-	DefaultTimeSet Phrase = "When you name only a day, I'll use %s."
-	Settings       Phrase = "Time zone: %s\nLanguage: %s\nDefault time: %s"
-	Guessed        Phrase = "%s (my guess)"
-	NoDefaultTime  Phrase = "none, so I ask"
+	AskZone         Phrase = "Before I set it: is your time zone %s (%s now)? Say yes, or name your city."
+	ZoneFirst       Phrase = "I can't take more requests until I know your time zone, so that one is not set."
+	AskCity         Phrase = `Which large city is in your time zone? An offset such as UTC+7 works too. Or say "cancel".`
+	ZoneUnclear     Phrase = "Sorry, I didn't get that. Say yes if your time zone is %s, or name a large city near you."
+	ChangeAfterZone Phrase = "I can make that change once the reminder is set."
+	UnknownZone     Phrase = "I can't tell the time zone of %s. Try a large city, or an offset such as UTC+7."
+	ZoneSet         Phrase = "Your time zone is %s (%s now)."
+	RepeatsFollow   Phrase = "Your personal repeats now go by that clock."
+	OneOffsStay     Phrase = `Your one-offs still come at the same moment, which is another time on that clock. Say "list" to check them.`
+	LanguageSet     Phrase = "I'll write to you in English."
+	LanguageName    Phrase = "English"
+	DefaultTimeSet  Phrase = "When you name only a day, I'll use %s."
+	Settings        Phrase = "Time zone: %s\nLanguage: %s\nDefault time: %s"
+	Guessed         Phrase = "%s (my guess)"
+	NoDefaultTime   Phrase = "none, so I ask"
 )
 
 // Lists and history.
@@ -104,13 +105,18 @@ const (
 	NumberGone       Phrase = "Number %s has already fired or been removed."
 	AlreadyGone      Phrase = "That one has already fired or been removed."
 	Cancelled        Phrase = "Cancelled: %s"
-	AskCancelAll     Phrase = "Cancel all %s? Say yes or no."
+	AskCancelAll     Phrase = "%s\n\nCancel all %s? Say yes or no."
+	AskCancelSeries  Phrase = "That one comes at other times too: %s\nCancel them all? Say yes or no."
 	AskCancelOne     Phrase = "There is only this: %s\nCancel it? Say yes or no."
 	CancelledAll     Phrase = `Cancelled all %s. Say "undo" to get them back.`
+	OnlyThatDay      Phrase = `The repeat goes on. To end it for good, say "cancel it".`
+	StillSet         Phrase = "Still set: %s"
 	NothingChanged   Phrase = "OK, I changed nothing."
 	Changed          Phrase = "Changed: %s"
+	MovedOneRun      Phrase = "Moved just this once: %s\nIt does not come on %s."
 	Unchanged        Phrase = "It stays as it is: %s"
 	Snoozed          Phrase = "I'll remind you again %s: %s"
+	SnoozedFor       Phrase = "I'll remind %s again %s: %s"
 	NothingToSnooze  Phrase = `No such reminder has come lately. To put off one that is still ahead, say "move it to 5pm".`
 	Done             Phrase = "Done: %s"
 	DoneUntilNext    Phrase = "Done: %s\nNext: %s."
@@ -138,11 +144,12 @@ const (
 
 // Tasks.
 const (
-	TaskAdded   Phrase = "Added to your tasks: %s"
-	TaskTime    Phrase = "If you want a reminder too, tell me when."
-	TaskDone    Phrase = "Ticked off: %s"
-	TaskRemoved Phrase = "Removed from your tasks: %s"
-	NoTasks     Phrase = `You have no open tasks. Try "add milk to my tasks".`
+	TaskAdded    Phrase = "Added to your tasks: %s"
+	TaskTime     Phrase = "If you want a reminder too, tell me when."
+	TaskDone     Phrase = "Ticked off: %s"
+	TaskReopened Phrase = "Open again: %s"
+	TaskRemoved  Phrase = "Removed from your tasks: %s"
+	NoTasks      Phrase = `You have no open tasks. Try "add milk to my tasks".`
 )
 
 // Deliveries.
@@ -205,6 +212,7 @@ const (
 // Everything else.
 const (
 	Hello         Phrase = `Hello! Tell me what to remind you of, and when: "remind me in 10 minutes to check the oven". Or say "help".`
+	MeantAsZone   Phrase = `If that is where you are, say "my timezone is %s".`
 	NotUnderstood Phrase = `Sorry, I didn't get that. Try "remind me tomorrow at 3pm to call Ann", "list" or "help".`
 	DoneOrSnooze  Phrase = `You can answer a reminder with "done" or "snooze 10 minutes".`
 	NotAnAnswer   Phrase = `Sorry, I didn't get that. %s Or say "never mind".`

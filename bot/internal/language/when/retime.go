@@ -61,7 +61,8 @@ func (s Spec) moved(old Old) Spec {
 	return s
 }
 
-// retimeOneOff moves all its times to a new day, or one of them to a new time.
+// retimeOneOff moves all its times to a new day, or to a new time: all if they
+// share one, and else the nearest.
 func (s Spec) retimeOneOff(old Old, at Setting) (Result, *Doubt) {
 	times := old.firings(at.Now)
 	only := -1
@@ -69,7 +70,9 @@ func (s Spec) retimeOneOff(old Old, at Setting) (Result, *Doubt) {
 		if !ok {
 			times = times[:1] // a whole new list of times
 		}
-		only = nearest(clocksOf(times), *cmp.Or(old.Around, &c))
+		if clocks := clocksOf(times); !ok || len(slices.Compact(slices.Clone(clocks))) > 1 {
+			only = nearest(clocks, *cmp.Or(old.Around, &c))
+		}
 	}
 	var points []point
 	for i, t := range times {

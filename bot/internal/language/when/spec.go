@@ -150,6 +150,9 @@ func (s *Spec) Question(r Reason, words string) {
 // Elapsed is the length of "in 10 minutes" or "every 10 minutes".
 func (s Spec) Elapsed() time.Duration { return max(s.offset.nominal(), s.repeat.step.nominal()) }
 
+// Lunar reports whether it names the lunar calendar.
+func (s Spec) Lunar() bool { return s.calendar == lunar }
+
 // Notation says how its clock times were written: with am or pm, or past 12.
 func (s Spec) Notation() (twelveHour, twentyFourHour bool) {
 	anywhere := func(is func(point) bool) bool {

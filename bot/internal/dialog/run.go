@@ -1,0 +1,108 @@
+package dialog
+
+import (
+	"slices"
+	"time"
+
+	"tickler/bot/internal/wording"
+	"tickler/scheduler"
+	"tickler/scheduler/rule"
+)
+
+// A command can be about one run of a reminder, and must then leave the others alone.
+
+// timesOf returns all that is still to come of a one-off.
+func (c *chat) timesOf(it item) []time.Time {
+	if it.repeats() || it.Next.IsZero() {
+		return nil
+	}
+	return append([]time.Time{it.Next}, laterTimes(it.Entry, c.zoneOf(it.owner))...)
+}
+
+// splitTimes parts a one-off's times into those that the request names, and the rest.
+func (c *chat) splitTimes(it item) (named, rest []time.Time) {
+	for _, t := range c.timesOf(it) {
+		if c.names(t) {
+			named = append(named, t)
+		} else {
+			rest = append(rest, t)
+		}
+	}
+	return named, rest
+}
+
+// dropNamedTimes reports whether the request names only some of a one-off's times, and takes those out.
+func (c *chat) dropNamedTimes(it item) bool {
+	named, rest := c.splitTimes(it)
+	if len(named) == 0 || len(rest) == 0 {
+		return false
+	}
+	gone, kept := it, it.Job
+	gone.Job.Schedule, gone.Next, kept.Schedule = rule.At(named...), named[0], rule.At(rest...)
+	c.add(c.farewell(gone, wording.Cancelled, wording.TaskRemoved))
+	c.say(wording.StillSet, c.line(c.replace(it, kept)))
+	return true
+}
+
+// hasOtherClocks reports whether a series is named by one of several times of day.
+func (c *chat) hasOtherClocks(it item) bool {
+	return it.repeats() && c.req.Ref.Clock != nil && c.req.Ref.Day.IsZero() &&
+		slices.ContainsFunc(c.upcoming(it, c.heard.At, runsToLookAt), func(t time.Time) bool { return !c.names(t) })
+}
+
+// runToMove returns the one run that a change is about, or zero if it is about the whole reminder.
+func (c *chat) runToMove(it item) time.Time {
+	ref := c.req.Ref
+	if !c.req.Retimes || it.gone {
+		return time.Time{}
+	}
+	if !it.repeats() {
+		if named, rest := c.splitTimes(it); !ref.Day.IsZero() && len(named) == 1 && len(rest) > 0 {
+			return named[0]
+		}
+		return time.Time{}
+	}
+	run := c.runNear(it, ref.Day, ref.Day, ref.Clock)
+	// "The Monday meeting" is the name of a weekly series, but one run of a daily one.
+	if ref.OneRun || !ref.Day.IsZero() && c.comesOftenerThanWeekly(it) {
+		return run
+	}
+	return time.Time{}
+}
+
+func (c *chat) comesOftenerThanWeekly(it item) bool {
+	runs := c.upcoming(it, c.heard.At, 3)
+	return len(runs) == 3 && runs[2].Sub(runs[0]) < 13*24*time.Hour
+}
+
+// moveRun reports false if the new time is a repeat, which is for the whole reminder.
+func (c *chat) moveRun(it item, run time.Time) bool {
+	schedule, question := c.req.Retime(rule.At(run), run, c.situation(c.heard))
+	switch {
+	case question != nil:
+		c.askAbout(it, *question)
+		return true
+	case !schedule.Once:
+		return false
+	case !c.allowed([]item{it}):
+		return true
+	}
+	single := item{Entry: scheduler.Entry{Job: it.Job, Since: c.heard.At}, owner: it.owner}
+	single.Job.Schedule = schedule
+	if !it.repeats() {
+		_, rest := c.splitTimes(it)
+		job := it.Job
+		job.Schedule = rule.At(append(rest, c.upcoming(single, c.heard.At, len(schedule.Cron))...)...)
+		c.say(wording.Changed, c.line(c.replace(it, job)))
+	} else if job, ok := c.withoutRun(it, run); ok {
+		single.Job.Name = c.newName(single.Job, c.world.Jobs(it.owner))
+		single.ID, single.Next = scheduler.ID(single.Job.Name), c.next(single, c.heard.At)
+		c.replace(it, job)
+		c.save(it.owner, scheduler.Change{ID: single.ID, New: &single.Job})
+		c.say(wording.MovedOneRun, c.line(single), c.voice.Stamp(run))
+	} else {
+		return true
+	}
+	c.tellOwner(it.owner, wording.ChangedByModerator)
+	return true
+}
