@@ -13,7 +13,8 @@ import (
 // Parsed is what the bot makes of a message. Its JSON is a line of
 // `tickler parse --jsonl`, with null for what does not apply.
 type Parsed struct {
-	Action     string  `json:"action"`
+	Action string `json:"action"`
+	// Title is the subject. In a change it is the new one; in another command, the words that name a reminder.
 	Title      *string `json:"title"`
 	Recurrence *string `json:"recurrence"`
 	Priority   *string `json:"priority"`
@@ -57,6 +58,9 @@ func parsed(req language.Request, at language.Situation, shownIn *time.Location)
 	p := Parsed{
 		Action: string(req.Action), Title: orNull(req.Title), Recurrence: orNull(req.Recurrence), Priority: orNull(req.Priority),
 		Note: orNull(req.Note), Mode: orNull(req.Mode), Target: orNull(req.Target),
+	}
+	if req.Action != language.Change {
+		p.Title = cmp.Or(p.Title, orNull(req.Ref.Words))
 	}
 	var first time.Time
 	if !req.Schedule.Equal(rule.Schedule{}) {
