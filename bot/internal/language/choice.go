@@ -47,7 +47,7 @@ func (c *choice) consider(g group, rank standing) {
 		c.takeAnother(g, and)
 	case !more.Repeats() && (g.first().has(tagBound) || more.Bounded() && has.Repeats()):
 		c.takeBound(g)
-	case rank == beforeRequest && c.sure() && has.HasHour() && !has.Dated() && more.HasHour() && more.HasDay() && !more.Repeats():
+	case c.isEvent(g, rank):
 		c.event = &more // "my flight is on Friday at 6am, remind me at 9pm"
 	case has.Clashes(more):
 		if g.first().has(tagUnread) && rank != soft { // "at 3 to go, no 4"
@@ -66,6 +66,15 @@ func (c *choice) consider(g group, rank standing) {
 	default:
 		c.take(g)
 	}
+}
+
+// isEvent says that a group is a day and hour that the request's time of day comes before.
+func (c *choice) isEvent(g group, rank standing) bool {
+	has, more := c.spec, g.spec
+	if !c.sure() || has.Dated() || !more.HasHour() || !more.HasDay() || more.Repeats() {
+		return false
+	}
+	return has.Refers() && has.HasTime() || has.HasHour() && (rank == beforeRequest || rank == opensMessage)
 }
 
 // takeEvent gives a lead the time of its event, wherever that stands.
@@ -91,7 +100,8 @@ func (c *choice) takeAnother(g group, and phrase) {
 // takeBound takes "until Friday" or "for 2 weeks" if there is a series to bound.
 func (c *choice) takeBound(g group) {
 	repeatsLater := slices.ContainsFunc(c.phrases, func(p phrase) bool { return p.from >= g.to && p.repeats() })
-	if c.spec.Repeats() && !c.spec.Outlasted(g.spec) || !c.spec.Repeats() && repeatsLater {
+	daily := c.specOf(c.now, slices.Concat(c.taken, g.phrases)...).Daily()
+	if c.spec.Repeats() && !c.spec.Outlasted(g.spec) || !c.spec.Repeats() && repeatsLater || daily {
 		c.take(g)
 	}
 }
@@ -117,7 +127,10 @@ func (c *choice) isTheSubjects(g group, rank standing) bool {
 		g.spec.Doubtful() && c.spec.HasTime() && c.spec.Dated() // "tomorrow at 9 to reply soon"
 }
 
-// mayBeTheSubjects says that a group follows "about", or has subject on both sides.
+// mayBeTheSubjects says that a group follows "about" or "is", or has subject on both sides.
 func (c *choice) mayBeTheSubjects(g group, rank standing) bool {
-	return rank == aboutTopic || rank == inSubject && g.spec.HasDay() && !c.match(c.noun, g.to).isEmpty()
+	if rank != inSubject || !g.spec.HasDay() {
+		return rank == aboutTopic
+	}
+	return !c.match(c.noun, g.to).isEmpty() || !c.find(c.copula, span{max(g.from-2, 0), g.from}).isEmpty()
 }

@@ -51,7 +51,7 @@ func (r *reading) groups(phrases []phrase, now time.Time, expected func(span) (b
 			}
 			before = before && r.blank(span{run.to, len(r.tokens)})
 		}
-		if !bounded && !before {
+		if !bounded && !before && !r.makesSeries(run, phrases, now) {
 			run.phrases = r.withoutIdleBound(run.phrases, now)
 		}
 		for n := len(run.phrases); n > 0 && !run.phrases[n-1].has(tagTime); n-- {
@@ -67,6 +67,16 @@ func (r *reading) groups(phrases []phrase, now time.Time, expected func(span) (b
 	return groups
 }
 
+// makesSeries says that a bound opens the message or is "for the next 3 days", and
+// that a time of day with no date stands elsewhere.
+func (r *reading) makesSeries(run group, phrases []phrase, now time.Time) bool {
+	if len(run.phrases) != 1 || !run.first().has(tagBound) || !run.first().has(tagComing) && !r.blank(span{0, run.from}) {
+		return false
+	}
+	times := slices.DeleteFunc(slices.Clone(phrases), func(p phrase) bool { return p.kind() != tagTime || p.has(tagWeak) })
+	return r.specOf(now, times...).Daily()
+}
+
 // withoutIdleBound takes "for 30 minutes" out of the time of "run for 30 minutes at
 // 5pm". A time of day "for 3 days" is a series, though no repeat is named.
 func (r *reading) withoutIdleBound(phrases []phrase, now time.Time) []phrase {
@@ -74,7 +84,7 @@ func (r *reading) withoutIdleBound(phrases []phrase, now time.Time) []phrase {
 	if i < 0 {
 		return phrases
 	}
-	if all := r.specOf(now, phrases...); all.HasTime() && !all.Dated() && all.SpansDays() {
+	if r.specOf(now, phrases...).Daily() {
 		return phrases
 	}
 	withJoint := min(i+2, len(phrases))

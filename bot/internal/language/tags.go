@@ -22,6 +22,7 @@ const (
 	tagSoft     grammar.Tag = "soft"     // only if there is no better one: "for Friday"
 	tagInner    grammar.Tag = "inner"    // it describes the subject: "the 3pm meeting"
 	tagBound    grammar.Tag = "bound"    // only in a series, or beside the request: "for 2 weeks"
+	tagComing   grammar.Tag = "coming"   // a bound that makes a series wherever it stands: "for the next 3 days"
 	tagEvent    grammar.Tag = "event"    // a lead that goes on with what it is before
 	tagSubject  grammar.Tag = "subject"  // what a lead is before, inside its words
 	tagLength   grammar.Tag = "length"   // an offset with no "in"

@@ -44,7 +44,7 @@ func (o *outline) standing(g group) standing {
 	switch {
 	case g.first().has(tagInner):
 		return describing
-	case before || after && opens:
+	case before || after && (opens || o.paused(span{g.from - 1, g.from})):
 		return touchesRequest
 	case g.first().has(tagSoft), len(g.phrases) == 1 && g.first().has(tagBound) && !g.spec.Repeats():
 		return soft

@@ -33,6 +33,8 @@ type tongue struct {
 	reply, filler, reactions, zoneMessage, pointer, little, field, fieldJoint grammar.Rule
 	// Rules that are looked for after a command.
 	another, oneRun grammar.Rule
+	// copula is a verb after which a day may be the subject's: "the party is on Saturday".
+	copula grammar.Rule
 	// native is a word that shows the language without being in its rules.
 	native grammar.Rule
 }
@@ -45,7 +47,7 @@ func newTongue(code Code) *tongue {
 		"Opening": &t.opening, "Closing": &t.closing, "Chatter": &t.chatter, "Preamble": &t.preamble,
 		"Pronoun": &t.pronoun, "Noun": &t.noun, "Answer": &t.reply, "Filler": &t.filler, "ZoneAnswer": &t.zoneMessage,
 		"Reaction": &t.reactions, "Pointer": &t.pointer, "Little": &t.little, "Field": &t.field, "FieldJoint": &t.fieldJoint, "Native": &t.native,
-		"Another": &t.another, "OneRun": &t.oneRun,
+		"Another": &t.another, "OneRun": &t.oneRun, "Copula": &t.copula,
 	} {
 		*rule = g.Rule(name)
 	}

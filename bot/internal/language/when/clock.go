@@ -64,6 +64,9 @@ func (c clock) clashes(d clock) bool {
 	return c.hasHour && c.valid() && len(c.readings()) == 0
 }
 
+// onFace is the minutes since 12 o'clock.
+func (c clock) onFace() int { return c.hour%12*60 + c.minute + c.past }
+
 func (c clock) valid() bool {
 	return c.hour <= 24 && c.minute < 60 && c.second < 60 && (c.half != am || c.hour <= 12)
 }
@@ -197,7 +200,7 @@ func together(clocks []clock) ([]clock, *Doubt) {
 			continue
 		}
 		for j, other := range clocks {
-			switch inOrder := j > i == (other.hour%12 > c.hour%12); {
+			switch inOrder := j > i && c.onFace() < other.onFace() || j < i && other.onFace() < c.onFace(); {
 			case j == i || open(other) && (j > i || inOrder):
 			case other.hour > 12 && other.part == noPart && j > i:
 				clocks[i].exact = true

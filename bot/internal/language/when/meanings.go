@@ -133,8 +133,14 @@ func (b *Builder) sameTime() {
 
 func partOfDay(p part) func(*Builder, Fact) {
 	return func(b *Builder, _ Fact) {
-		// "Tonight at midnight" and "đêm nay 11h tối" each name one time.
-		c := b.clock(func(c clock) bool { return c.part != noPart && !c.part.agrees(p) })
+		c := b.clock(func(c clock) bool {
+			if b.listed && c.half != noHalf { // "8am, noon and 6pm"
+				return c.clashes(clock{part: p})
+			}
+			// "Tonight at midnight" and "tonight at 2 in the morning" each name one time.
+			smallHours := c.hasHour && c.hour <= 4 && min(c.part, p) == morning && max(c.part, p) >= evening
+			return c.part != noPart && !c.part.agrees(p) && (b.listed || !smallHours)
+		})
 		c.part = max(c.part, p)
 	}
 }

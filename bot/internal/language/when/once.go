@@ -34,6 +34,9 @@ func clauses(points []point) []clause {
 		if p.hasDay() {
 			c.days = append(c.days, p.day)
 		}
+		if i > 0 && p.hasDay() && p.clock == (clock{part: points[i-1].clock.part}) && p.hasClock() {
+			p.clock = points[i-1].clock // "at 9 tonight and tomorrow night"
+		}
 		if p.hasClock() {
 			c.clocks = append(c.clocks, p.clock)
 		}
@@ -230,7 +233,7 @@ func (r *resolver) beforeEvent() ([]time.Time, *Doubt) {
 		for _, reading := range readings {
 			on := r.shift.afterDate(rule.DateOf(starts[0]))
 			t := r.instant(on, reading)
-			if t.After(starts[0]) {
+			if t.After(starts[0]) && !r.refers {
 				t = r.instant(on.AddDays(-1), reading)
 			}
 			if t.After(latest) {

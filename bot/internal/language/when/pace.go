@@ -34,7 +34,7 @@ func (r *resolver) withinDays() *Doubt {
 		}
 		s.Until = rule.LocalOf(end)
 	}
-	if r.repeat.from.hasClock() || !s.Start.Date.IsZero() {
+	if r.repeat.from.hasClock() || !s.Start.Date.IsZero() || !r.offset.isZero() {
 		s.Start = rule.LocalOf(first)
 	}
 	// What the minute hand alone decides is the same in nearly every zone.

@@ -125,14 +125,20 @@ func (s Spec) Bounded() bool {
 	return r.times > 0 || !r.lasts.isZero() || r.from != point{} || r.until != point{} || len(r.except) > 0
 }
 
-// SpansDays says that its bounds cover several days: "for 3 days", "until Friday".
-func (s Spec) SpansDays() bool { return s.repeat.lasts.days > 1 || s.repeat.until.hasDay() }
+// Daily says that it is a time of day which only its bounds repeat: "at 9 for 3
+// days", "at 9 until Friday".
+func (s Spec) Daily() bool {
+	return s.HasTime() && !s.Dated() && (s.repeat.lasts.days > 1 || s.repeat.until.hasDay())
+}
 
 // Shifted says that it is a lead or a lag: "10 minutes before".
 func (s Spec) Shifted() bool { return !s.shift.isZero() }
 
 // Marked says that it counts from a start, if there is one.
 func (s Spec) Marked() bool { return s.mark != nil && s.mark.fromStart }
+
+// Refers says that its day is one named elsewhere: "that morning".
+func (s Spec) Refers() bool { return s.refers }
 
 // Doubtful says that some of it is known not to be understood.
 func (s Spec) Doubtful() bool { return s.doubt != nil }
