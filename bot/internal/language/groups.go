@@ -20,6 +20,11 @@ func (p phrase) repeats() bool { return p.has(tagStep) || p.has(tagRepeats) || p
 
 func (g group) first() phrase { return g.phrases[0] }
 
+// namesThing says that it is only the weekday of "the Sunday paper".
+func (g group) namesThing() bool {
+	return g.first().has(tagInner) && g.first().has(tagWeekday) && !g.spec.HasTime()
+}
+
 // specOf gathers what the phrases say about a time.
 func (r *reading) specOf(now time.Time, phrases ...phrase) when.Spec {
 	b := when.Builder{Now: now}
@@ -40,6 +45,11 @@ func (r *reading) specOf(now time.Time, phrases ...phrase) when.Spec {
 // something stands that calls for a time, such as the request.
 func (r *reading) groups(phrases []phrase, now time.Time, expected func(span) (before, after bool)) []group {
 	runs := r.runs(phrases, now)
+	if len(runs) > 0 && r.order.isEmpty() {
+		if before, after := expected(runs[0].span); after && !before {
+			runs = slices.Replace(runs, 0, 1, r.clauses(runs[0], now)...)
+		}
+	}
 	groups := runs[:0]
 	bounded := !r.order.isEmpty() || slices.ContainsFunc(phrases, phrase.repeats)
 	for _, run := range runs {
@@ -65,6 +75,20 @@ func (r *reading) groups(phrases []phrase, now time.Time, expected func(span) (b
 		groups = append(groups, run)
 	}
 	return groups
+}
+
+// clauses splits the times of "meeting at 3, at 2:45 remind me" at their one comma.
+func (r *reading) clauses(run group, now time.Time) []group {
+	joins := func(p phrase) bool { return !p.has(tagTime) && !p.isEmpty() }
+	i := slices.IndexFunc(run.phrases, joins)
+	if i < 0 || !r.paused(run.phrases[i].span) || run.phrases[i].has(tagAnd) || run.phrases[i].has(tagUnread) || r.blank(span{0, run.from}) {
+		return []group{run}
+	}
+	event, own := run.phrases[:i:i], run.phrases[i+1:]
+	if first := r.specOf(now, event...); slices.ContainsFunc(own, joins) || first.Repeats() || !first.Clashes(r.specOf(now, own...)) {
+		return []group{run}
+	}
+	return []group{{span: span{run.from, event[i-1].to}, phrases: event}, {span: span{own[0].from, run.to}, phrases: own}}
 }
 
 // makesSeries says that a bound opens the message or is "for the next 3 days", and

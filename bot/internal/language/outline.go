@@ -46,7 +46,7 @@ func (r *reading) request(now time.Time) draft {
 	o.findVerbs(&d)
 	o.findOptions(&d)
 	groups := r.groups(o.phrases, now, o.besideRequest)
-	if len(groups) == 0 && len(o.verbs) == 0 {
+	if len(groups) == 0 {
 		groups = o.bareLength(now)
 	}
 	groups = o.findNag(&d, groups, now)
@@ -121,7 +121,7 @@ func (o *outline) findVerbs(d *draft) {
 		}
 		ends := o.paused(span{max(p.from-1, 0), p.from}) ||
 			p.has(tagSpeaker) && (o.blank(span{p.to, o.body.to}) || o.paused(span{max(p.from-2, 0), p.from}))
-		if (d.asked || p.has(tagEcho) || p.has(tagIntent) && p.from > 0) && !follows && (!ends || p.has(tagIntent)) {
+		if p.has(tagIntent) && (d.asked || p.from > 0 && !follows) || (d.asked || p.has(tagEcho)) && !follows && !ends {
 			continue
 		}
 		chore := p.has(tagChore) || p.has(tagAlert) && !p.has(tagNag)
@@ -188,13 +188,15 @@ func (r *reading) note(d *draft, p phrase) {
 	}
 }
 
-// bareLength reads "pasta 11 mins" as a timer.
+// bareLength reads "pasta 11 mins" and "set a timer for the pasta for 11 mins".
 func (o *outline) bareLength(now time.Time) []group {
+	timer := len(o.verbs) > 0 && o.verbs[0].has(tagTimer)
 	for _, p := range o.phrases {
-		if !p.has(tagLength) || p.from > 0 && !o.blank(span{p.to, o.body.to}) {
+		bare := len(o.verbs) == 0 && p.has(tagLength) && (p.from == 0 || o.blank(span{p.to, o.body.to}))
+		if !bare && (!timer || !p.has(tagLength) && !p.has(tagBound)) {
 			continue
 		}
-		if spec := o.specOf(now, p); spec.Exact() {
+		if spec := o.specOf(now, p); spec.Exact() || spec.Bounded() {
 			return []group{{p.span, []phrase{p}, spec}}
 		}
 	}

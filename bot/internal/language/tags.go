@@ -32,6 +32,7 @@ const (
 	tagStep     grammar.Tag = "step"
 	tagRepeats  grammar.Tag = "repeats"
 	tagCron     grammar.Tag = "cron"
+	tagWeekday  grammar.Tag = "weekday"
 	tagUntil    grammar.Tag = "until"
 	tagAhead    grammar.Tag = "ahead"
 	tagMark     grammar.Tag = "mark"
@@ -48,6 +49,7 @@ const (
 	tagChore     grammar.Tag = "chore"  // after "remind me", it is what to do: "đặt lịch khám"
 	tagAnew      grammar.Tag = "anew"   // "remind me again"
 	tagAlert     grammar.Tag = "alert"  // alone, it means now: "ping me"
+	tagTimer     grammar.Tag = "timer"  // a length is its time, wherever that stands
 	tagTask      grammar.Tag = "task"
 	tagListed    grammar.Tag = "listed" // "to my list", which needs its "add"
 	tagNearby    grammar.Tag = "nearby" // an option only beside the request: "here"

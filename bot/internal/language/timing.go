@@ -85,9 +85,12 @@ func (o *outline) timing(groups []group, now time.Time) when.Spec {
 	o.findTopic(groups[:min(len(groups), mostGroups)])
 	var hints []phrase
 	for _, p := range o.phrases {
-		if p.has(tagLatest) || p.has(tagMemorial) || p.kind() == tagPlain && p.has(tagThatDay) {
+		if p.kind() != tagTime && (p.has(tagLatest) || p.has(tagMemorial) || p.has(tagThatDay)) {
 			hints = append(hints, p)
 		}
+	}
+	if len(groups) == 1 && o.topic.isEmpty() && groups[0].namesThing() {
+		groups = nil
 	}
 	if len(groups) == 0 || len(groups) > mostGroups {
 		spec := o.specOf(now, hints...)
