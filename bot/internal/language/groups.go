@@ -183,6 +183,8 @@ func (r *reading) continues(run group, p phrase, now time.Time) bool {
 		return !before.Outlasted(next)
 	case p.has(tagGone): // "at 5pm yesterday"
 		return !before.HasDay()
+	case first.has(tagGone) && r.blank(span{0, first.from}): // "yesterday at 5pm remind me"
+		return true
 	case next.Doubtful(): // "at 8 after dinner"
 		return !before.HasTime()
 	}

@@ -32,7 +32,7 @@ func (o *outline) findStart(d *draft, groups []group, now time.Time) ([]group, s
 	marked := slices.ContainsFunc(groups, func(g group) bool { return g.spec.Marked() })
 	alone := len(o.verbs) == 0 && len(groups) == 1 && o.blank(span{g.to, o.body.to})
 	inRequest := slices.ContainsFunc(o.verbs, func(v phrase) bool { return v.to <= verb.from && !o.paused(span{v.to, verb.from}) })
-	if !ok || !marked && !alone && (inRequest || present) {
+	if !ok || !marked && !alone && (inRequest || present || verb.has(tagLoose)) {
 		return groups, ""
 	}
 	clause := span{o.clauseStart(verb.from, groups), g.to}
@@ -45,12 +45,15 @@ func (o *outline) findStart(d *draft, groups []group, now time.Time) ([]group, s
 // started finds the verb of a start and the index of its time, which is -1 if there
 // is none. The verb may be part of its time: "starts at 2".
 func (o *outline) started(groups []group) (verb phrase, index int) {
-	const farthest = 4
+	const farthest = 5
 	for _, p := range o.phrases {
 		if p.kind() == tagStarted {
-			return p, slices.IndexFunc(groups, func(g group) bool {
+			i := slices.IndexFunc(groups, func(g group) bool {
 				return g.from >= p.to && g.from-p.to <= farthest && !o.paused(span{p.to, g.from})
 			})
+			if i >= 0 {
+				return p, i
+			}
 		}
 		if p.has(tagOpens) {
 			return p, slices.IndexFunc(groups, func(g group) bool { return g.from == p.from })

@@ -63,6 +63,7 @@ const (
 	tagStatement grammar.Tag = "statement" // a topic whose times are its own: "that"
 	tagReason    grammar.Tag = "reason"    // a statement wherever it stands: "because"
 	tagOpens     grammar.Tag = "opens"     // a start in the present tense: "starts at 2"
+	tagLoose     grammar.Tag = "loose"     // a start only alone or with a mark: "I put it on at 2"
 
 	// Of a command.
 	tagOther       grammar.Tag = "other"
