@@ -105,7 +105,7 @@ func firings(t rapid.TB, s rule.Schedule, now time.Time, n int) []time.Time {
 var reasons = map[when.Reason]string{
 	when.NoTime: "when", when.NoClock: "clock", when.NoDay: "day", when.NoEvent: "event", when.Unread: "unread", when.Past: "past",
 	when.Impossible: "impossible", when.Conflict: "conflict", when.WhichHalf: "half", when.WhichDate: "date", when.WhichMark: "mark",
-	when.WhichCalendar: "calendar", when.WhichZone: "zone", when.Several: "several", when.TooOften: "often",
+	when.WhichMonth: "month", when.WhichCalendar: "calendar", when.WhichZone: "zone", when.Several: "several", when.TooOften: "often",
 	when.Unstorable: "unstorable", when.TooLong: "long",
 }
 

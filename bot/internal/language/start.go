@@ -55,7 +55,7 @@ func (o *outline) started(groups []group) (verb phrase, index int) {
 				return p, i
 			}
 		}
-		if p.has(tagOpens) {
+		if p.kind() == tagTime && p.has(tagLoose) || p.has(tagOpens) {
 			return p, slices.IndexFunc(groups, func(g group) bool { return g.from == p.from })
 		}
 	}

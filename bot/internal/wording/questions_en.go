@@ -35,6 +35,7 @@ var englishQuestions = questions{
 		when.Conflict:      {"Those times don't agree. When should I remind you?"},
 		when.WhichHalf:     {"Do you mean {options}?"},
 		when.WhichDate:     {"Do you mean {options}?"},
+		when.WhichMonth:    {"Which of the two numbers is the month? You can name it, as in “March” for the third."},
 		when.WhichMark:     {"I don't know when it started. Do you mean {options}?"},
 		when.WhichCalendar: {"Is that date lunar or Gregorian?"},
 		when.WhichZone:     {"I don't know one time zone for “{words}”. Which city is that in?"},

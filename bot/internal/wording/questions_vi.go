@@ -35,6 +35,7 @@ var vietnameseQuestions = questions{
 		when.Conflict:      {"Ngày giờ bạn nói chưa khớp nhau. Bạn muốn mình nhắc lúc nào?"},
 		when.WhichHalf:     {"Ý bạn là {options}?"},
 		when.WhichDate:     {"Ý bạn là {options}?"},
+		when.WhichMonth:    {"Đó là tháng mấy âm lịch vậy bạn?"},
 		when.WhichMark:     {"Mình chưa biết giờ bắt đầu. Ý bạn là {options}?"},
 		when.WhichCalendar: {"Ngày đó tính theo lịch âm hay dương?"},
 		when.WhichZone:     {"Mình chưa rõ múi giờ của “{words}”. Bạn tính theo giờ thành phố nào?"},

@@ -61,7 +61,28 @@ func Split(text string) []Token {
 		tokens = append(tokens, t)
 		at, glued = t.End, true
 	}
+	if capitalised(text, tokens) {
+		for i := range tokens {
+			tokens[i].Capital = false
+		}
+	}
 	return tokens
+}
+
+// capitalised says that Every Word Of A Sentence Has A Capital, which then marks no name.
+func capitalised(text string, tokens []Token) bool {
+	const shortest = 5
+	words := 0
+	for _, t := range tokens {
+		if t.Kind != Word || t.Glued {
+			continue
+		}
+		if first, _ := utf8.DecodeRuneInString(text[t.Start:]); unicode.IsLower(first) {
+			return false
+		}
+		words++
+	}
+	return words >= shortest
 }
 
 // next measures the token that s starts with.

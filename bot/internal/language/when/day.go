@@ -130,8 +130,10 @@ func (r *resolver) unswapped(d day) (day, *Doubt) {
 	switch {
 	case d.month > 12:
 		return swapped, nil
-	case d.number > 12 || d == swapped || r.calendar == lunar:
+	case d.number > 12 || d == swapped:
 		return d, nil
+	case r.calendar == lunar: // two Gregorian dates would not help to choose
+		return d, because(WhichMonth)
 	}
 	// A weekday may tell: "Friday 3/4".
 	first, firstDoubt := r.date(d)

@@ -32,6 +32,7 @@ const (
 	Conflict                        // "Monday 3 March", where that is a Wednesday
 	WhichHalf                       // "tomorrow at 6"
 	WhichDate                       // "3/4"
+	WhichMonth                      // "3/4 lunar"
 	WhichMark                       // "20 minutes in", with no start
 	WhichCalendar                   // "giỗ bà 12/10"
 	WhichZone                       // "9am Narnia time"

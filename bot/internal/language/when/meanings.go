@@ -79,10 +79,9 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"before":  func(b *Builder, _ Fact) { b.shift = b.shift.negated() },
 
 	// A place on the clock face, and a mark that may be one.
-	"position": func(b *Builder, f Fact) {
-		b.mark = &mark{length: length{elapsed: time.Duration(f.Value) * time.Minute}, onFace: true}
-	},
-	"onFace": func(b *Builder, _ Fact) { b.mark.onFace = b.mark.nominal() < time.Hour },
+	"position":   func(b *Builder, f Fact) { b.position(f.Value) },
+	"positionTo": func(b *Builder, f Fact) { b.position(60 - f.Value) },
+	"onFace":     func(b *Builder, _ Fact) { b.mark.onFace = b.mark.nominal() < time.Hour },
 
 	// A series. After from, until and except, the days and times are theirs.
 	"repeats":   func(b *Builder, _ Fact) { b.repeat.said = true },
@@ -123,6 +122,10 @@ func (b *Builder) hour(hour int, text string) *clock {
 	c.hasHour, c.hour, c.past, b.past = true, hour, b.past, 0
 	c.exact = strings.HasPrefix(text, "0")
 	return c
+}
+
+func (b *Builder) position(minute int) {
+	b.mark = &mark{length: length{elapsed: time.Duration(minute) * time.Minute}, onFace: true}
 }
 
 // sameTime notes "this time tomorrow".
