@@ -124,6 +124,9 @@ func (o *outline) findVerbs(d *draft) {
 		if p.has(tagIntent) && (d.asked || p.from > 0 && !follows) || (d.asked || p.has(tagEcho)) && !follows && !ends {
 			continue
 		}
+		if d.task && p.has(tagTask) {
+			continue // "add put the bins out to my tasks"
+		}
 		chore := p.has(tagChore) || p.has(tagAlert) && !p.has(tagNag)
 		if chore && d.For.Speaker && !ends && !o.blank(span{p.to, o.body.to}) {
 			continue // "remind me at 8 text everyone the address"
