@@ -176,7 +176,7 @@ func (r *reading) continues(run group, p phrase, now time.Time) bool {
 	before, next := r.specOf(now, run.phrases...), r.specOf(now, p)
 	switch {
 	case p.has(tagEvent) || p.has(tagMark): // "at 3pm, 15 minutes before the meeting"
-		return !before.HasHour()
+		return !before.HasHour() && !first.has(tagOpens) && !first.has(tagLoose)
 	case p.has(tagLength): // "tomorrow 30 minutes of yoga"
 		return false
 	case p.has(tagBound): // "every day at 7 for 30 minutes"

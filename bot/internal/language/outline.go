@@ -45,6 +45,7 @@ func (r *reading) request(now time.Time) draft {
 	o.cutTails(&d.Request)
 	o.findVerbs(&d)
 	o.findOptions(&d)
+	o.unbindStart()
 	groups := r.groups(o.phrases, now, o.besideRequest)
 	if len(groups) == 0 {
 		groups = o.bareLength(now)

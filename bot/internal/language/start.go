@@ -3,6 +3,8 @@ package language
 import (
 	"slices"
 	"time"
+
+	"tickler/bot/internal/language/grammar"
 )
 
 // startLife is how long marks count from a start that was named.
@@ -36,10 +38,20 @@ func (o *outline) findStart(d *draft, groups []group, now time.Time) ([]group, s
 		return groups, ""
 	}
 	clause := span{o.clauseStart(verb.from, groups), g.to}
-	thing := &outline{reading: o.reading, body: clause, cuts: []span{verb.span, g.span}}
+	thing := &outline{reading: o.reading, body: o.trimStart(clause, o.little), cuts: []span{verb.span, g.span}}
 	d.start = &Start{Title: thing.title(&Reference{}), At: start, Named: now}
 	o.cuts = append(o.cuts, clause)
 	return slices.Delete(groups, i, i+1), d.start.Title
+}
+
+// unbindStart makes "starts at 8" a time like any other where there is no series
+// for it to start.
+func (o *outline) unbindStart() {
+	i := slices.IndexFunc(o.phrases, func(p phrase) bool { return p.has(tagOpens) })
+	if i < 0 || slices.ContainsFunc(o.phrases, phrase.repeats) || o.any(tagBound) || o.any(tagUntil) {
+		return
+	}
+	o.phrases[i].facts = slices.DeleteFunc(slices.Clone(o.phrases[i].facts), func(f grammar.Fact) bool { return f.Tag == tagFrom })
 }
 
 // started finds the verb of a start and the index of its time, which is -1 if there

@@ -33,6 +33,7 @@ const (
 	tagRepeats  grammar.Tag = "repeats"
 	tagCron     grammar.Tag = "cron"
 	tagWeekday  grammar.Tag = "weekday"
+	tagFrom     grammar.Tag = "from"
 	tagUntil    grammar.Tag = "until"
 	tagAhead    grammar.Tag = "ahead"
 	tagMark     grammar.Tag = "mark"

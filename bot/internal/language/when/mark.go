@@ -65,8 +65,9 @@ func (s Spec) Began(now time.Time) (time.Time, bool) {
 
 // Begins reads it as a start in the present tense, which may have just passed.
 func (s Spec) Begins(now time.Time) (time.Time, bool) {
-	if t, ok := s.Began(now); ok && now.Sub(t) < 2*time.Hour {
-		return t, true
+	past, passed := s.Began(now)
+	if passed && now.Sub(past) < 2*time.Hour {
+		return past, true
 	}
 	r, doubt := s.resolver(Setting{Now: now})
 	if doubt != nil || s.doubt != nil || s.Repeats() {
@@ -76,6 +77,9 @@ func (s Spec) Begins(now time.Time) (time.Time, bool) {
 	times, doubt := r.moments()
 	if doubt != nil {
 		return time.Time{}, false
+	}
+	if passed && 2*now.Sub(past) < times[0].Sub(now) { // Vietnamese has no tense to tell them apart
+		return past, true
 	}
 	return times[0], true
 }
