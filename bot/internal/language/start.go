@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/language/grammar"
+	"tickler/bot/internal/language/when"
 )
 
 // startLife is how long marks count from a start that was named.
@@ -32,6 +33,9 @@ func (o *outline) findStart(d *draft, groups []group, now time.Time) ([]group, s
 	}
 	// Without a mark to count from it, "the talk starts at 2, remind me" names a time.
 	marked := slices.ContainsFunc(groups, func(g group) bool { return g.spec.Marked() })
+	if j := slices.IndexFunc(groups, func(g group) bool { return g.first().has(tagAfter) }); ok && j > i {
+		groups[j].spec.Question(when.NoClock, "") // from then, or from now?
+	}
 	alone := len(o.verbs) == 0 && len(groups) == 1 && o.blank(span{g.to, o.body.to})
 	inRequest := slices.ContainsFunc(o.verbs, func(v phrase) bool { return v.to <= verb.from && !o.paused(span{v.to, verb.from}) })
 	if !ok || !marked && !alone && (inRequest || present || verb.has(tagLoose)) {
