@@ -85,7 +85,8 @@ func (r *reading) clauses(run group, now time.Time) []group {
 		return []group{run}
 	}
 	event, own := run.phrases[:i:i], run.phrases[i+1:]
-	if first := r.specOf(now, event...); slices.ContainsFunc(own, joins) || first.Repeats() || !first.Clashes(r.specOf(now, own...)) {
+	first, second := r.specOf(now, event...), r.specOf(now, own...)
+	if slices.ContainsFunc(own, joins) || first.Repeats() || !first.HasTime() || !second.HasTime() || !first.Clashes(second) {
 		return []group{run}
 	}
 	return []group{{span: span{run.from, event[i-1].to}, phrases: event}, {span: span{own[0].from, run.to}, phrases: own}}
@@ -142,7 +143,7 @@ func (r *reading) runs(phrases []phrase, now time.Time) (runs []group) {
 			if last.to < p.from {
 				joint = r.match(r.joint, last.to)
 			}
-			if joint.to == p.from && r.continues(*last, p, now) {
+			if joint.to == p.from && r.continues(*last, joint, p, now) {
 				last.phrases, last.to = append(last.phrases, joint, p), p.to
 				continue
 			}
@@ -162,7 +163,7 @@ func (r *reading) runs(phrases []phrase, now time.Time) (runs []group) {
 }
 
 // continues says that a time adds to the run before it, rather than being another.
-func (r *reading) continues(run group, p phrase, now time.Time) bool {
+func (r *reading) continues(run group, joint, p phrase, now time.Time) bool {
 	first := run.first()
 	if p.has(tagInner) || first.has(tagInner) {
 		return false
@@ -187,6 +188,9 @@ func (r *reading) continues(run group, p phrase, now time.Time) bool {
 		return true
 	case next.Doubtful(): // "at 8 after dinner"
 		return !before.HasTime()
+	}
+	if !p.has(tagSoft) && !before.Doubtful() { // only the soft one may be another time
+		return joint.has(tagAnd) || !r.specOf(now, first).Clashes(next)
 	}
 	return !before.Clashes(next) && !before.Doubtful()
 }
