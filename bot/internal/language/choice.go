@@ -45,7 +45,7 @@ func (c *choice) consider(g group, rank standing) {
 		c.cuts = append(c.cuts, span{and.from, g.to})
 	case and.has(tagAnd) && rank >= inSubject && (has.Clashes(more) || more.HasDay() && !more.Repeats()):
 		c.takeAnother(g, and)
-	case !more.Repeats() && (g.first().has(tagBound) || more.Bounded() && has.Repeats()):
+	case !more.Repeats() && g.first().has(tagBound), more.Bounded() && has.Repeats() && (!more.Repeats() || !has.Clashes(more)):
 		c.takeBound(g)
 	case c.isEvent(g, rank):
 		c.event = &more // "my flight is on Friday at 6am, remind me at 9pm"

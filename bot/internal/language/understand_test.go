@@ -23,7 +23,7 @@ func TestAnAnswerThatComesLater(t *testing.T) {
 		{"remind me tomorrow to call Ann", 20 * time.Hour, "3pm", `ask "Call Ann" ?past answers`},
 		{"remind me friday to call Ann", 25 * time.Hour, "3pm", `remind 03-05T15:00`},
 		{"remind me in 30 minutes", 10 * time.Minute, "tea", `remind "Tea" 03-03T22:30 completes`},
-		{"the film started at 9:50", 10 * time.Minute, "remind me 90 minutes in", `remind "The film" 03-03T23:20`},
+		{"the film started at 9:50", 10 * time.Minute, "remind me 90 minutes in", `remind "Film" 03-03T23:20`},
 		{"the film started at 9:50", 13 * time.Hour, "remind me 90 minutes in", `ask ?mark`},
 	} {
 		_, memory := language.Understand(c.first, language.Situation{Now: start}, language.Memory{})

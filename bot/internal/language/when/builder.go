@@ -33,6 +33,8 @@ type phrase struct {
 	// list takes the points and bound the one point, in place of the Spec's own.
 	list  *[]point
 	bound *point
+	// window says that it runs from a clock time with no day up to another.
+	window bool
 	// target takes the amounts, once they have a unit.
 	target *length
 	amount float64
@@ -68,8 +70,29 @@ func (b *Builder) End() {
 	if b.target == &b.step && b.step.isZero() {
 		b.Question(TooOften, "")
 	}
+	if until := &b.repeat.until; b.window && until.hasDay() && until.hasClock() && !until.clock.precedes(b.repeat.from.clock) {
+		b.points = append(b.points, point{day: until.day}) // "between 1pm and 5pm tomorrow" is all on that day
+		until.day = day{}
+	}
 	b.takeStep(b.step)
 	b.phrase = phrase{}
+}
+
+func (b *Builder) until() {
+	rep := &b.repeat
+	b.window = b.bound == &rep.from && rep.from.hasClock() && !rep.from.hasDay() && !rep.until.hasDay()
+	b.bound, rep.ends = &rep.until, true
+}
+
+// and begins another point. In "starting Monday at 9 and 5", it shows that the 9
+// was the series' own.
+func (b *Builder) and() {
+	for _, bound := range []*point{&b.repeat.from, &b.repeat.until} {
+		if b.bound == nil && bound.hasDay() && bound.hasClock() && !b.HasHour() && !b.Exact() {
+			b.points, bound.clock = append(b.points, point{clock: bound.clock}), clock{}
+		}
+	}
+	b.apart, b.listed = true, true
 }
 
 // takeStep lets "every day, every 2 hours" mean the shorter step.

@@ -67,6 +67,12 @@ func (c clock) clashes(d clock) bool {
 // onFace is the minutes since 12 o'clock.
 func (c clock) onFace() int { return c.hour%12*60 + c.minute + c.past }
 
+// precedes says that it is earlier in the day than the other, however both are read.
+func (c clock) precedes(other clock) bool {
+	own, others := c.readings(), other.readings()
+	return len(own) > 0 && len(others) > 0 && minutesOf(own[len(own)-1]) < minutesOf(others[0])
+}
+
 func (c clock) valid() bool {
 	return c.hour <= 24 && c.minute < 60 && c.second < 60 && (c.half != am || c.hour <= 12)
 }

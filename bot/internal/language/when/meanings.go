@@ -90,10 +90,10 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"often":     func(b *Builder, f Fact) { b.repeat.often = f.Value },
 	"times":     func(b *Builder, f Fact) { b.repeat.times = f.Value },
 	"from":      func(b *Builder, _ Fact) { b.bound = &b.repeat.from },
-	"until":     func(b *Builder, _ Fact) { b.bound, b.repeat.ends = &b.repeat.until, true },
+	"until":     func(b *Builder, _ Fact) { b.until() },
 	"except":    func(b *Builder, _ Fact) { b.list, b.apart = &b.repeat.except, true },
 
-	"and":   func(b *Builder, _ Fact) { b.apart, b.listed = true, true },
+	"and":   func(b *Builder, _ Fact) { b.and() },
 	"comma": func(b *Builder, _ Fact) { b.listed = true },
 	"zone":  func(b *Builder, f Fact) { b.zone = f.Text },
 
