@@ -20,9 +20,10 @@ func (p phrase) repeats() bool { return p.has(tagStep) || p.has(tagRepeats) || p
 
 func (g group) first() phrase { return g.phrases[0] }
 
-// namesThing says that it is only the weekday of "the Sunday paper".
-func (g group) namesThing() bool {
-	return g.first().has(tagInner) && g.first().has(tagWeekday) && !g.spec.HasTime()
+// namesThing says that it is only the weekday of "cancel the Sunday paper". In
+// "for the Sunday service", it may be the day.
+func (r *reading) namesThing(g group) bool {
+	return g.first().has(tagInner) && g.first().has(tagWeekday) && !g.spec.HasTime() && g.from > 0 && r.match(r.little, g.from-1).isEmpty()
 }
 
 // specOf gathers what the phrases say about a time.

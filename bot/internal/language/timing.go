@@ -89,7 +89,7 @@ func (o *outline) timing(groups []group, now time.Time) when.Spec {
 			hints = append(hints, p)
 		}
 	}
-	if len(groups) == 1 && o.topic.isEmpty() && groups[0].namesThing() {
+	if len(groups) == 1 && o.topic.isEmpty() && o.namesThing(groups[0]) {
 		groups = nil
 	}
 	if len(groups) == 0 || len(groups) > mostGroups {
