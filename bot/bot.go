@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -63,11 +64,14 @@ type Bot struct {
 	courier   *deliver.Courier
 	speakers  speakers
 	opened    time.Time
+	mounted   bool
+	mountErr  atomic.Pointer[error]
 }
 
 // Open takes the data folder, and loads what is in it.
 func Open(ctx context.Context, o Options) (*Bot, error) {
 	b := &Bot{client: o.Client, log: o.Log, logText: o.Config.Log.ReminderText, opened: time.Now()}
+	b.mountErr.Store(new(error))
 	err := b.openData(ctx, o.Config.DataDir)
 	if err == nil {
 		err = b.assemble(ctx, o)
@@ -81,7 +85,7 @@ func Open(ctx context.Context, o Options) (*Bot, error) {
 func (b *Bot) assemble(ctx context.Context, o Options) (err error) {
 	b.folders = folders{files: b.client.Files(), botDir: o.Config.BotDir}
 	if path := o.Config.Nextcloud.MountPath; path != "" {
-		b.folders.files = nextcloud.Mount(path)
+		b.folders.files, b.mounted = nextcloud.Mount(path), true
 	}
 	if b.store, err = dialog.OpenStore(ctx, b.db); err != nil {
 		return err
@@ -124,6 +128,9 @@ func (b *Bot) Run(ctx context.Context) error {
 	defer stop()
 	parts.Go(func() { b.inbox.Run(ctx) })
 	parts.Go(func() { b.outbox.Run(ctx, handlers) })
+	if b.mounted {
+		parts.Go(func() { b.watchMount(ctx) })
+	}
 	waitUntil(ctx, catchUpFor, b.inbox.Idle)
 	return b.scheduler.Run(ctx)
 }
@@ -147,8 +154,10 @@ func (b *Bot) Healthy() error {
 	return nil
 }
 
-// Ready reports an error if Nextcloud cannot be reached, or reminders are held back.
-func (b *Bot) Ready() error { return errors.Join(b.inbox.Err(), b.scheduler.Held()) }
+// Ready reports an error if Nextcloud or its mount cannot be reached, or reminders are held back.
+func (b *Bot) Ready() error {
+	return errors.Join(b.inbox.Err(), *b.mountErr.Load(), b.scheduler.Held())
+}
 
 // Idle reports whether all that the bot has read is answered, and all that is due is sent.
 func (b *Bot) Idle() bool { return b.inbox.Idle() && !b.speakers.anySaving() && b.outbox.Depth() == 0 }

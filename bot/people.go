@@ -42,8 +42,10 @@ type guess struct {
 	err error
 }
 
-func (p *people) Allowed(user nextcloud.UserID) bool {
-	return len(p.config.Users) == 0 || slices.Contains(p.config.Users, string(user))
+func (p *people) Allowed(user nextcloud.UserID) bool { return mayUse(p.config, string(user)) }
+
+func mayUse(settings config.Config, user string) bool {
+	return len(settings.Users) == 0 || slices.Contains(settings.Users, user)
 }
 
 func (p *people) MayExecute(user nextcloud.UserID) bool {

@@ -52,7 +52,7 @@ func Status(ctx context.Context, settings config.Config, user string, out io.Wri
 		if err != nil {
 			return err
 		}
-		overview(table, standings, deliver.Deliveries(waiting), settings.Zone)
+		overview(table, standings, deliver.Deliveries(waiting), settings)
 		return table.Flush()
 	}
 	records, err := outbox.NewJournal(db).OfOwner(ctx, user)
@@ -63,14 +63,14 @@ func Status(ctx context.Context, settings config.Config, user string, out io.Wri
 	if at < 0 {
 		return fmt.Errorf("no CRON.md of user %q has been read; ids are case-sensitive", user)
 	}
-	if len(settings.Users) > 0 && !slices.Contains(settings.Users, user) {
+	if !mayUse(settings, user) {
 		fmt.Fprintln(table, "Suspended: this user is not in TICKLER_USERS.")
 	}
 	details(table, standings[at], deliver.Deliveries(records), settings.Log.ReminderText)
 	return table.Flush()
 }
 
-func overview(out io.Writer, standings []scheduler.Standing, waiting []deliver.Delivery, zone *time.Location) {
+func overview(out io.Writer, standings []scheduler.Standing, waiting []deliver.Delivery, settings config.Config) {
 	undelivered := map[scheduler.Owner]int{}
 	for _, d := range waiting {
 		if !d.Nag {
@@ -82,10 +82,14 @@ func overview(out io.Writer, standings []scheduler.Standing, waiting []deliver.D
 		var next time.Time
 		for _, e := range s.Jobs {
 			if !e.Next.IsZero() && (next.IsZero() || e.Next.Before(next)) {
-				next = e.Next.In(zone)
+				next = e.Next.In(settings.Zone)
 			}
 		}
-		fmt.Fprintf(out, "%s\t%d\t%d\t%d\t%s\n", s.Owner, len(s.Jobs), len(s.Problems), undelivered[s.Owner], moment(next))
+		when := moment(next)
+		if !mayUse(settings, string(s.Owner)) {
+			when = "suspended"
+		}
+		fmt.Fprintf(out, "%s\t%d\t%d\t%d\t%s\n", s.Owner, len(s.Jobs), len(s.Problems), undelivered[s.Owner], when)
 	}
 }
 

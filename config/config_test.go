@@ -161,6 +161,13 @@ func TestPathsStartAtTheFile(t *testing.T) {
 	}
 }
 
+func TestValuesAsPeopleWriteThem(t *testing.T) {
+	c, err := Load(write(t, "data_dir = '~'\nlisten = 'off'\ntimezone = 'europe/berlin'\nassistant.users = []"), []string{"HOME=/home/bot"})
+	if err != nil || c.DataDir != "/home/bot" || c.Listen != "" || c.Zone.String() != "Europe/Berlin" || c.AssistantUsers != nil {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
 func TestMistakesAreNamed(t *testing.T) {
 	for _, test := range []struct{ file, variable, want string }{
 		{file: `colour = "red"`, want: "colour is not a setting"},
@@ -199,6 +206,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		{variable: "TICKLER_SMTP_URL=smtp://b:70000", want: "port"},
 		{variable: "TICKLER_SMTP_URL=smtp://b", want: "needs TICKLER_SMTP_FROM"},
 		{variable: "TICKLER_SMTP_PASSWORD=hunter2", want: "needs a user"},
+		{variable: "TICKLER_SMTP_FROM=smtp://a:hunter2@b", want: "not a URL"},
+		{file: `data_dir = "$HOME/data"`, want: "not expanded"},
 		{variable: "TICKLER_SMTP_FROM=bot", want: "not an email address"},
 		{variable: "TICKLER_ASSISTANT_COMMAND=llm hunter2 | tee", want: "no shell runs it"},
 		{variable: "TICKLER_ASSISTANT_COMMAND=llm 'hunter2", want: "unclosed quote"},

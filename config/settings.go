@@ -13,6 +13,8 @@ import (
 	"time"
 	"unicode"
 
+	"tickler/scheduler/rule"
+
 	"github.com/mattn/go-shellwords"
 )
 
@@ -50,7 +52,7 @@ var settings = []setting{
 	{"assistant.model", "TICKLER_ASSISTANT_MODEL", plain, func(c *Config, v value) error { return assign(&c.Assistant.Model, v) }},
 	{"assistant.api_key", "TICKLER_ASSISTANT_API_KEY", secret, func(c *Config, v value) error { return assign(&c.Assistant.APIKey, v) }},
 	{"assistant.timeout", "TICKLER_ASSISTANT_TIMEOUT", plain, setTimeout},
-	{"assistant.users", "TICKLER_ASSISTANT_USERS", list, func(c *Config, v value) error { return v.userIDs(&c.AssistantUsers) }},
+	{"assistant.users", "TICKLER_ASSISTANT_USERS", list, setAssistantUsers},
 	{"log.format", "TICKLER_LOG_FORMAT", plain, setLogFormat},
 	{"log.level", "TICKLER_LOG_LEVEL", plain, setLogLevel},
 	{"log.reminder_text", "TICKLER_LOG_REMINDER_TEXT", plain, setReminderText},
@@ -77,7 +79,10 @@ func (v value) path(to *string) error {
 	if err := assign(to, v); err != nil {
 		return err
 	}
-	if rest, ok := strings.CutPrefix(*to, "~/"); ok {
+	if strings.HasPrefix(*to, "$") {
+		return errors.New("variables are not expanded in it: write the path out, or start it with ~/")
+	}
+	if rest, ok := strings.CutPrefix(*to+"/", "~/"); ok {
 		if v.home == "" {
 			return errors.New("there is no home folder for ~ to stand for")
 		}
@@ -122,6 +127,13 @@ func (v value) userIDs(to *[]string) error {
 	return nil
 }
 
+func setAssistantUsers(c *Config, v value) error {
+	if v.text == "" && len(v.items) == 0 { // nobody, as by default
+		return nil
+	}
+	return v.userIDs(&c.AssistantUsers)
+}
+
 func setBotDir(c *Config, v value) error {
 	if strings.ContainsAny(v.text, `/\`) || v.text == "." || v.text == ".." {
 		return fmt.Errorf("%q must be one folder name, not a path", v.text)
@@ -130,8 +142,8 @@ func setBotDir(c *Config, v value) error {
 }
 
 func setZone(c *Config, v value) error {
-	zone, ok := namedZone(v.text)
-	if !ok {
+	zone, err := rule.LoadZone(v.text)
+	if err != nil {
 		return fmt.Errorf("%q is not a time zone: use a name such as Europe/Berlin", v.text)
 	}
 	c.Zone = zone
@@ -139,6 +151,9 @@ func setZone(c *Config, v value) error {
 }
 
 func setListen(c *Config, v value) error {
+	if strings.EqualFold(v.text, "off") {
+		return nil
+	}
 	_, port, _ := net.SplitHostPort(v.text)
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 		return fmt.Errorf("%q must be an address and a port, such as 127.0.0.1:8080, or :8080 for every address", v.text)
@@ -183,7 +198,9 @@ func setSender(c *Config, v value) error {
 
 func emailAddress(text string) (string, error) {
 	address, err := mail.ParseAddress(text)
-	if err != nil {
+	if err != nil && strings.Contains(text, "://") { // which may hold a password
+		return "", errors.New("it must be an email address, not a URL")
+	} else if err != nil {
 		return "", fmt.Errorf("%q is not an email address", text)
 	}
 	return address.Address, nil

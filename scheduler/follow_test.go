@@ -2,6 +2,7 @@ package scheduler
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"sync"
 	"testing"
@@ -266,6 +267,27 @@ func TestAnOldEditorTab(t *testing.T) {
 	})
 }
 
+func TestADeliveredOneOffCanBeTypedAgain(t *testing.T) {
+	tea := job("tea", "1 10 * * *", once)
+	running(t, tea, func(w *world) {
+		w.wait(3 * time.Minute)
+		w.want("tea Mar 1 10:01")
+		w.save(tea)
+		w.wantReports()
+		w.wantJobs()
+
+		w.save(strings.Replace(tea, `prompt = "tea"`, `prompt = "coffee"`, 1))
+		w.wantReports("+tea")
+		w.save("")
+		w.wantReports("-tea")
+
+		w.leap(time.Now().Add(13 * time.Hour))
+		w.wait(time.Minute)
+		w.save(tea)
+		w.wantReports("+tea")
+	})
+}
+
 func TestAHandEditFirstSeenDuringAWriteIsReported(t *testing.T) {
 	running(t, job("a", "0 9 * * *"), func(w *world) {
 		save := sync.OnceFunc(func() {
@@ -292,5 +314,16 @@ func TestANewUsersFolderIsReported(t *testing.T) {
 		w.wait(time.Minute)
 		w.save(job("a", "0 9 * * *"))
 		w.wantReports("+a")
+	})
+}
+
+func TestAFirstFileIsNoNewDatabase(t *testing.T) {
+	run(t, func(w *world) {
+		w.start()
+		w.wait(time.Hour)
+		copied := fmt.Sprint(time.Now().AddDate(0, -4, 0).Unix())
+		w.save(job(copied, "0 9 1 1 *"))
+		w.wantReports("+" + copied)
+		w.want()
 	})
 }

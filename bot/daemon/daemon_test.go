@@ -192,3 +192,27 @@ func TestStuckBotIsReported(t *testing.T) {
 		t.Errorf("got %v, and the log\n%s", err, &log)
 	}
 }
+
+func TestAMissingMountIsNotReady(t *testing.T) {
+	server := standin.New(standin.Options{})
+	server.AddUser(standin.User{ID: "bot", Password: "hunter2"})
+	web := httptest.NewServer(server)
+	defer web.Close()
+	c := config.Config{
+		Nextcloud: config.Nextcloud{URL: web.URL, User: "bot", AppPassword: "hunter2", MountPath: t.TempDir()},
+		BotDir:    "tickler", DataDir: t.TempDir(), Zone: time.UTC, Listen: freeAddress(t),
+	}
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	var running errgroup.Group
+	running.Go(func() error { return Run(ctx, c, io.Discard) })
+	eventually(t, "/healthz", func() bool { return Probe(ctx, c.Listen) == nil })
+	eventually(t, "word of the mount", func() bool {
+		status, body := get(t, "http://"+c.Listen+"/readyz")
+		return status == http.StatusServiceUnavailable && strings.Contains(body, "the mount is gone")
+	})
+	stop()
+	if err := running.Wait(); err != nil {
+		t.Error(err)
+	}
+}

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -26,7 +27,13 @@ func checkCommand() *cobra.Command {
 		Long: `Check reads a CRON.md, or standard input if FILE is -, and needs no server.
 It exits 1 if a problem keeps a job from running. Warnings exit 0.`,
 		Example: "  tickler check --tz Europe/Berlin CRON.md",
-		Args:    cobra.ExactArgs(1),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("check takes one file, as in: tickler check CRON.md")
+			}
+			return nil
+		},
+		PreRun: untrapSignals,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			now, zone, err := timeOfCheck(nowFlag, zoneFlag)
 			if err != nil {
@@ -92,6 +99,9 @@ func printCheck(out io.Writer, path string, checked scheduler.Checked) error {
 		}
 		if job.Job.Execute {
 			marks += " (for the assistant)"
+		}
+		if !job.Job.Talk && !job.Job.Email {
+			marks += " (not sent anywhere)"
 		}
 		if job.Job.Disabled {
 			marks += " (disabled)"

@@ -65,6 +65,9 @@ and keeps each person's reminders in a CRON.md file that they can edit.`,
 	return root
 }
 
+// untrapSignals is for a command that has nothing to tidy up, and may be blocked on its input.
+func untrapSignals(*cobra.Command, []string) { signal.Reset() }
+
 func buildVersion() string {
 	if version != "" {
 		return version

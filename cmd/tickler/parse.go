@@ -42,6 +42,7 @@ With --jsonl it answers each line of standard input with one line. A line has
 		Example: `  tickler parse "remind me tomorrow at 3pm to call the dentist"
   tickler parse --tz Asia/Ho_Chi_Minh "9h sáng mai họp team"
   echo '{"text":"3pm","history":["remind me tomorrow to call Ann"]}' | tickler parse --jsonl`,
+		PreRun: untrapSignals,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if lines == (len(args) > 0) {
 				return errors.New("give either a message or --jsonl (see tickler parse --help)")
@@ -137,7 +138,10 @@ func parseLine(line []byte, tooLong bool, in parseInput) (bot.Parsed, error) {
 	if tooLong {
 		return bot.Parsed{}, fmt.Errorf("longer than %d MiB", longestLine>>20)
 	}
-	if err := json.Unmarshal(bytes.TrimPrefix(line, []byte("\uFEFF")), &in); err != nil {
+	err := json.Unmarshal(bytes.TrimPrefix(line, []byte("\uFEFF")), &in)
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return bot.Parsed{}, fmt.Errorf("%s cannot be a JSON %s", cmp.Or(mistyped.Field, "a line"), mistyped.Value)
+	} else if err != nil {
 		return bot.Parsed{}, fmt.Errorf(`not a JSON object with "text": %w`, err)
 	}
 	return in.parse()

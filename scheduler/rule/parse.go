@@ -24,7 +24,7 @@ var (
 	minuteField = field{name: "minute", max: 59, stepped: true,
 		mend: `write 0 to 59, as in "30", "0,30" or "*/15"; for a longer step use every = "90m"`}
 	hourField = field{name: "hour", max: 23, stepped: true,
-		mend: `write 0 to 23, as in "9", "9-17" or "*/2"; for a longer step use every = "36h"`}
+		mend: `write 0 (midnight) to 23, as in "9", "9-17" or "*/2"; for a longer step use every = "36h"`}
 	dayField = field{name: "day", min: 1, max: 31,
 		mend: `write 1 to 31, or L for the month's last day; for a longer step use every = "45d"`}
 	monthField = field{name: "month", min: 1, max: 12,

@@ -64,7 +64,8 @@ func describe(v wording.Voice, e scheduler.Entry, remarks ...string) string {
 		holds  bool
 		phrase wording.Phrase
 	}{
-		{job.Execute, wording.MarkAssistant}, {job.Email, wording.MarkEmail}, {job.Nag > 0 && !e.Fired, wording.MarkNag}, {e.Unsaved, wording.MarkUnsaved},
+		{job.Execute, wording.MarkAssistant}, {job.Email, wording.MarkEmail}, {!job.Talk && !job.Email, wording.MarkNowhere},
+		{job.Nag > 0 && !e.Fired, wording.MarkNag}, {e.Unsaved, wording.MarkUnsaved},
 	} {
 		if mark.holds {
 			about = append(about, v.Say(mark.phrase))

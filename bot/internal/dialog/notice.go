@@ -23,7 +23,11 @@ func Notice(v wording.Voice, r scheduler.Report, mayExecute bool) (text string, 
 	}{{r.Added, wording.Added}, {r.Changed, wording.Changed}} {
 		for _, e := range group.entries {
 			e.Job.Execute = e.Job.Execute && mayExecute
-			lines = append(lines, "- "+v.Say(group.phrase, describe(v, e)))
+			var remarks []string
+			if ids := e.Job.Addressees; len(ids) > 0 {
+				remarks = append(remarks, v.Say(wording.ForWhom, v.Title(v.And(ids))))
+			}
+			lines = append(lines, "- "+v.Say(group.phrase, describe(v, e, remarks...)))
 		}
 	}
 	for _, e := range r.Removed {

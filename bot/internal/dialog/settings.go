@@ -38,7 +38,7 @@ func (c *chat) changeSettings() {
 
 func (c *chat) sayWhatMoves() {
 	jobs := c.world.Jobs(c.speaker)
-	if slices.ContainsFunc(jobs, func(e scheduler.Entry) bool { return e.Job.Schedule.Zone == "" }) {
+	if slices.ContainsFunc(jobs, func(e scheduler.Entry) bool { return e.Job.Schedule.Zone == "" && !e.Job.Schedule.Once }) {
 		c.say(wording.RepeatsFollow)
 	}
 	if slices.ContainsFunc(jobs, func(e scheduler.Entry) bool { return e.Job.Schedule.Once && !e.Next.IsZero() }) {

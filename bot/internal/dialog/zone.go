@@ -108,7 +108,7 @@ func (c *chat) useZone(name string, announce bool) {
 		c.say(wording.AskCity)
 		return
 	}
-	c.keepPace(c.voice.Now.Location(), zone)
+	c.holdStill(c.voice.Now.Location(), zone)
 	c.settings.Zone, c.voice.Now = zone.String(), c.voice.Now.In(zone)
 	c.edit(c.speaker).Settings.Zone = c.settings.Zone
 	if announce {
@@ -125,14 +125,20 @@ func (c *chat) useZone(name string, announce bool) {
 	}
 }
 
-// keepPace restates the start of each "every 2 hours" in a new zone, since it goes by no clock.
-func (c *chat) keepPace(from, to *time.Location) {
+// holdStill keeps what goes by no clock at its moment, as the speaker's zone changes.
+func (c *chat) holdStill(from, to *time.Location) {
 	for _, e := range c.world.Jobs(c.speaker) {
-		job, s := e.Job, e.Job.Schedule
-		if s.Zone != "" || !slices.Contains([]rule.Unit{rule.Minutes, rule.Hours}, s.Every.Unit) {
-			continue
+		job := e.Job
+		switch s := &job.Schedule; {
+		case s.Zone != "" || from.String() == to.String():
+		case s.Once && !e.Next.IsZero() && c.settings.Zone != "": // under a guess, it was meant in the true zone
+			s.Zone = from.String()
+			if s.Year == 0 && len(s.Cron) == 1 && !s.Lunar && s.Before.IsZero() {
+				s.Year = e.Next.Year() // since it now counts anew
+			}
+		case (s.Every.Unit == rule.Minutes || s.Every.Unit == rule.Hours) && !s.Start.IsZero():
+			s.Start = rule.LocalOf(rule.Instant(s.Start.Date, s.Start.Clock, from).In(to))
 		}
-		job.Schedule.Start = rule.LocalOf(rule.Instant(s.Start.Date, s.Start.Clock, from).In(to))
 		if !job.Equal(e.Job) {
 			edit := c.edit(c.speaker)
 			edit.Changes = append(edit.Changes, scheduler.Change{ID: e.ID, Old: &e.Job, New: &job})

@@ -93,7 +93,7 @@ func Advice(err error) string {
 	case errors.Is(err, nextcloud.ErrNoTalk):
 		return "Talk is the app `spreed`: see Apps in Nextcloud's settings"
 	case errors.Is(err, nextcloud.ErrUnavailable):
-		return "check NEXTCLOUD_URL, that the server is up, and HTTPS_PROXY if you need a proxy"
+		return "check NEXTCLOUD_URL, that the server is up and not in maintenance, and HTTPS_PROXY if you need a proxy"
 	}
 	return "set NEXTCLOUD_URL to what your browser shows before /index.php or /apps"
 }

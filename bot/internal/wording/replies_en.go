@@ -81,6 +81,7 @@ const (
 	ByWhom        Phrase = "set by %s"
 	InRoom        Phrase = "in %s"
 	MarkAssistant Phrase = "by the assistant"
+	MarkNowhere   Phrase = "not sent anywhere"
 	MarkEmail     Phrase = "by email"
 	MarkNag       Phrase = "until done"
 	MarkUnsaved   Phrase = "not saved yet"

@@ -73,6 +73,7 @@ var vietnameseReplies = map[Phrase]string{
 	ByWhom:        "do %s đặt",
 	InRoom:        "trong nhóm %s",
 	MarkAssistant: "trợ lý làm",
+	MarkNowhere:   "không gửi đi đâu",
 	MarkEmail:     "qua email",
 	MarkNag:       "đến khi xong",
 	MarkUnsaved:   "chưa lưu được",

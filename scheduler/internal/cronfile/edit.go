@@ -2,6 +2,7 @@ package cronfile
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -65,12 +66,13 @@ func writeLines(indent string, lines []string) string {
 
 // setPairs makes t hold those of the wanted keys that are stale. Given a job's
 // faults, it also rewrites the pairs that they blame, and disarms garbled lines.
+// What the user would lose by a rewrite stays as a comment.
 func (d *document) setPairs(t table, wanted []written, stale func(int) bool, faults []fault) (edits []edit) {
 	blamed := map[int]bool{}
 	for _, f := range faults {
 		blamed[f.at] = blamed[f.at] || isFatal(f)
 	}
-	present, kept := make([]bool, len(wanted)), false
+	present, kept, broken := make([]bool, len(wanted)), false, slices.ContainsFunc(faults, isFatal)
 	for n, p := range t.pairs {
 		i := slices.IndexFunc(wanted, func(w written) bool { return w.key == p.key })
 		faulty := blamed[p.start] || faults != nil && p.fault != nil
@@ -79,8 +81,10 @@ func (d *document) setPairs(t table, wanted []written, stale func(int) bool, fau
 			kept = true
 		case i >= 0 && !present[i] && wanted[i].toml != "":
 			kept = true
-			if p.fault != nil && !t.inline {
-				edits = append(edits, edit{p.span, p.key + " = " + wanted[i].toml})
+			if !t.inline && (broken || p.fault != nil || commentedList.MatchString(d.text[p.valueAt:p.end])) {
+				indent := d.text[d.lineAt(p.start).start:p.start]
+				edits = append(edits, insert(p.start, p.key+" = "+wanted[i].toml+"\n"+indent))
+				edits = append(edits, d.commentOut(p.span)...)
 			} else {
 				edits = append(edits, edit{span{p.valueAt, p.end}, wanted[i].toml})
 			}
@@ -88,10 +92,8 @@ func (d *document) setPairs(t table, wanted []written, stale func(int) bool, fau
 			edits = append(edits, d.removeItem(p.span, skipFiller(d.text, t.pairs[n-1].end))...)
 		case t.inline:
 			edits = append(edits, d.removeItem(p.span, skipFiller(d.text, p.end))...)
-		case faulty:
-			for at := p.start; at < p.end; at = nextLine(d.text, at) {
-				edits = append(edits, insert(at, "# "))
-			}
+		case faulty || broken:
+			edits = append(edits, d.commentOut(p.span)...)
 		default:
 			edits = append(edits, d.removeLines(p.span))
 		}
@@ -107,6 +109,15 @@ func (d *document) setPairs(t table, wanted []written, stale func(int) bool, fau
 	}
 	if pairs := writePairs(missing); len(pairs) > 0 {
 		edits = append(edits, d.appendPairs(t, pairs, kept))
+	}
+	return edits
+}
+
+var commentedList = regexp.MustCompile(`^\[(?s:.*)[\s,\[]#`)
+
+func (d *document) commentOut(part span) (edits []edit) {
+	for at := part.start; at < part.end; at = nextLine(d.text, at) {
+		edits = append(edits, insert(at, "# "))
 	}
 	return edits
 }

@@ -100,11 +100,32 @@ func readJob(t table, owner string) (Job, []fault) {
 	err := d.Validate()
 	if err == nil && d.prompt == "" {
 		err = keyError{"prompt", errNoText}
+	} else if err == nil {
+		err = surprise(d.Schedule)
 	}
 	if err != nil {
 		faults = append(faults, fault{t.offsetOf(err), err})
 	}
 	return d.Job, faults
+}
+
+// surprise warns of a valid schedule that will hardly do what was meant.
+func surprise(s rule.Schedule) error {
+	if !s.Start.IsZero() && !s.Start.HasClock && !s.Every.IsZero() && s.Every.Unit != rule.Minutes && s.Every.Unit != rule.Hours {
+		return keyError{"start", warning(`it has no time of day, so that of the save is used; add one, as in "` + s.Start.Date.String() + `T09:00"`)}
+	}
+	for _, expression := range s.Cron {
+		if !s.Once {
+			break
+		}
+		switch p, _ := rule.ParseCron(expression); {
+		case p.Days != 0 && p.Weekdays != 0:
+			return keyError{"cron", warning("it fires on that day or that weekday, whichever comes first; write * for the weekday")}
+		case p.Months.Len() == 1 && p.Days.Len()*p.Hours.Len()*p.Minutes.Len() > 1:
+			return keyError{"cron", warning(`a one-off fires only at the first of these times; for each, write a list such as ["0 9 5 3 *", "0 17 5 3 *"]`)}
+		}
+	}
+	return nil
 }
 
 func misplaced(p pair) error {

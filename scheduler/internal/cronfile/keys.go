@@ -156,9 +156,11 @@ var settingKeys = keys[Settings]{
 		}},
 }
 
-// tidyCron also undoes the dash that a phone makes of the hyphen in 1-5.
+// typing undoes the dash that a phone makes of the hyphen in 1-5, and the space after a comma.
+var typing = strings.NewReplacer("–", "-", ", ", ",")
+
 func tidyCron(expression string) string {
-	return strings.ReplaceAll(strings.Join(strings.Fields(expression), " "), "–", "-")
+	return typing.Replace(strings.Join(strings.Fields(expression), " "))
 }
 
 func parseZone(name string) (string, error) {
@@ -170,7 +172,7 @@ func parseZone(name string) (string, error) {
 
 func parseRoom(token string) (string, error) {
 	if _, last, isLink := strings.Cut(token, "/call/"); isLink {
-		token, _, _ = strings.Cut(last, "#")
+		token = last[:strings.IndexAny(last+"#", "#?/")]
 	}
 	if !isPlain(token, "_-") {
 		return "", fmt.Errorf("%s is not a room's token; write the last part of the conversation's link", cite(token))
@@ -202,7 +204,7 @@ func parseDuration(text string) (time.Duration, error) {
 // readTarget reads a list of `surface` or `surface:channel`.
 func (d *draft) readTarget(v value) error {
 	lists, err := listOf(v, func(text string) (string, error) { return text, nil })
-	if len(lists) == 0 {
+	if strings.Trim(strings.Join(lists, ""), ", ") == "" {
 		return err
 	}
 	d.Talk = false

@@ -25,7 +25,7 @@ var (
 	errTooMany  = errors.New("the file has more than the limit of 2,000 jobs; remove some")
 	errTooLong  = errors.New("the text is longer than the limit of 4,000 characters; shorten it")
 
-	errEmpty   = errors.New("the file is empty; jobs go between a line ```toml and a line ```")
+	errEmpty   = errors.New("the file is missing or empty; jobs go between a line ```toml and a line ```")
 	errNoBlock = errors.New("the file has no toml block; put a line ```toml above the jobs, and a line ``` below them")
 	errStray   = warning("this job is outside the first toml block, so it does not run; move it, and any that follow it, into that block")
 )
@@ -147,6 +147,11 @@ func (r *reader) readEntry(t table, owner string) {
 	}
 	r.file.Entries = append(r.file.Entries, entry)
 	r.report(job.Name, faults...)
+	for _, extra := range t.extras {
+		// Such a table may well have a note or a link of its own.
+		extra.pairs = slices.DeleteFunc(slices.Clone(extra.pairs), func(p pair) bool { return p.key == "note" || p.key == "link" })
+		r.report(job.Name, strayKeys(extra)...)
+	}
 }
 
 // strayKeys warns of our keys in a table that is not ours.

@@ -277,6 +277,7 @@ func TestAFaultStaysWithItsJob(t *testing.T) {
 func TestWarningsStopNoJob(t *testing.T) {
 	for more, words := range map[string]string{
 		"enable = false": "did you mean enabled?", "corn = '* * * * *'": "did you mean cron?",
+		"lunar = true": `did you mean calendar = "lunar"?`, "disabled = true": "did you mean enabled = false?",
 		"tz = 'UTC'": "did you mean timezone?", "language = 'vi'": "top of the block",
 	} {
 		f := parse(block(entry("a") + more + "\n"))
@@ -284,6 +285,13 @@ func TestWarningsStopNoJob(t *testing.T) {
 			t.Errorf("%s: got %q", more, names(f))
 		}
 	}
+	for schedule, words := range map[string]string{
+		"cron = '0 9 12 3 fri'\nonce = true": "whichever comes first", "cron = '0 9, 17 5 3 *'\nonce = true": "only at the first",
+		"start = 2027-03-02\nevery = '1w'": "no time of day",
+	} {
+		wantProblem(t, parse(block("[[jobs]]\n"+schedule+"\nname = 'a'\nprompt = 'p'\n")), 3, words, true)
+	}
+	wantProblem(t, parse(block(entry("a")+"[jobs.more]\nenabled = false\n")), 7, "no effect", true)
 	wantProblem(t, parse(block("[settings]\ntimezone = 'UTC'\n")), 3, "no effect", true)
 	wantProblem(t, parse(block("")+entry("a")), 3, "outside", true)
 	wantProblem(t, parse(entry("a")+block("")), 1, "outside", true)

@@ -11,9 +11,13 @@ var istotaKeys = []string{"model", "effort", "type"}
 
 // synonyms are what people write when they guess at a key.
 var synonyms = map[string]string{
-	"tz": "timezone", "zone": "timezone", "lang": "language", "schedule": "cron", "interval": "every",
-	"text": "prompt", "message": "prompt", "disabled": "enabled", "active": "enabled", "paused": "paused_until",
-	"end": "until", "conversation_token": "room", "output_target": "target",
+	"tz": "timezone", "zone": "timezone", "lang": "language", "interval": "every",
+	"schedule": "cron", "time": "cron", "date": "cron", "at": "cron", "when": "cron",
+	"text": "prompt", "message": "prompt", "active": "enabled", "except": "skip", "conversation_token": "room", "output_target": "target",
+	"from": "start", "startdate": "start", "end": "until", "enddate": "until", "expires": "until", "count": "until",
+	// These need another value too.
+	"disabled": "enabled = false", "paused": "enabled = false", "repeat": "once = true",
+	"lunar": `calendar = "lunar"`, "email": `target = "email"`,
 }
 
 // canonical returns a key as we spell it: Paused-Until is paused_until.
@@ -35,9 +39,9 @@ func canonical(spelled string) string {
 	return squeezed
 }
 
-// meant returns the key that an unknown one looks like a slip of, if any.
+// meant returns the key, or the line, that an unknown one looks like a slip of, if any.
 func (ks keys[T]) meant(unknown string) string {
-	if ks.has(synonyms[unknown]) {
+	if key, _, _ := strings.Cut(synonyms[unknown], " "); ks.has(key) {
 		return synonyms[unknown]
 	}
 	if !slices.Contains(istotaKeys, unknown) {

@@ -41,7 +41,7 @@ func Add(content []byte, owner string, jobs ...Job) ([]byte, error) {
 }
 
 // Replace makes the entry at each index say its job, and touches only the keys
-// that differ. In a broken entry it turns what cannot be read into comments.
+// that differ. In a broken entry it turns what it replaces, or cannot read, into comments.
 func Replace(content []byte, owner string, jobs map[int]Job) ([]byte, error) {
 	indexes := slices.Sorted(maps.Keys(jobs))
 	d, err := openAt(content, indexes...)

@@ -113,8 +113,19 @@ func TestReplaceTouchesOnlyWhatDiffers(t *testing.T) {
 
 func TestReplaceMendsABrokenEntry(t *testing.T) {
 	const before = "[jobs]\nname = \"reminder-a\"\ncron = \"0 25 * * *\" # nine\nprompt = \"Stretch\"\noops\nand more\ncommand = \"ls\"\n"
-	want := replacing("[jobs]", "[[jobs]]", "25", "9", "oops", "# oops", "and", "# and", "command", "# command")(before)
+	want := replacing("[jobs]", "[[jobs]]", "cron", "cron = \"0 9 * * *\"\n# cron", "oops", "# oops", "and", "# and", "command", "# command")(before)
 	wantFile(t, block(want))(Replace([]byte(block(before)), owner, map[int]Job{0: daily("reminder-a", "Stretch")}))
+}
+
+func TestReplaceKeepsWhatItWouldOverwrite(t *testing.T) {
+	const head = "[[jobs]]\nname = \"reminder-a\"\n"
+	const cron, prompt = "cron = \"0 9 * * *\"\n", "prompt = \"Send this exact message: @linh Reminder: Stretch\"\n"
+	for before, want := range map[string]string{
+		"cron = '0 99 * * *'\nprompt = 'New words'\n": cron + "# cron = '0 99 * * *'\n" + prompt + "# prompt = 'New words'\n",
+		"cron = [\n# why\n'0 8 * * *']\n" + prompt:    cron + "# cron = [\n# # why\n# '0 8 * * *']\n" + prompt,
+	} {
+		wantFile(t, block(head+want))(Replace([]byte(block(head+before)), owner, map[int]Job{0: daily("reminder-a", "Stretch")}))
+	}
 }
 
 func TestRemoveKeepsCommentsAndCopies(t *testing.T) {
@@ -131,7 +142,7 @@ func TestSet(t *testing.T) {
 		"":                                 "timezone = \"Europe/Berlin\"\n",
 		entry("a"):                         "timezone = \"Europe/Berlin\"\n\n" + entry("a"),
 		"TimeZone = 'UTC' # home\n":        "TimeZone = \"Europe/Berlin\" # home\n",
-		"timezone: Berlin\n":               "timezone = \"Europe/Berlin\"\n",
+		"timezone: Berlin\n":               "timezone = \"Europe/Berlin\"\n# timezone: Berlin\n",
 		"language = 'vi'\n\n" + entry("a"): "language = 'vi'\ntimezone = \"Europe/Berlin\"\n\n" + entry("a"),
 	} {
 		wantFile(t, block(want))(Set([]byte(block(before)), berlin))

@@ -129,7 +129,7 @@ func (d *draft) resolve(c Change) (*slot, *cronfile.Job, error) {
 		if s.spent() && job.Schedule.Equal(current.Schedule) {
 			return nil, nil, ErrGone
 		}
-	case c.Old != nil && (c.Old.Schedule.Equal(job.Schedule) || !d.book.buried(*c.Old)):
+	case c.Old != nil && (c.Old.Schedule.Equal(job.Schedule) || !d.book.buried(*c.Old, time.Time{})):
 		return nil, nil, ErrGone
 	}
 	same := current != nil && job.Equal(*current)

@@ -15,6 +15,8 @@ import (
 const (
 	tombstoneAge  = 30 * 24 * time.Hour
 	maxTombstones = cronfile.MaxJobs
+	// reuseAfter is when a delivered one-off that would match again, such as "0 9 * * *", is typed anew.
+	reuseAfter = 12 * time.Hour
 )
 
 // earliestDate is the first time that is taken for a date, rather than for any number.
@@ -35,6 +37,9 @@ type Sighting struct {
 
 // watchLag is the longest that a save goes unnoticed while the file is watched.
 const watchLag = time.Minute
+
+// firstScan is how long a start may take to read every file.
+const firstScan = 10 * time.Minute
 
 // savedAt returns when the version was saved: its modification time, clamped
 // between the previous read and now.
@@ -66,6 +71,7 @@ type follower struct {
 	saved    time.Time
 	now      time.Time
 	first    bool // no version has been usable before
+	newFile  bool // and that is no sign of a new database
 }
 
 // Follow returns the book after a version of the file. What the waiting edits
@@ -73,6 +79,7 @@ type follower struct {
 // by hand, and is kept for the next report.
 func (b Book) Follow(v Version, waiting []Edit, seen Sighting) Book {
 	f := follower{Book: b.withOwnHead(), version: v, from: b.zone(), saved: seen.savedAt(b.ReadAt), now: seen.Now, first: !b.Followed}
+	f.newFile = seen.savedSinceStart() && seen.Modified.Sub(seen.Started) > firstScan
 	f.Hash, f.ReadAt, f.Unusable, f.Problems = v.Hash, seen.Began, !v.Usable, slices.Clone(v.Problems)
 	if !v.Usable {
 		if v.Hash == missingHash && f.first {
@@ -205,12 +212,12 @@ func (f *follower) appeared(job cronfile.Job) *Record {
 	cut := f.ToldJobs[id]
 	f.noteChange(id, nil)
 	switch {
-	case f.buried(job):
+	case f.buried(job, f.now.Add(-reuseAfter)), f.buried(job, time.Time{}) && newRecord(id, job, f.to, f.saved).Next == 0:
 		delete(f.ToldJobs, id)
 		return &Record{ID: id, Job: pack(job), State: Spent}
 	case cut != nil && !cut.done(): // cut in one save and pasted in the next
 		return cut.revised(job, f.to, f.saved, f.now)
-	case !f.first:
+	case !f.first, f.newFile:
 		return newRecord(id, job, f.to, f.saved)
 	case !job.Schedule.Once:
 		return newRecord(id, job, f.to, f.now)
@@ -247,12 +254,15 @@ func (f *follower) checkTiming(r *Record, entry cronfile.Entry) {
 }
 
 // epitaph is how a delivered job is known when an old editor tab brings it back.
-func epitaph(job cronfile.Job) string { return digest([]byte(inNameAndSchedule(job))) }
+func epitaph(job cronfile.Job) string {
+	return digest([]byte(string(inNameAndSchedule(job)) + job.Text))
+}
 
-func (h *Head) buried(job cronfile.Job) bool {
+// buried reports whether a job was delivered after a time, as far as that is remembered.
+func (h *Head) buried(job cronfile.Job, after time.Time) bool {
 	if len(h.Tombstones) == 0 {
 		return false
 	}
 	key := epitaph(job)
-	return slices.ContainsFunc(h.Tombstones, func(t Trace) bool { return t.Key == key })
+	return slices.ContainsFunc(h.Tombstones, func(t Trace) bool { return t.Key == key && t.At > after.Unix() })
 }

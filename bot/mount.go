@@ -1,0 +1,33 @@
+package bot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"tickler/nextcloud"
+)
+
+const mountCheckEvery = 15 * time.Second
+
+// watchMount makes a lost mount known. Nothing else would: the last good jobs go on.
+func (b *Bot) watchMount(ctx context.Context) {
+	for {
+		var lost error
+		if _, err := b.folders.files.Read(ctx, usersDir+"/.probe", 1); errors.Is(err, nextcloud.ErrUnavailable) {
+			lost = fmt.Errorf("the mount is gone: %w", err)
+		}
+		switch was := *b.mountErr.Swap(&lost); {
+		case lost != nil && was == nil:
+			b.log.Error("nothing can be saved, and no edit is noticed", "error", lost)
+		case lost == nil && was != nil && ctx.Err() == nil:
+			b.log.Info("the mount is back")
+		}
+		select {
+		case <-time.After(mountCheckEvery):
+		case <-ctx.Done():
+			return
+		}
+	}
+}
