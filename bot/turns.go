@@ -21,7 +21,7 @@ func (b *Bot) start(ctx context.Context, t dialog.Turn) error {
 	if t.Edit != nil { // first, or ending a delivery could remove the entry that is being moved
 		b.scheduler.Submit(*t.Edit)
 	}
-	if err := errors.Join(b.endDeliveries(ctx, t), b.nudge(ctx, t)); err != nil {
+	if err := errors.Join(b.recall(ctx, t), b.nudge(ctx, t)); err != nil {
 		return err
 	}
 	switch {
@@ -33,12 +33,17 @@ func (b *Bot) start(ctx context.Context, t dialog.Turn) error {
 	return b.saved(ctx, t)
 }
 
-func (b *Bot) endDeliveries(ctx context.Context, t dialog.Turn) (err error) {
-	for _, subject := range t.Quiet {
-		err = errors.Join(err, b.courier.StopNagging(ctx, subject))
-	}
+func (b *Bot) recall(ctx context.Context, t dialog.Turn) (err error) {
 	for _, subject := range t.Recall {
 		err = errors.Join(err, b.courier.Recall(ctx, subject))
+	}
+	return err
+}
+
+// quiet waits for the write: a snooze that cannot be saved must not end the nagging.
+func (b *Bot) quiet(ctx context.Context, t dialog.Turn) (err error) {
+	for _, subject := range t.Quiet {
+		err = errors.Join(err, b.courier.StopNagging(ctx, subject))
 	}
 	return err
 }
@@ -68,7 +73,7 @@ func (b *Bot) saved(ctx context.Context, t dialog.Turn) error {
 	if t.Nod {
 		posts = append(posts, deliver.Post{Key: t.Key + "/nod", User: t.User, Room: t.Room, ReplyTo: t.Message, Emoji: "👍"})
 	}
-	if err := b.courier.Say(ctx, posts...); err != nil {
+	if err := errors.Join(b.quiet(ctx, t), b.courier.Say(ctx, posts...)); err != nil {
 		return err
 	}
 	if t.Alert != nil {

@@ -6,6 +6,7 @@ import (
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
+	"tickler/scheduler/rule"
 )
 
 func (c *chat) cancel() {
@@ -38,12 +39,26 @@ func (c *chat) cancel() {
 
 // onlyLeaves reports whether an addressee is to be taken off a reminder that goes on for others.
 func (c *chat) onlyLeaves(it item) bool {
-	return it.owner != c.speaker && !it.gone && slices.Contains(it.Job.Addressees, string(c.speaker)) &&
+	return it.owner != c.speaker && !it.gone && !c.skipsOnly(it) && slices.Contains(it.Job.Addressees, string(c.speaker)) &&
 		(c.req.For.Speaker || !c.mayChange(it.owner))
 }
 
-// skipsOnly reports whether a cancel is for one day of a series: "cancel tomorrow's pills".
-func (c *chat) skipsOnly(it item) bool { return it.repeats() && !c.req.Ref.Day.IsZero() }
+// skipsOnly reports whether a cancel is for a part of a series: "cancel tomorrow's pills".
+func (c *chat) skipsOnly(it item) bool {
+	return it.repeats() && (!c.req.Ref.Day.IsZero() || c.req.Ref.OneRun)
+}
+
+// cancelRun skips what is named. If that has come already, it ends its nagging.
+func (c *chat) cancelRun(it item) {
+	ref := c.req.Ref
+	if ref.Day == rule.DateOf(c.voice.Now) {
+		if c.quiet(it); it.delivered && c.firstIn(it, ref.Day, ref.Day).IsZero() {
+			c.say(wording.Skipped, c.voice.Day(ref.Day), c.voice.Title(it.Job.Text), c.resumption(it))
+			return
+		}
+	}
+	c.skipOn(it, oneDay(ref.Day), ref.Clock)
+}
 
 // cancelEach takes away no more of each item than the request names.
 func (c *chat) cancelEach(items []item) {
@@ -51,8 +66,8 @@ func (c *chat) cancelEach(items []item) {
 	for _, it := range items {
 		switch {
 		case c.skipsOnly(it):
-			c.skipOn(it, c.req.Ref.Day, c.req.Ref.Day, c.req.Ref.Clock)
-		case !c.dropNamedTimes(it):
+			c.cancelRun(it)
+		case !c.dropNamedTimes(it, wording.Cancelled):
 			whole = append(whole, it)
 		}
 	}

@@ -19,10 +19,10 @@ func (c *chat) change() {
 		c.changeTask(it)
 		return
 	}
-	if run := c.runToMove(it); !run.IsZero() && c.moveRun(it, run) {
+	if run, one := c.runToMove(it); one && c.moveRun(it, run) {
 		return
 	}
-	if fired := c.heard.About; fired != nil && fired.Fired != nil && c.req.Retimes && it.Job.Schedule.Once && len(it.Job.Schedule.Cron) > 1 {
+	if it.delivered && c.req.Retimes && it.Job.Schedule.Once && len(it.Job.Schedule.Cron) > 1 {
 		it.gone, it.Next = true, time.Time{} // it is about the time that has come, and the others stay
 	}
 	job := it.Job

@@ -35,7 +35,10 @@ func (c *chat) done() {
 		c.finish(items[0])
 	case slices.ContainsFunc(items, item.repeats):
 		c.askWhich(items)
-	case c.allowed(items):
+	case !c.allowed(items):
+	case len(items) == 1 && c.dropNamedTimes(items[0], wording.DoneEarly):
+		c.tellOwner(items[0].owner, wording.ChangedByModerator)
+	default:
 		c.remove(items, tasks.OpTick)
 		c.sayEach(items, func(it item) string { return c.farewell(it, wording.DoneEarly, wording.TaskDone) })
 		c.tellOwner(items[0].owner, wording.ChangedByModerator)

@@ -71,8 +71,8 @@ func Hear(room nextcloud.Room, m nextcloud.Message, bot nextcloud.UserID, link L
 		return spell(p)
 	})
 	h.Text = strings.TrimLeft(strings.TrimSpace(text), ",: ")
-	if word, _, _ := strings.Cut(h.Text, " "); strings.EqualFold(word, "/remind") {
-		h.Text, h.Addressed = h.Text[1:], true
+	if word := h.Text[:strings.IndexAny(h.Text+" ", " \t\n")]; strings.EqualFold(word, "/remind") {
+		h.Text, h.Addressed = word[1:]+" "+strings.TrimSpace(h.Text[len(word):]), true
 	}
 	if isBots(m.Parent) {
 		h.Addressed, h.Reference = true, m.Parent.Reference

@@ -19,16 +19,10 @@ func (c *chat) pause() {
 		c.say(wording.NothingToPause)
 		return
 	}
-	if c.req.From.IsZero() {
+	if len(c.req.Days) > 0 { // the file has no pause that begins later
+		c.skipEach(items, c.req.Days, nil)
+	} else {
 		c.pauseEach(items)
-		return
-	}
-	// The file has no pause that begins later, but it can skip the days.
-	for _, it := range items {
-		c.skipDays(it, c.req.From, c.req.Until)
-	}
-	if c.Turn.Edit != nil {
-		c.tellOwner(items[0].owner, wording.ChangedByModerator)
 	}
 }
 

@@ -27,6 +27,9 @@ func (c *chat) pick(candidates []item) ([]item, bool) {
 	case len(ref.Numbers) > 0:
 		return c.numbered(ref.Numbers)
 	case !c.unnamed():
+		if it, ok := c.pointedAt(); ok {
+			return []item{it}, true
+		}
 		candidates = slices.DeleteFunc(slices.Clone(candidates), func(it item) bool { return !c.fitsReference(it) })
 		if ref.All && len(candidates) > 0 {
 			return candidates, true
@@ -72,6 +75,20 @@ func (c *chat) pick(candidates []item) ([]item, bool) {
 		c.say(wording.NoneFits)
 	}
 	return nil, false
+}
+
+// pointedAt returns what a reply or an "it" is about, where a time only picks one of its runs.
+func (c *chat) pointedAt() (it item, ok bool) {
+	switch ref := c.req.Ref; {
+	case ref.Words != "" || ref.All:
+		return item{}, false
+	case ref.It && c.heard.About == nil:
+		return c.it(questionLife)
+	case c.heard.About == nil:
+		return item{}, false
+	}
+	it, ok = c.find(*c.heard.About)
+	return it, ok && (c.req.Ref.It || c.req.Ref.Clock == nil || c.fitsReference(it))
 }
 
 func among(items []item, it item) bool {

@@ -32,14 +32,14 @@ func (c *chat) splitTimes(it item) (named, rest []time.Time) {
 }
 
 // dropNamedTimes reports whether the request names only some of a one-off's times, and takes those out.
-func (c *chat) dropNamedTimes(it item) bool {
+func (c *chat) dropNamedTimes(it item, saying wording.Phrase) bool {
 	named, rest := c.splitTimes(it)
 	if len(named) == 0 || len(rest) == 0 {
 		return false
 	}
 	gone, kept := it, it.Job
 	gone.Job.Schedule, gone.Next, kept.Schedule = rule.At(named...), named[0], rule.At(rest...)
-	c.add(c.farewell(gone, wording.Cancelled, wording.TaskRemoved))
+	c.add(c.farewell(gone, saying, wording.TaskRemoved))
 	c.say(wording.StillSet, c.line(c.replace(it, kept)))
 	return true
 }
@@ -50,24 +50,19 @@ func (c *chat) hasOtherClocks(it item) bool {
 		slices.ContainsFunc(c.upcoming(it, c.heard.At, runsToLookAt), func(t time.Time) bool { return !c.names(t) })
 }
 
-// runToMove returns the one run that a change is about, or zero if it is about the whole reminder.
-func (c *chat) runToMove(it item) time.Time {
+// runToMove returns the one run that a change is about, which is zero if it has
+// none then. It reports false if the change is about the whole reminder.
+func (c *chat) runToMove(it item) (time.Time, bool) {
 	ref := c.req.Ref
-	if !c.req.Retimes || it.gone {
-		return time.Time{}
-	}
-	if !it.repeats() {
-		if named, rest := c.splitTimes(it); !ref.Day.IsZero() && len(named) == 1 && len(rest) > 0 {
-			return named[0]
-		}
-		return time.Time{}
-	}
-	run := c.runNear(it, ref.Day, ref.Day, ref.Clock)
+	switch named, rest := c.splitTimes(it); {
+	case !c.req.Retimes || it.gone:
+	case !it.repeats() && !ref.Day.IsZero() && len(named) == 1 && len(rest) > 0:
+		return named[0], true
 	// "The Monday meeting" is the name of a weekly series, but one run of a daily one.
-	if ref.OneRun || !ref.Day.IsZero() && c.comesOftenerThanWeekly(it) {
-		return run
+	case it.repeats() && (ref.OneRun || !ref.Day.IsZero() && (!ref.Recurs || c.comesOftenerThanWeekly(it))):
+		return c.runNear(it, ref.Day, ref.Day, ref.Clock), true
 	}
-	return time.Time{}
+	return time.Time{}, false
 }
 
 func (c *chat) comesOftenerThanWeekly(it item) bool {
@@ -84,6 +79,12 @@ func (c *chat) moveRun(it item, run time.Time) bool {
 		return true
 	case !schedule.Once:
 		return false
+	case run.IsZero() && it.delivered: // the run that is meant has come
+		c.again(it, schedule)
+		return true
+	case run.IsZero():
+		c.say(wording.NotThen, c.line(it))
+		return true
 	case !c.allowed([]item{it}):
 		return true
 	}

@@ -130,7 +130,7 @@ func (c *chat) fillSubject(job *scheduler.Job) bool {
 		}
 		job.Text, job.Link = found[0].text(), found[0].Job.Link
 	case ref.It:
-		if it, ok := c.it(questionLife); ok {
+		if it, ok := c.pointedAt(); ok {
 			job.Text, job.Link = it.text(), it.Job.Link
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"tickler/bot/internal/language"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
@@ -17,22 +18,30 @@ const (
 )
 
 func (c *chat) skip() {
-	around, from, until := c.req.Ref.Clock, c.req.From, c.req.Until
+	around, days := c.req.Ref.Clock, c.req.Days
 	c.req.Ref.Clock = nil
 	candidates := c.series()
-	if !from.IsZero() && c.unnamed() {
-		candidates = slices.DeleteFunc(candidates, func(it item) bool { return c.runNear(it, from, until, around).IsZero() })
+	if len(days) > 0 && !days[0].Until.IsZero() && c.unnamed() {
+		candidates = slices.DeleteFunc(candidates, func(it item) bool {
+			return !slices.ContainsFunc(days, func(s language.Stretch) bool { return !c.runNear(it, s.From, s.Until, around).IsZero() })
+		})
 		if len(candidates) == 0 {
-			c.say(wording.NothingToSkip, c.days(from, until))
+			c.say(wording.NothingToSkip, c.stretches(days))
 			return
 		}
 	}
-	items, ok := c.pickSeries(candidates)
-	if !ok {
+	if items, ok := c.pickSeries(candidates); ok {
+		c.skipEach(items, days, around)
+	}
+}
+
+func (c *chat) skipEach(items []item, days []language.Stretch, around *rule.Clock) {
+	if len(days) > 0 && days[0].Until.IsZero() {
+		c.say(wording.UntilWhen)
 		return
 	}
 	for _, it := range items {
-		c.skipOn(it, from, until, around)
+		c.skipOn(it, days, around)
 	}
 	if c.Turn.Edit != nil {
 		c.tellOwner(items[0].owner, wording.ChangedByModerator)
@@ -40,12 +49,32 @@ func (c *chat) skip() {
 }
 
 // skipOn leaves out whole days, or else the one run that is next or near a time of day.
-func (c *chat) skipOn(it item, from, until rule.Date, around *rule.Clock) {
-	if from.IsZero() || around != nil {
-		c.skipRun(it, c.runNear(it, from, until, around))
-	} else {
-		c.skipDays(it, from, until)
+func (c *chat) skipOn(it item, days []language.Stretch, around *rule.Clock) {
+	switch {
+	case len(days) == 0:
+		c.skipRun(it, c.runNear(it, rule.Date{}, rule.Date{}, around))
+	case len(days) == 1 && around != nil:
+		c.skipRun(it, c.runNear(it, days[0].From, days[0].Until, around))
+	case around != nil:
+		c.say(wording.CannotSkipOne, c.voice.Title(it.Job.Text), c.voice.Stamp(it.Next))
+	default:
+		c.skipDays(it, days)
 	}
+}
+
+func oneDay(d rule.Date) []language.Stretch {
+	if d.IsZero() {
+		return nil
+	}
+	return []language.Stretch{{From: d, Until: d}}
+}
+
+func (c *chat) stretches(days []language.Stretch) string {
+	var words []string
+	for _, s := range days {
+		words = append(words, c.days(s.From, s.Until))
+	}
+	return c.voice.And(words)
 }
 
 // runNear returns an item's first run on some days, or its next; with a time of
@@ -100,16 +129,22 @@ func (c *chat) withoutRun(it item, run time.Time) (scheduler.Job, bool) {
 	return it.Job, true
 }
 
-func (c *chat) skipDays(it item, from, until rule.Date) {
-	if longest := from.AddDays(maxSkipped - 1); until.Compare(longest) > 0 {
-		until = longest
+func (c *chat) skipDays(it item, days []language.Stretch) {
+	var skipped []language.Stretch
+	rest := it
+	for _, s := range days {
+		if longest := s.From.AddDays(maxSkipped - 1); s.Until.Compare(longest) > 0 {
+			s.Until = longest
+		}
+		if fewer, ok := c.without(rest, s.From, s.Until); ok {
+			rest.Job, skipped = fewer.Job, append(skipped, s)
+		}
 	}
-	skipped, ok := c.without(it, from, until)
-	if !ok {
+	if len(skipped) == 0 {
 		c.say(wording.NotThen, c.line(it))
 		return
 	}
-	c.say(wording.Skipped, c.days(from, until), c.voice.Title(it.Job.Text), c.resumption(c.replace(it, skipped.Job)))
+	c.say(wording.Skipped, c.stretches(skipped), c.voice.Title(it.Job.Text), c.resumption(c.replace(it, rest.Job)))
 }
 
 // without adds the occurrences that fire on some days to an item's skipped dates.

@@ -79,9 +79,13 @@ func (c *chat) arrived() (item, bool) {
 // again sets a delivered reminder anew, as the speaker's own. A series goes on unchanged.
 func (c *chat) again(it item, schedule rule.Schedule) {
 	job := it.Job
-	job.Schedule, job.Disabled = schedule, false
+	job.Schedule, job.Disabled, job.Execute = schedule, false, false // a run may have effects, so it is not repeated
 	if it.owner != c.speaker {
-		job.Addressees, job.Execute, job.Talk, job.Email = nil, false, true, false
+		job.Talk, job.Email = true, false
+	}
+	alone := it.owner != c.speaker || c.req.For.Speaker && !c.req.For.Everyone && len(job.Addressees) > 0
+	if alone {
+		job.Addressees = nil
 	}
 	added, ok := c.earlierSnooze(it)
 	if ok {
@@ -93,7 +97,7 @@ func (c *chat) again(it item, schedule rule.Schedule) {
 	earlier := c.State.Snoozes
 	c.State.Snoozes = append(slices.Clone(earlier[max(len(earlier)-maxSnoozes, 0):]), snooze{it.ID, added.ID})
 	// Others who are nagged have not asked for a pause.
-	if it.owner == c.speaker || slices.Equal(it.Job.Addressees, []string{string(c.speaker)}) {
+	if !alone || slices.Equal(it.Job.Addressees, []string{string(c.speaker)}) {
 		c.quiet(it)
 	}
 	if len(job.Addressees) > 0 {

@@ -137,7 +137,10 @@ func (c *chat) holdStill(from, to *time.Location) {
 				s.Year = e.Next.Year() // since it now counts anew
 			}
 		case (s.Every.Unit == rule.Minutes || s.Every.Unit == rule.Hours) && !s.Start.IsZero():
-			s.Start = rule.LocalOf(rule.Instant(s.Start.Date, s.Start.Clock, from).In(to))
+			restate := func(l rule.Local) rule.Local { return rule.LocalOf(rule.Instant(l.Date, l.Clock, from).In(to)) }
+			if s.Start = restate(s.Start); s.Until.HasClock {
+				s.Until = restate(s.Until)
+			}
 		}
 		if !job.Equal(e.Job) {
 			edit := c.edit(c.speaker)

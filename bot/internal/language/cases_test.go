@@ -157,6 +157,9 @@ func describe(t *testing.T, r language.Request, now time.Time) string {
 	add(r.Ref.It, "it")
 	add(r.Ref.Tasks, "tasks")
 	add(!r.From.IsZero(), "%s..%s", r.From, r.Until)
+	for _, s := range r.Days {
+		add(true, "%s..%s", s.From, s.Until)
+	}
 	add(r.Resumes != rule.Local{}, "resumes=%s", r.Resumes)
 	add(r.Set.Zone != "", "zone=%s", r.Set.Zone)
 	add(r.Set.UnknownZone != "", "unknown=%s", r.Set.UnknownZone)

@@ -94,7 +94,7 @@ func (r *reading) reaction(d draft, now time.Time) draft {
 	if d.asked && d.Title != "" && !anew || d.task || d.when.Repeats() || len(d.For.Names) > 0 {
 		return d
 	}
-	snooze, said := draft{Request: Request{Action: Snooze}}, r.match(r.reactions, 0)
+	snooze, said := draft{Request: Request{Action: Snooze, For: Audience{Speaker: slices.ContainsFunc(r.phrases, phrase.asksOutright)}}}, r.match(r.reactions, 0)
 	if snooze.when = r.specOf(now, said); !snooze.when.IsZero() { // "1h" is no clock time here
 		return snooze
 	}

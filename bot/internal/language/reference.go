@@ -5,6 +5,7 @@ import (
 
 	"tickler/bot/internal/language/token"
 	"tickler/bot/internal/language/when"
+	"tickler/scheduler/rule"
 )
 
 // reference reads words that pick a reminder by its title or its time.
@@ -12,7 +13,9 @@ func (r *reading) reference(req *Request, s span, now time.Time) {
 	var cuts []span
 	for _, g := range r.timesIn(s, now) {
 		if pointer := r.match(r.pointer, g.from); !pointer.has(tagNumber) && !g.first().has(tagNumber) && req.Ref.at(g, now) {
-			req.picksBy(g.spec)
+			if req.picksBy(g.spec); req.Action == Change && g.spec.OpenEnded() { // "from tomorrow" is for good
+				req.Ref.Day = rule.Date{}
+			}
 			cuts = append(cuts, g.span)
 		}
 	}
@@ -26,7 +29,7 @@ func (ref *Reference) at(g group, now time.Time) bool {
 		return false
 	}
 	if !g.spec.Repeats() && !first.IsZero() {
-		ref.Day = first
+		ref.Day, ref.Recurs = first, g.spec.Recurs()
 	}
 	return !g.spec.HasHour() || ref.byClock(g.spec)
 }
@@ -41,9 +44,10 @@ func (ref *Reference) byClock(spec when.Spec) bool {
 	return ok
 }
 
-// picksBy lets "the evening one" pick among the times of a series that is changed or skipped.
+// picksBy lets "the evening one" pick among the times of a series that is changed or
+// skipped, and "tomorrow evening" among any. Elsewhere it may be part of a title.
 func (r *Request) picksBy(spec when.Spec) {
-	if r.Action == Change || r.Action == Skip {
+	if r.Action == Change || r.Action == Skip || !r.Ref.Day.IsZero() {
 		r.Ref.byClock(spec)
 	}
 }
@@ -98,6 +102,8 @@ func (ref *Reference) take(p phrase) {
 			ref.Tasks = true
 		case tagReminders:
 			ref.Reminders = true
+		case tagOneRun:
+			ref.OneRun = true
 		case tagSeries:
 			ref.Repeats = true
 		case tagSingles:

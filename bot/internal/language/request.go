@@ -101,7 +101,8 @@ type Request struct {
 	// Lunar says that the user gave a lunar date; ShortMonth, that its 30th became the 29th.
 	Lunar, ShortMonth bool
 
-	// For says whom to remind, if not the speaker alone. In a Cancel, Speaker is "stop reminding me".
+	// For says whom to remind, if not the speaker alone. In a command, Speaker is the "me" of
+	// "stop reminding me" and "remind me again".
 	For Audience
 	// Question is the one thing to ask. With any action but Ask it is optional:
 	// the request is carried out all the same.
@@ -119,8 +120,10 @@ type Request struct {
 	// Ref names what a command is about. With Remind it is the "this" of "remind
 	// me about this", or the task of "remind me about 3".
 	Ref Reference
-	// From and Until are the days (both included) of List, Skip, and a Pause that begins later; else zero.
+	// From and Until are the days (both included) of a List; zero if none were named.
 	From, Until rule.Date
+	// Days are those of a Skip, and of a Pause that does not simply begin now.
+	Days []Stretch
 	// Resumes is when a Pause ends; zero for one without end.
 	Resumes rule.Local
 	// Retimes says that a Change names a new time: see Retime.
@@ -131,6 +134,9 @@ type Request struct {
 	// when is what was said about the time, which Retime works out.
 	when when.Spec
 }
+
+// Stretch is a run of days.
+type Stretch = when.Stretch
 
 // Priority is how much a reminder matters.
 type Priority string
@@ -196,6 +202,8 @@ type Reference struct {
 	Clock *rule.Clock
 	// Rough says that Clock stands for a part of the day; EitherHalf, that it may be am or pm.
 	Rough, EitherHalf bool
+	// Recurs says that Day was given as a weekday or a day of the month, and so may name a series.
+	Recurs bool
 	// OneRun says that a series is meant "just this once".
 	OneRun bool
 	All    bool

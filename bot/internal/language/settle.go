@@ -99,14 +99,11 @@ func (r *Request) settleCommand(at when.Setting) (doubt *when.Doubt) {
 	case r.Action == List:
 		r.From, r.Until, _ = r.when.Dates(at.Now) // a list that shows too much does no harm
 	case r.Action == Skip:
-		r.From, r.Until, doubt = r.when.Dates(at.Now)
+		r.Days, doubt = r.when.Stretches(at.Now)
 	case r.Action == Pause:
-		r.Resumes, doubt = r.when.End(at.Now)
-		if from, _, _ := r.when.Dates(at.Now); from.Compare(rule.DateOf(at.Now)) > 0 && doubt == nil {
-			r.From, r.Until = from, from
-			if last := r.Resumes.Date.AddDays(-1); last.Compare(from) > 0 {
-				r.Until = last
-			}
+		days, _ := r.when.Stretches(at.Now)
+		if r.Resumes, doubt = r.when.End(at.Now); len(days) > 1 || len(days) == 1 && days[0].From.Compare(rule.DateOf(at.Now)) > 0 {
+			r.Days, r.Resumes = days, rule.Local{}
 		}
 	case r.Action == Snooze:
 		var result when.Result

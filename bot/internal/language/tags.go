@@ -76,6 +76,7 @@ const (
 	tagIt          grammar.Tag = "it"
 	tagTasks       grammar.Tag = "tasks"
 	tagReminders   grammar.Tag = "reminders"
+	tagOneRun      grammar.Tag = "oneRun"
 	tagSeries      grammar.Tag = "series"
 	tagSingles     grammar.Tag = "singles"
 	tagRetimes     grammar.Tag = "retimes"

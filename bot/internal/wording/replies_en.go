@@ -127,6 +127,7 @@ const (
 	NothingToSkip    Phrase = "No repeat is still to come on %s."
 	NotThen          Phrase = "That one does not come then: %s"
 	CannotSkipOne    Phrase = `I can skip a whole day of "%s", or its next time (%s), but not one later time. Ask me again once that is the next.`
+	UntilWhen        Phrase = `Until when? Please give both days, as in "skip from Friday to 20 March".`
 	DoesNotRepeat    Phrase = `That one does not repeat. You can "move" or "cancel" it.`
 	Paused           Phrase = "Paused: %s"
 	OneOffsStillCome Phrase = "Your one-offs still come."

@@ -186,6 +186,12 @@ func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
 			r.result.Schedule.Start.Date = rule.DateOf(old.Next)
 		}
 		doubt = r.byInterval(old.Schedule.Every, said.days, clocks)
+		if s := &r.result.Schedule; doubt == nil && s.Until.HasClock && s.Until == old.Schedule.Until {
+			// A course of so many times keeps its length.
+			zone := old.Next.Location()
+			by := rule.Instant(s.Start.Date, s.Start.Clock, zone).Sub(old.Next.Add(s.Before.Duration()))
+			s.Until = rule.LocalOf(rule.Instant(s.Until.Date, s.Until.Clock, zone).Add(by))
+		}
 	}
 	if doubt == nil {
 		doubt = r.finish()

@@ -1,0 +1,67 @@
+package when
+
+import (
+	"slices"
+	"time"
+
+	"tickler/scheduler/rule"
+)
+
+// Stretch is a run of days, both included. One with no end has a zero Until.
+type Stretch struct{ From, Until rule.Date }
+
+// Stretches are the days that it names, in order. Unlike Dates, they leave out
+// what lies between "Tuesday and Friday".
+func (s Spec) Stretches(now time.Time) (all []Stretch, doubt *Doubt) {
+	first, last, doubt := s.Dates(now)
+	switch {
+	case doubt != nil || first.IsZero():
+		return nil, doubt
+	case s.OpenEnded() && first == last:
+		return []Stretch{{From: first}}, nil
+	case s.Bounded():
+		return []Stretch{{first, last}}, nil
+	}
+	r := &resolver{Spec: s, Setting: Setting{Now: now}}
+	for _, d := range flat(s.points).days {
+		all = append(all, r.stretches(d)...)
+	}
+	slices.SortFunc(all, func(a, b Stretch) int { return a.From.Compare(b.From) })
+	return all, nil
+}
+
+// stretches takes each run of weekdays from its own first day, so that "Monday to
+// Friday" said on a Wednesday is next week's.
+func (r *resolver) stretches(d day) (all []Stretch) {
+	set := d.weekdays
+	if set.count() < 2 || set == allWeek || set == weekday(6)|weekday(0) { // a weekend may be under way
+		from, until, _ := r.bounds(d)
+		return []Stretch{{from, until}}
+	}
+	for start := 1; start <= 7; start++ {
+		length := 0
+		for set&weekday(start-1) == 0 && set&weekday(start+length) != 0 {
+			length++
+		}
+		if length == 0 {
+			continue
+		}
+		d.weekdays = weekday(start)
+		from, _, _ := r.bounds(d)
+		if early := from.AddDays(-7); d.relative && start+length > 8 && early.Compare(r.today()) >= 0 {
+			from = early // in "Friday to Monday next week", that is the Monday's week
+		}
+		all = append(all, Stretch{from, from.AddDays(length - 1)})
+	}
+	return all
+}
+
+// OpenEnded says that it names a first day and no last: "starting Friday".
+func (s Spec) OpenEnded() bool {
+	return s.repeat.from.hasDay() && !s.repeat.ends && !s.repeat.until.hasDay() && s.repeat.lasts.isZero()
+}
+
+// Recurs says that its day comes every week or month: "Friday", "the 5th".
+func (s Spec) Recurs() bool {
+	return slices.ContainsFunc(flat(s.points).days, func(d day) bool { return !d.relative && !d.notToday && d.month == 0 })
+}
