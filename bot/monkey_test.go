@@ -22,6 +22,7 @@ var monkeyTalk = strings.Split(`remind me in 2 minutes to X|remind me every day 
 	`cancel|cancel it|cancel 1|cancel 1 and 2|cancel all|cancel all tasks|move it to 6pm|move 1 to Friday|move 2 to every Monday at 9am|`+
 	`no, 6am|rename 1 to bake|rename it to roast|just remind me|snooze|snooze 2 minutes|snooze until tomorrow|done|done 1|done 2|skip|skip today|`+
 	`skip 1|pause|pause it|pause 1 until Friday|resume|resume 1|ping me|my timezone is Tokyo|my default time is 9am|thanks|🙂|`+
+	`cancel today's|cancel the next one|move it to 6pm just this once|pause next week|skip Tuesday and Friday|snooze all|never mind|stop reminding me|`+
 	`5 phút nữa nhắc tôi X|hủy|xong|hoãn|dời 1 sang mai`, "|")
 
 func TestAnyConversationIsAnsweredAndKeepsSecrets(t *testing.T) {
@@ -39,8 +40,9 @@ func chatAtRandom(t *testing.T, random *rand.Rand) {
 	s.onEmail = s.showEmail
 	s.server.OnMessage(s.showPost)
 	s.direct([]string{"group", "team", "linh", "bob", botID})
+	team := s.rooms["team"]
 	s.server.OnMessage(func(m standin.Message) {
-		if m.Room == s.rooms["team"] && strings.Contains(strings.ToLower(m.Text), "secret") {
+		if m.Room == team && strings.Contains(strings.ToLower(m.Text), "secret") {
 			t.Errorf("the group was told %q", m.Text)
 		}
 	})
