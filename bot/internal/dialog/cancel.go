@@ -93,7 +93,8 @@ func (c *chat) remove(items []item, op tasks.Op) {
 }
 
 func (c *chat) farewell(it item, ofReminder, ofTask wording.Phrase) string {
-	switch it.Unsaved = false; {
+	it.Unsaved = false // this is said once all is saved
+	switch {
 	case it.task != "":
 		return c.voice.Say(ofTask, c.line(it))
 	case it.Fired:

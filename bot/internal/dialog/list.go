@@ -75,6 +75,11 @@ func bounded(v wording.Voice, count int, line func(int) string) (text string, sh
 	return strings.Join(lines, "\n"), shown
 }
 
+func (c *chat) joined(lines []string) string {
+	text, _ := bounded(c.voice, len(lines), func(i int) string { return lines[i] })
+	return text
+}
+
 // sayEach says a phrase about each of some items.
 func (c *chat) sayEach(items []item, sentence func(item) string) {
 	text, _ := bounded(c.voice, len(items), func(i int) string { return sentence(items[i]) })

@@ -73,37 +73,40 @@ func (c *chat) comesOftenerThanWeekly(it item) bool {
 // moveRun reports false if the new time is a repeat, which is for the whole reminder.
 func (c *chat) moveRun(it item, run time.Time) bool {
 	schedule, question := c.req.Retime(rule.At(run), run, c.situation(c.heard))
+	single := item{Entry: scheduler.Entry{Job: it.Job, Since: c.heard.At}, owner: it.owner}
+	single.Job.Schedule = schedule
 	switch {
 	case question != nil:
 		c.askAbout(it, *question)
-		return true
 	case !schedule.Once:
 		return false
 	case run.IsZero() && it.delivered: // the run that is meant has come
 		c.again(it, schedule)
-		return true
 	case run.IsZero():
 		c.say(wording.NotThen, c.line(it))
-		return true
 	case !c.allowed([]item{it}):
-		return true
-	}
-	single := item{Entry: scheduler.Entry{Job: it.Job, Since: c.heard.At}, owner: it.owner}
-	single.Job.Schedule = schedule
-	if !it.repeats() {
+	case it.repeats():
+		c.detachRun(it, run, single)
+	default:
 		_, rest := c.splitTimes(it)
 		job := it.Job
 		job.Schedule = rule.At(append(rest, c.upcoming(single, c.heard.At, len(schedule.Cron))...)...)
 		c.say(wording.Changed, c.line(c.replace(it, job)))
-	} else if job, ok := c.withoutRun(it, run); ok {
-		single.Job.Name = c.newName(single.Job, c.world.Jobs(it.owner))
-		single.ID, single.Next = scheduler.ID(single.Job.Name), c.next(single, c.heard.At)
-		c.replace(it, job)
-		c.save(it.owner, scheduler.Change{ID: single.ID, New: &single.Job})
-		c.say(wording.MovedOneRun, c.line(single), c.voice.Stamp(run))
-	} else {
-		return true
+		c.tellOwner(it.owner, wording.ChangedByModerator)
 	}
-	c.tellOwner(it.owner, wording.ChangedByModerator)
 	return true
+}
+
+// detachRun skips a run of a series, and sets a one-off in its place.
+func (c *chat) detachRun(series item, run time.Time, single item) {
+	job, ok := c.withoutRun(series, run)
+	if !ok {
+		return
+	}
+	single.Job.Name = c.newName(single.Job, c.world.Jobs(series.owner))
+	single.ID, single.Next = scheduler.ID(single.Job.Name), c.next(single, c.heard.At)
+	c.replace(series, job)
+	c.save(series.owner, scheduler.Change{ID: single.ID, New: &single.Job})
+	c.say(wording.MovedOneRun, c.line(single), c.voice.Stamp(run))
+	c.tellOwner(series.owner, wording.ChangedByModerator)
 }

@@ -120,11 +120,6 @@ func (c *chat) restoreSettings(old scheduler.Settings) string {
 	return describeSettings(c.voice, *now)
 }
 
-func (c *chat) joined(lines []string) string {
-	text, _ := bounded(c.voice, len(lines), func(i int) string { return lines[i] })
-	return text
-}
-
 // undoChange makes one change if it still makes sense. It returns what to say, and whether this room may hear it.
 func (c *chat) undoChange(owner scheduler.Owner, change scheduler.Change, current []scheduler.Entry) (line string, shown bool) {
 	at := slices.IndexFunc(current, func(e scheduler.Entry) bool {
