@@ -13,9 +13,9 @@ import (
 	"time"
 	"unicode"
 
-	"tickler/scheduler/rule"
-
 	"github.com/mattn/go-shellwords"
+
+	"tickler/scheduler/rule"
 )
 
 // A setting has one name in the file and one in the environment.

@@ -19,7 +19,7 @@ func newStepSeries(step Span, start Local, since time.Time) stepSeries {
 	if start.IsZero() {
 		return stepSeries{step, since.Unix(), LocalOf(since), 1}
 	}
-	if !start.HasClock && !step.elapsed() {
+	if !start.HasClock && !step.Elapsed() {
 		start.Clock = ClockOf(since)
 	}
 	return stepSeries{step, Instant(start.Date, start.Clock, since.Location()).Unix(), start, 0}
@@ -35,7 +35,7 @@ func (s stepSeries) after(instant int64, zone *time.Location) int64 {
 }
 
 func (s stepSeries) nth(n int, zone *time.Location) int64 {
-	if s.step.elapsed() {
+	if s.step.Elapsed() {
 		return s.origin + int64(n)*s.meanSeconds()
 	}
 	return readingOf(s.step.addToDate(s.local.Date, n), s.local.Clock).in(zone).first

@@ -91,7 +91,7 @@ func (r Rule) next(instant int64) (firing, occurrence int64) {
 		return never, never
 	}
 	from := r.before.AddTo(r.time(instant), 1).Unix()
-	if !r.before.elapsed() {
+	if !r.before.Elapsed() {
 		from -= longestClockChange
 	}
 	firing, occurrence = never, never
@@ -101,7 +101,7 @@ func (r Rule) next(instant int64) (firing, occurrence int64) {
 			firing, occurrence = f, o
 		}
 		// Counting back by the calendar can put firings out of order, but only within a day.
-		if firing != never && (r.before.elapsed() || !r.mayOvertake(f, firing)) {
+		if firing != never && (r.before.Elapsed() || !r.mayOvertake(f, firing)) {
 			break
 		}
 	}

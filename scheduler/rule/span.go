@@ -88,7 +88,7 @@ func (s Span) Duration() time.Duration { return time.Duration(s.Count) * s.Unit.
 // AddTo returns t plus so many times the span; times may be negative. From days
 // on it keeps the clock time in t's zone, and stops at a short month's last day.
 func (s Span) AddTo(t time.Time, times int) time.Time {
-	if s.elapsed() || times == 0 {
+	if s.Elapsed() || times == 0 {
 		seconds := int64(s.Duration()/time.Second) * int64(times)
 		return time.Unix(t.Unix()+seconds, int64(t.Nanosecond())).In(t.Location())
 	}
@@ -109,7 +109,8 @@ func (s Span) addToDate(d Date, times int) Date {
 	}
 }
 
-func (s Span) elapsed() bool { return s.Unit.length() < nominalDay }
+// Elapsed reports whether it is elapsed time, rather than days that keep the clock time. The zero Span is.
+func (s Span) Elapsed() bool { return s.Unit.length() < nominalDay }
 
 func (s Span) valid() bool {
 	length := s.Unit.length()

@@ -63,7 +63,6 @@ func (c *chat) remark() {
 
 // apologize offers what would have been understood at this point.
 func (c *chat) apologize() {
-	last, delivered := c.lastDelivery(func(item) bool { return true })
 	_, isPlace := language.FindZone(c.heard.Text, c.heard.At)
 	switch {
 	case c.State.Memory.Waiting():
@@ -75,7 +74,7 @@ func (c *chat) apologize() {
 		c.say(wording.MeantAsZone, c.voice.Title(c.heard.Text))
 	default:
 		c.say(wording.NotUnderstood)
-		if delivered && c.justCameHere(last) {
+		if last, ok := c.lastDelivery(func(item) bool { return true }); ok && c.justCameHere(last) {
 			c.say(wording.DoneOrSnooze)
 		}
 	}

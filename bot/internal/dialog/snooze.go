@@ -23,8 +23,11 @@ type snooze struct {
 }
 
 func (c *chat) snooze() {
-	items := c.justCame()
-	if !c.req.Ref.All || len(items) == 0 {
+	var items []item
+	if c.req.Ref.All {
+		items = c.justCame()
+	}
+	if len(items) == 0 {
 		it, ok := c.arrived()
 		if !ok {
 			c.say(wording.NothingToSnooze)
@@ -44,10 +47,11 @@ func (c *chat) snooze() {
 // justCame returns what "snooze all" is about, in the order that it came.
 func (c *chat) justCame() (items []item) {
 	for _, d := range c.seenDeliveries(func(item) bool { return true }) {
-		_, snoozed := c.earlierSnooze(item{Entry: entryOf(d)})
-		dealtWith := d.Firing.Job.Nag > 0 && !c.world.Nagging(d.Subject()) && !snoozed
-		if !c.justCameHere(d) || dealtWith || len(items) == maxSnoozes {
+		if !c.justCameHere(d) || len(items) == maxSnoozes {
 			continue
+		}
+		if _, snoozed := c.earlierSnooze(item{Entry: entryOf(d)}); d.Firing.Job.Nag > 0 && !c.world.Nagging(d.Subject()) && !snoozed {
+			continue // it has been dealt with
 		}
 		if it, ok := c.find(d.Subject()); ok && !slices.ContainsFunc(items, func(other item) bool { return other.Job.Text == it.Job.Text }) {
 			items = append(items, it)

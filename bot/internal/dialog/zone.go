@@ -136,7 +136,7 @@ func (c *chat) holdStill(from, to *time.Location) {
 			if s.Year == 0 && len(s.Cron) == 1 && !s.Lunar && s.Before.IsZero() {
 				s.Year = e.Next.Year() // since it now counts anew
 			}
-		case (s.Every.Unit == rule.Minutes || s.Every.Unit == rule.Hours) && !s.Start.IsZero():
+		case !s.Every.IsZero() && s.Every.Elapsed() && !s.Start.IsZero():
 			restate := func(l rule.Local) rule.Local { return rule.LocalOf(rule.Instant(l.Date, l.Clock, from).In(to)) }
 			if s.Start = restate(s.Start); s.Until.HasClock {
 				s.Until = restate(s.Until)

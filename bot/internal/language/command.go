@@ -36,7 +36,11 @@ func (r *reading) command(now time.Time) draft {
 	if !r.order.has(tagRename) && slices.Contains(edits, d.Action) && !r.find(r.another, rest).isEmpty() {
 		return draft{Request: Request{Action: Ask, Question: &Question{About: MissingTime, Doubt: when.Doubt{Reason: when.Several}}}}
 	}
-	if once := r.find(r.oneRun, rest); d.Retimes && !once.isEmpty() {
+	var once phrase
+	if d.Retimes {
+		once = r.find(r.oneRun, rest)
+	}
+	if !once.isEmpty() {
 		d.Ref.OneRun, rest.to = true, once.from
 		if day, ok := once.fact(tagWhich); ok {
 			r.reference(&d.Request, span{day.From, day.To}, now)

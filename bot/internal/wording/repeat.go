@@ -88,7 +88,7 @@ func (v Voice) conditions(s rule.Schedule, now time.Time) []string {
 	start, soon := s.Start, now
 	switch {
 	case s.Every.IsZero():
-	case keepsClock(s.Every):
+	case !s.Every.Elapsed():
 		start.HasClock = false // the step has told it
 	default:
 		soon = s.Every.AddTo(now, 1) // "every 2 hours" starts within two hours unasked

@@ -33,7 +33,7 @@ func (e englishCalendar) steps(step rule.Span, start rule.Local) string {
 	if stopsShort(step, start.Date) {
 		day += " (or the month's last day)"
 	}
-	if start.HasClock && keepsClock(step) {
+	if start.HasClock && !step.Elapsed() {
 		clock = "at " + e.Clock(start.Clock)
 	}
 	return spaced(e.every(step), day, clock)

@@ -219,11 +219,6 @@ func hourlyMarks(minutes []int) (marks []int, hours int) {
 	return marks, len(minutes) / len(marks)
 }
 
-// keepsClock reports whether a step is counted in days or more, and so has a time of day.
-func keepsClock(step rule.Span) bool {
-	return step.Unit != rule.Seconds && step.Unit != rule.Minutes && step.Unit != rule.Hours
-}
-
 // stopsShort reports whether steps from a date may meet a month that lacks its day.
 func stopsShort(step rule.Span, start rule.Date) bool {
 	return start.Day > 28 && (step.Unit == rule.Months || step.Unit == rule.Years && start.Month == time.February)

@@ -26,7 +26,7 @@ func (vietnameseCalendar) phrases() repeatPhrases {
 }
 
 func (w vietnameseCalendar) steps(step rule.Span, start rule.Local) string {
-	if !keepsClock(step) {
+	if step.Elapsed() {
 		return w.every(step)
 	}
 	text := w.Span(step) + " một lần"

@@ -111,7 +111,7 @@ func readJob(t table, owner string) (Job, []fault) {
 
 // surprise warns of a valid schedule that will hardly do what was meant.
 func surprise(s rule.Schedule) error {
-	if !s.Start.IsZero() && !s.Start.HasClock && !s.Every.IsZero() && s.Every.Unit != rule.Minutes && s.Every.Unit != rule.Hours {
+	if !s.Start.IsZero() && !s.Start.HasClock && !s.Every.Elapsed() {
 		return keyError{"start", warning(`it has no time of day, so that of the save is used; add one, as in "` + s.Start.Date.String() + `T09:00"`)}
 	}
 	for _, expression := range s.Cron {

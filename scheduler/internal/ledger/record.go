@@ -188,6 +188,5 @@ func keepsPace(s rule.Schedule) bool {
 		p, err := rule.ParseCron(expression)
 		return err == nil && p.Hours.Len() == 24
 	}
-	elapsed := slices.Contains([]rule.Unit{rule.Seconds, rule.Minutes, rule.Hours}, s.Every.Unit)
-	return elapsed || !s.Once && slices.ContainsFunc(s.Cron, hourly)
+	return !s.Every.IsZero() && s.Every.Elapsed() || !s.Once && slices.ContainsFunc(s.Cron, hourly)
 }
