@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 
 	"tickler/bot/internal/dialog"
-	"tickler/bot/internal/language"
 	"tickler/bot/internal/outbox"
+	"tickler/bot/internal/parse"
 )
 
 // The outbox also retries the work on files other than CRON.md.
@@ -16,8 +16,8 @@ const (
 
 // chore is the payload of both kinds.
 type chore struct {
-	Turn     string        `json:"turn"`
-	Language language.Code `json:"language"`
+	Turn     string     `json:"turn"`
+	Language parse.Code `json:"language"`
 	// Asked says that the user is waiting for the link.
 	Asked bool `json:"asked,omitempty"`
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 )
@@ -77,8 +77,8 @@ func TestTheGuidesMessagesGetTheirAnswers(t *testing.T) {
 	}
 }
 
-func understood(text string) language.Request {
-	req, _ := language.Understand(text, language.Situation{Now: time.Date(2027, 3, 1, 10, 0, 0, 0, time.UTC)}, language.Memory{})
+func understood(text string) parse.Request {
+	req, _ := parse.Understand(text, parse.Situation{Now: time.Date(2027, 3, 1, 10, 0, 0, 0, time.UTC)}, parse.Memory{})
 	return req
 }
 
@@ -89,7 +89,7 @@ func TestTheGuidesCommandsMeanTheSameInEachLanguage(t *testing.T) {
 		examples := regexp.MustCompile("`([^`]+)`").FindAllStringSubmatch(row, -1)
 		want := understood(examples[0][1]).Action
 		for _, example := range examples {
-			if got := understood(example[1]).Action; got != want || got == language.Other || got == language.Ask || got == language.Task {
+			if got := understood(example[1]).Action; got != want || got == parse.Other || got == parse.Ask || got == parse.Task {
 				t.Errorf("%q is read as %s, and %q as %s", example[1], got, examples[0][1], want)
 			}
 		}
@@ -97,11 +97,11 @@ func TestTheGuidesCommandsMeanTheSameInEachLanguage(t *testing.T) {
 }
 
 func TestWhatHelpSuggestsIsUnderstood(t *testing.T) {
-	for _, code := range []language.Code{language.English, language.Vietnamese} {
+	for _, code := range []parse.Code{parse.English, parse.Vietnamese} {
 		for _, phrase := range []wording.Phrase{wording.Help, wording.Hello, wording.NotUnderstood, wording.NothingSet, wording.NoTasks,
 			wording.JustRemindMe, wording.NothingToSnooze, wording.SayResume, wording.SayUndo, wording.EditIgnored, wording.DoneOrSnooze} {
 			for _, example := range regexp.MustCompile(`"([^"]+)"`).FindAllStringSubmatch(wording.Voice{Language: code}.Say(phrase), -1) {
-				if got := understood(example[1]).Action; got == language.Other || got == language.Ask {
+				if got := understood(example[1]).Action; got == parse.Other || got == parse.Ask {
 					t.Errorf("%q is read as %s", example[1], got)
 				}
 			}

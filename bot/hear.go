@@ -6,7 +6,7 @@ import (
 
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/dialog"
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 )
@@ -104,7 +104,7 @@ func (b *Bot) turnAway(ctx context.Context, room nextcloud.Room, actor nextcloud
 
 // remark replies without a turn, once for a key.
 func (b *Bot) remark(ctx context.Context, room nextcloud.Room, h dialog.Heard, key string, phrase wording.Phrase) error {
-	req, _ := language.Understand(h.Text, language.Situation{Now: h.At}, language.Memory{})
+	req, _ := parse.Understand(h.Text, parse.Situation{Now: h.At}, parse.Memory{})
 	text := wording.Voice{Language: req.Language}.Say(phrase)
 	return b.courier.Say(ctx, deliver.Post{Key: key, User: h.User, Room: room.Token, ReplyTo: h.ID, Text: text})
 }

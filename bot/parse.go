@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler/rule"
 )
@@ -35,11 +35,11 @@ type Parsed struct {
 // user's zone. history is the user's earlier messages, all taken as sent at now;
 // settings among them hold.
 func Parse(text string, now time.Time, history ...string) (Parsed, error) {
-	at := language.Situation{Now: now, Language: language.English}
-	var memory language.Memory
-	var req language.Request
+	at := parse.Situation{Now: now, Language: parse.English}
+	var memory parse.Memory
+	var req parse.Request
 	for _, earlier := range history {
-		req, memory = language.Understand(earlier, at, memory)
+		req, memory = parse.Understand(earlier, at, memory)
 		at.Language = cmp.Or(req.Set.Language, req.Language, at.Language)
 		at.DefaultTime = cmp.Or(req.Set.DefaultTime, at.DefaultTime)
 		if req.Set.Zone != "" {
@@ -50,16 +50,16 @@ func Parse(text string, now time.Time, history ...string) (Parsed, error) {
 			at.Now = now.In(zone)
 		}
 	}
-	req, _ = language.Understand(text, at, memory)
+	req, _ = parse.Understand(text, at, memory)
 	return parsed(req, at, now.Location())
 }
 
-func parsed(req language.Request, at language.Situation, shownIn *time.Location) (Parsed, error) {
+func parsed(req parse.Request, at parse.Situation, shownIn *time.Location) (Parsed, error) {
 	p := Parsed{
 		Action: string(req.Action), Title: orNull(req.Title), Recurrence: orNull(req.Recurrence), Priority: orNull(req.Priority),
 		Note: orNull(req.Note), Mode: orNull(req.Mode), Target: orNull(req.Target),
 	}
-	if req.Action != language.Change {
+	if req.Action != parse.Change {
 		p.Title = cmp.Or(p.Title, orNull(req.Ref.Words))
 	}
 	var first time.Time
@@ -73,16 +73,16 @@ func parsed(req language.Request, at language.Situation, shownIn *time.Location)
 		}
 	}
 	switch q := req.Question; {
-	case q != nil && req.Action != language.Task:
+	case q != nil && req.Action != parse.Task:
 		p.Missing = orNull(q.About)
 		if !q.Date.IsZero() {
 			p.Date = orNull(q.Date.String())
 		}
 		voice := wording.Voice{Language: cmp.Or(req.Language, at.Language), TwelveHour: req.TwelveHour, Now: at.Now}
 		p.Output = voice.Question(*q)
-	case req.Action == language.Notify:
+	case req.Action == parse.Notify:
 		p.Output = req.JSON(at.Now)
-	case req.Action == language.Remind || req.Action == language.Schedule || req.Action == language.Task:
+	case req.Action == parse.Remind || req.Action == parse.Schedule || req.Action == parse.Task:
 		p.Output = req.JSON(first)
 	default:
 		p.Output = fmt.Sprintf(`{"action":%q}`, req.Action)

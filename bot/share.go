@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"tickler/bot/internal/deliver"
-	"tickler/bot/internal/language"
 	"tickler/bot/internal/outbox"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 	"tickler/scheduler"
@@ -39,7 +39,7 @@ func (b *Bot) showFolder(ctx context.Context, a *outbox.Attempt) (outbox.Result,
 	return outbox.Result{Outcome: outbox.Done}, b.courier.Say(ctx, post)
 }
 
-func (b *Bot) shareFolder(ctx context.Context, user nextcloud.UserID, code language.Code) (target, link string, err error) {
+func (b *Bot) shareFolder(ctx context.Context, user nextcloud.UserID, code parse.Code) (target, link string, err error) {
 	folder, owner := b.folders.of(user), scheduler.Owner(user)
 	if err := b.updateTasks(ctx, user, code, nil); err != nil && !errors.Is(err, nextcloud.ErrTooLarge) {
 		return "", "", err

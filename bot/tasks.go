@@ -6,8 +6,8 @@ import (
 	"errors"
 	"time"
 
-	"tickler/bot/internal/language"
 	"tickler/bot/internal/outbox"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/tasks"
 	"tickler/nextcloud"
 )
@@ -37,7 +37,7 @@ func (b *Bot) saveTasks(ctx context.Context, a *outbox.Attempt) (outbox.Result, 
 	return outbox.Result{}, errors.Join(cause, b.failed(ctx, t, cause, false))
 }
 
-func (b *Bot) updateTasks(ctx context.Context, user nextcloud.UserID, code language.Code, edits []tasks.Edit) error {
+func (b *Bot) updateTasks(ctx context.Context, user nextcloud.UserID, code parse.Code, edits []tasks.Edit) error {
 	_, err := b.folders.files.Update(ctx, b.folders.of(user)+todoName, tasks.MaxBytes, func(file nextcloud.File) ([]byte, error) {
 		if !file.Exists {
 			file.Content = tasks.New(string(code))

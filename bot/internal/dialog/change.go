@@ -3,7 +3,7 @@ package dialog
 import (
 	"time"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
@@ -79,7 +79,7 @@ func (c *chat) change() {
 }
 
 // retime applies the request to a schedule, also one that is paused.
-func (c *chat) retime(it item) (rule.Schedule, *language.Question) {
+func (c *chat) retime(it item) (rule.Schedule, *parse.Question) {
 	if it.Job.Schedule.Zone == "" && c.Turn.Group {
 		it.Job.Schedule.Zone = c.zoneOf(it.owner).String()
 	}
@@ -120,7 +120,7 @@ func (c *chat) toChange() (item, bool) {
 }
 
 // askAbout asks for the rest of a new time, and keeps in mind what it is for.
-func (c *chat) askAbout(it item, q language.Question) {
+func (c *chat) askAbout(it item, q parse.Question) {
 	c.refer(it.subject())
 	c.State.Memory = c.State.Memory.Asking(c.heard.Text, c.heard.At)
 	c.ask(q)

@@ -1,7 +1,7 @@
 package dialog
 
 import (
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 )
 
@@ -18,14 +18,14 @@ func (c *chat) answerChoice(h Heard) bool {
 	if waiting == nil {
 		return false
 	}
-	reply, _ := language.Understand(h.Text, c.situation(h), language.Memory{})
-	command, _ := language.Understand(waiting.Heard.Text, c.situation(waiting.Heard), waiting.Memory)
+	reply, _ := parse.Understand(h.Text, c.situation(h), parse.Memory{})
+	command, _ := parse.Understand(waiting.Heard.Text, c.situation(waiting.Heard), waiting.Memory)
 	numbers := reply.Ref.Numbers
-	if reply.Action == language.Other && reply.Remark == "" && h.Addressed {
+	if reply.Action == parse.Other && reply.Remark == "" && h.Addressed {
 		numbers = c.listedMatch(h.Text)
 	}
 	switch {
-	case reply.Remark == language.No, reply.Action == language.Undo:
+	case reply.Remark == parse.No, reply.Action == parse.Undo:
 		c.req = command
 		c.adoptStyle()
 		c.say(wording.NothingChanged)
@@ -33,8 +33,8 @@ func (c *chat) answerChoice(h Heard) bool {
 		c.req = command
 		c.adoptStyle()
 		c.cancelDoomed()
-	case c.State.Doomed == nil && reply.Action == language.Other && len(numbers) > 0:
-		c.read(*waiting, func(r *language.Request) {
+	case c.State.Doomed == nil && reply.Action == parse.Other && len(numbers) > 0:
+		c.read(*waiting, func(r *parse.Request) {
 			r.Ref.Numbers, r.Ref.Words, r.Ref.All, r.Continues = numbers, "", false, false
 		})
 		return true
@@ -48,7 +48,7 @@ func (c *chat) answerChoice(h Heard) bool {
 // listedMatch returns the number of the one listed item that words name.
 func (c *chat) listedMatch(words string) (numbers []int) {
 	for i, s := range c.State.Listed {
-		if it, ok := c.find(s); ok && language.Matches(words, it.text()) {
+		if it, ok := c.find(s); ok && parse.Matches(words, it.text()) {
 			numbers = append(numbers, i+1)
 		}
 	}

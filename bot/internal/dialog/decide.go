@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/deliver"
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 	"tickler/scheduler"
@@ -33,8 +33,8 @@ type chat struct {
 
 	// The request that is being acted on, which may be an earlier message's.
 	heard  Heard
-	req    language.Request
-	before language.Memory
+	req    parse.Request
+	before parse.Memory
 	target *deliver.Subject
 	asked  bool
 	// forGood says that the turn cannot be undone.
@@ -75,8 +75,8 @@ func TurnKey(room nextcloud.RoomToken, id nextcloud.MessageID) string {
 }
 
 // read acts on a message, now or after the question that it raised.
-func (c *chat) read(m held, amend ...func(*language.Request)) {
-	req, memory := language.Understand(m.Heard.Text, c.situation(m.Heard), m.Memory)
+func (c *chat) read(m held, amend ...func(*parse.Request)) {
+	req, memory := parse.Understand(m.Heard.Text, c.situation(m.Heard), m.Memory)
 	if !m.Heard.Addressed && !req.Answers {
 		return
 	}
@@ -90,14 +90,14 @@ func (c *chat) read(m held, amend ...func(*language.Request)) {
 	c.adoptStyle()
 	c.mournOpenRequest()
 	c.State.Memory = memory
-	if !req.Completes && req.Action != language.Other {
+	if !req.Completes && req.Action != parse.Other {
 		c.State.Quote, c.State.Untitled = nil, nil
 	}
 	c.State.AwaitingChoice, c.State.Doomed = nil, nil
 	switch {
 	case !req.NeedsZone || c.settings.Zone != "":
 		c.act()
-	case req.Action != language.Change:
+	case req.Action != parse.Change:
 		c.askZone(m)
 	default:
 		if it, ok := c.toChange(); ok {
@@ -110,8 +110,8 @@ func (c *chat) read(m held, amend ...func(*language.Request)) {
 	}
 }
 
-func (c *chat) situation(h Heard) language.Situation {
-	return language.Situation{
+func (c *chat) situation(h Heard) parse.Situation {
+	return parse.Situation{
 		Now: h.At.In(c.voice.Now.Location()), DefaultTime: c.settings.DefaultTime, Language: c.voice.Language,
 		AfterReminder: h.About != nil && h.About.Fired != nil,
 	}
@@ -132,24 +132,24 @@ func (c *chat) adoptStyle() {
 
 func (c *chat) act() {
 	switch c.req.Action {
-	case language.Remind, language.Schedule:
+	case parse.Remind, parse.Schedule:
 		c.set()
-	case language.Notify:
+	case parse.Notify:
 		c.alert()
-	case language.Task:
+	case parse.Task:
 		c.addTask()
-	case language.Ask:
+	case parse.Ask:
 		c.askFirst()
-	case language.Settings:
+	case parse.Settings:
 		c.changeSettings()
-	case language.History:
+	case parse.History:
 		c.history()
-	case language.File:
+	case parse.File:
 		c.Turn.ShowFolder = true
 		c.tellPrivately("")
-	case language.Help:
+	case parse.Help:
 		c.say(wording.Help)
-	case language.Other:
+	case parse.Other:
 		c.remark()
 	default:
 		c.manage()
@@ -167,9 +167,9 @@ func (c *chat) manage() {
 		c.say(wording.CannotRead, c.voice.Say(Cause(err)))
 		return
 	}
-	map[language.Action]func(){
-		language.List: c.list, language.Cancel: c.cancel, language.Change: c.change, language.Snooze: c.snooze,
-		language.Done: c.done, language.Skip: c.skip, language.Pause: c.pause, language.Resume: c.resume, language.Undo: c.undo,
+	map[parse.Action]func(){
+		parse.List: c.list, parse.Cancel: c.cancel, parse.Change: c.change, parse.Snooze: c.snooze,
+		parse.Done: c.done, parse.Skip: c.skip, parse.Pause: c.pause, parse.Resume: c.resume, parse.Undo: c.undo,
 	}[c.req.Action]()
 }
 

@@ -3,7 +3,7 @@ package dialog
 import (
 	"slices"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
@@ -51,7 +51,7 @@ func (c *chat) justArrived() (item, bool) {
 		return item{}, false
 	}
 	words := c.req.Ref.Words
-	named := func(it item) bool { return words == "" || language.Matches(words, it.text()) }
+	named := func(it item) bool { return words == "" || parse.Matches(words, it.text()) }
 	last, ok := c.lastDelivery(func(it item) bool { return named(it) && c.world.Nagging(it.subject()) })
 	if !ok {
 		last, ok = c.lastDelivery(named)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/scheduler/rule"
 )
 
@@ -14,7 +14,7 @@ const runsToLookAt = 12
 func (c *chat) fitsReference(it item) bool {
 	ref := c.req.Ref
 	switch {
-	case ref.Words != "" && !language.Matches(ref.Words, it.text()), !c.fitsKind(it):
+	case ref.Words != "" && !parse.Matches(ref.Words, it.text()), !c.fitsKind(it):
 		return false
 	case ref.Day.IsZero() && (ref.Clock == nil || ref.Words != "" && it.repeats()): // "the evening meds": the time says which run
 		return true

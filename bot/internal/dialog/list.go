@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"tickler/bot/internal/deliver"
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 )
@@ -23,7 +23,7 @@ func (c *chat) list() {
 	}
 	items, from, until := c.visible(), c.req.From, c.req.Until
 	if words := c.req.Ref.Words; words != "" {
-		matching := slices.DeleteFunc(slices.Clone(items), func(it item) bool { return !language.Matches(words, it.text()) })
+		matching := slices.DeleteFunc(slices.Clone(items), func(it item) bool { return !parse.Matches(words, it.text()) })
 		if len(matching) > 0 {
 			items = matching
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 )
 
@@ -52,14 +52,14 @@ func (c *chat) pick(candidates []item) ([]item, bool) {
 		}
 		it, found := c.find(subject)
 		switch {
-		case found && (ref.It || c.req.Action == language.Change || among(candidates, it)):
+		case found && (ref.It || c.req.Action == parse.Change || among(candidates, it)):
 			return []item{it}, true
-		case ref.It, c.req.Action == language.Change:
+		case ref.It, c.req.Action == parse.Change:
 			c.say(wording.AlreadyGone)
 			return nil, false
 		}
 		// What is left over is not what was meant, just because it is the only one.
-		doubtful = c.req.Action == language.Cancel
+		doubtful = c.req.Action == parse.Cancel
 	}
 
 	switch {

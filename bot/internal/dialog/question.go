@@ -3,7 +3,7 @@ package dialog
 import (
 	"strings"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 )
@@ -11,18 +11,18 @@ import (
 // askFirst puts the question without which nothing can be set.
 func (c *chat) askFirst() {
 	if _, ok := c.addressees(); !ok {
-		c.State.Memory = language.Memory{}
+		c.State.Memory = parse.Memory{}
 		return
 	}
 	c.ask(*c.req.Question)
 }
 
-func (c *chat) ask(q language.Question) {
+func (c *chat) ask(q parse.Question) {
 	c.State.Question = nextcloud.Escape(c.voice.Question(q))
 	c.add(c.State.Question)
 	c.asked, c.State.Quote = true, c.heard.Quote
 	// Anything could pass for a title, so in a group that must be said to the bot.
-	c.State.Expecting = q.About == language.MissingTime
+	c.State.Expecting = q.About == parse.MissingTime
 }
 
 // unset reports whether a request is waiting for an answer.
@@ -31,7 +31,7 @@ func (c *chat) unset() bool { return c.State.Memory.Waiting() || len(c.State.Awa
 // mournOpenRequest says so when a new request ends the question of one that is still unset.
 func (c *chat) mournOpenRequest() {
 	open := c.State.Memory
-	if open.Waiting() && !c.req.Continues && c.req.Action != language.Other && !c.dropsRequest() &&
+	if open.Waiting() && !c.req.Continues && c.req.Action != parse.Other && !c.dropsRequest() &&
 		c.heard.At.Sub(open.Said[0].At) < questionLife {
 		c.say(wording.LeftUnset, c.voice.Title(open.Said[0].Text))
 	}
@@ -39,22 +39,22 @@ func (c *chat) mournOpenRequest() {
 
 // dropsRequest reports whether the message is a "cancel" or "undo" of what the bot is asking about.
 func (c *chat) dropsRequest() bool {
-	return (c.req.Action == language.Cancel || c.req.Action == language.Undo) && c.unnamed() && (c.before.Waiting() || len(c.State.AwaitingZone) > 0)
+	return (c.req.Action == parse.Cancel || c.req.Action == parse.Undo) && c.unnamed() && (c.before.Waiting() || len(c.State.AwaitingZone) > 0)
 }
 
 func (c *chat) remark() {
 	switch c.req.Remark {
-	case language.Thanks, language.Yes:
+	case parse.Thanks, parse.Yes:
 		c.Turn.Nod = true
-	case language.No:
+	case parse.No:
 		if c.before.Waiting() {
 			c.say(wording.Dropped)
 		} else {
 			c.Turn.Nod = true
 		}
-	case language.Greeting:
+	case parse.Greeting:
 		c.say(wording.Hello)
-	case language.StartNamed:
+	case parse.StartNamed:
 		c.say(wording.StartNoted)
 	default:
 		c.apologize()
@@ -63,7 +63,7 @@ func (c *chat) remark() {
 
 // apologize offers what would have been understood at this point.
 func (c *chat) apologize() {
-	_, isPlace := language.FindZone(c.heard.Text, c.heard.At)
+	_, isPlace := parse.FindZone(c.heard.Text, c.heard.At)
 	switch {
 	case c.State.Memory.Waiting():
 		c.say(wording.NotAnAnswer, c.State.Question)

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/deliver"
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 )
 
 // correctFor is how long a correction is about what was set, whatever has been delivered since.
@@ -14,7 +14,7 @@ const correctFor = 2 * time.Minute
 // referent returns what was last spoken of or delivered in this room.
 func (c *chat) referent(within time.Duration) (deliver.Subject, bool) {
 	subject, at := c.State.It, c.State.ItAt
-	settled := c.req.Continues || c.req.Action == language.Change && subject != nil && c.heard.At.Sub(at) < correctFor
+	settled := c.req.Continues || c.req.Action == parse.Change && subject != nil && c.heard.At.Sub(at) < correctFor
 	last, ok := c.lastDelivery(func(item) bool { return true })
 	if ok && last.In(c.room) && last.Ended.After(at) && (!settled || subject == nil || subject.ID == last.Firing.ID) {
 		subject, at = new(last.Subject()), last.Ended

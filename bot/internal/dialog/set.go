@@ -5,7 +5,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 	"tickler/scheduler"
@@ -54,7 +54,7 @@ func (c *chat) pinned(s rule.Schedule) rule.Schedule {
 // closeOptionalQuestion is for a request whose gap the bot has filled by itself.
 func (c *chat) closeOptionalQuestion() {
 	if c.req.Question != nil {
-		c.State.Memory = language.Memory{}
+		c.State.Memory = parse.Memory{}
 	}
 }
 
@@ -63,7 +63,7 @@ func (c *chat) closeOptionalQuestion() {
 func (c *chat) requestedJob() (job scheduler.Job, warnings []string, ok bool) {
 	job = scheduler.Job{Text: c.req.Title, Note: c.req.Note, Room: string(c.room.Token), Talk: true}
 	if job.Addressees, ok = c.addressees(); !ok || !c.fillSubject(&job) {
-		c.State.Memory = language.Memory{}
+		c.State.Memory = parse.Memory{}
 		return job, nil, false
 	}
 	warnings = c.applyOptions(&job)
@@ -73,25 +73,25 @@ func (c *chat) requestedJob() (job scheduler.Job, warnings []string, ok bool) {
 // applyOptions sets what the request says of mode, target, priority and nagging.
 func (c *chat) applyOptions(job *scheduler.Job) (warnings []string) {
 	switch c.req.Mode {
-	case language.ModeNotify:
+	case parse.ModeNotify:
 		job.Execute = false
-	case language.ModeExecute:
+	case parse.ModeExecute:
 		// Quoted words are someone else's, and must never become a prompt.
 		if job.Execute = job.Link == "" && job.Text != "" && c.world.MayExecute(c.speaker); !job.Execute {
 			warnings = append(warnings, c.voice.Say(wording.NoAssistant))
 		}
 	}
 	if c.req.Target != "" {
-		job.Talk, job.Email = c.req.Target != language.Email, c.req.Target != language.Talk
+		job.Talk, job.Email = c.req.Target != parse.Email, c.req.Target != parse.Talk
 		if obstacle := c.emailObstacle(*job); obstacle != "" {
 			job.Talk, job.Email = true, false
 			warnings = append(warnings, c.voice.Say(wording.TalkInstead, c.voice.Say(obstacle)))
 		}
 	}
 	switch c.req.Priority {
-	case language.High:
+	case parse.High:
 		job.Priority = scheduler.High
-	case language.Low:
+	case parse.Low:
 		job.Priority = scheduler.Low
 	}
 	if c.req.Nag > 0 {
@@ -139,7 +139,7 @@ func (c *chat) fillSubject(job *scheduler.Job) bool {
 
 func (c *chat) fits(job scheduler.Job) bool {
 	if max(utf8.RuneCountInString(job.Text), utf8.RuneCountInString(job.Note)) > scheduler.MaxText {
-		c.State.Memory = language.Memory{}
+		c.State.Memory = parse.Memory{}
 		c.say(wording.TooLong, wording.Number(scheduler.MaxText))
 		return false
 	}

@@ -3,7 +3,7 @@ package dialog
 import (
 	"slices"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 )
@@ -11,7 +11,7 @@ import (
 func (c *chat) changeSettings() {
 	set := c.req.Set
 	switch {
-	case set == language.Preferences{}:
+	case set == parse.Preferences{}:
 		c.tellPrivately(describeSettings(c.voice, c.settings))
 		return
 	case set.UnknownZone != "":
@@ -58,7 +58,7 @@ func describeSettings(v wording.Voice, s scheduler.Settings) string {
 	}
 	spoken := v
 	if s.Language != "" {
-		spoken.Language = language.Code(s.Language)
+		spoken.Language = parse.Code(s.Language)
 	}
 	return v.Say(wording.Settings, zone, spoken.Say(wording.LanguageName), usual)
 }

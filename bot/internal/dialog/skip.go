@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
@@ -23,7 +23,7 @@ func (c *chat) skip() {
 	candidates := c.series()
 	if len(days) > 0 && !days[0].Until.IsZero() && c.unnamed() {
 		candidates = slices.DeleteFunc(candidates, func(it item) bool {
-			return !slices.ContainsFunc(days, func(s language.Stretch) bool { return !c.runNear(it, s.From, s.Until, around).IsZero() })
+			return !slices.ContainsFunc(days, func(s parse.Stretch) bool { return !c.runNear(it, s.From, s.Until, around).IsZero() })
 		})
 		if len(candidates) == 0 {
 			c.say(wording.NothingToSkip, c.stretches(days))
@@ -35,7 +35,7 @@ func (c *chat) skip() {
 	}
 }
 
-func (c *chat) skipEach(items []item, days []language.Stretch, around *rule.Clock) {
+func (c *chat) skipEach(items []item, days []parse.Stretch, around *rule.Clock) {
 	if len(days) > 0 && days[0].Until.IsZero() {
 		c.say(wording.UntilWhen)
 		return
@@ -49,7 +49,7 @@ func (c *chat) skipEach(items []item, days []language.Stretch, around *rule.Cloc
 }
 
 // skipOn leaves out whole days, or else the one run that is next or near a time of day.
-func (c *chat) skipOn(it item, days []language.Stretch, around *rule.Clock) {
+func (c *chat) skipOn(it item, days []parse.Stretch, around *rule.Clock) {
 	switch {
 	case len(days) == 0:
 		c.skipRun(it, c.runNear(it, rule.Date{}, rule.Date{}, around))
@@ -62,14 +62,14 @@ func (c *chat) skipOn(it item, days []language.Stretch, around *rule.Clock) {
 	}
 }
 
-func oneDay(d rule.Date) []language.Stretch {
+func oneDay(d rule.Date) []parse.Stretch {
 	if d.IsZero() {
 		return nil
 	}
-	return []language.Stretch{{From: d, Until: d}}
+	return []parse.Stretch{{From: d, Until: d}}
 }
 
-func (c *chat) stretches(days []language.Stretch) string {
+func (c *chat) stretches(days []parse.Stretch) string {
 	var words []string
 	for _, s := range days {
 		words = append(words, c.days(s.From, s.Until))
@@ -129,8 +129,8 @@ func (c *chat) withoutRun(it item, run time.Time) (scheduler.Job, bool) {
 	return it.Job, true
 }
 
-func (c *chat) skipDays(it item, days []language.Stretch) {
-	var skipped []language.Stretch
+func (c *chat) skipDays(it item, days []parse.Stretch) {
+	var skipped []parse.Stretch
 	rest := it
 	for _, s := range days {
 		if longest := s.From.AddDays(maxSkipped - 1); s.Until.Compare(longest) > 0 {

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/deliver"
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
@@ -72,7 +72,7 @@ func (c *chat) arrived() (item, bool) {
 			n := ref.Numbers[0]
 			return n >= 1 && n <= len(c.State.Listed) && c.State.Listed[n-1] == it.subject()
 		}
-		return ref.Words == "" || language.Matches(ref.Words, it.text())
+		return ref.Words == "" || parse.Matches(ref.Words, it.text())
 	})
 	if !ok || c.heard.At.Sub(last.Ended) > questionLife {
 		return item{}, false

@@ -3,7 +3,7 @@ package dialog
 import (
 	"slices"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler/rule"
@@ -96,7 +96,7 @@ func (c *chat) changeTask(it item) {
 			c.askAbout(it, *question)
 			return
 		}
-		c.req = language.Request{Title: it.task, Schedule: schedule}
+		c.req = parse.Request{Title: it.task, Schedule: schedule}
 		c.set()
 	case c.req.Title != "":
 		renamed := item{owner: c.speaker, task: tasks.Clean(c.req.Title)}

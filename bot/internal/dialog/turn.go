@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/deliver"
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
@@ -27,7 +27,7 @@ type Turn struct {
 	Message  nextcloud.MessageID `json:"message"`
 	Group    bool                `json:"group,omitempty"`
 	At       time.Time           `json:"at"`
-	Language language.Code       `json:"language"`
+	Language parse.Code          `json:"language"`
 
 	// Edit or Tasks must be saved before anything below is done.
 	Edit  *scheduler.Edit `json:"edit,omitempty"`
@@ -83,8 +83,8 @@ func (t Turn) Responds() bool {
 // State is what is remembered of one user in one room.
 type State struct {
 	// Handled are the last messages that have had a turn. Ids do not always come in order.
-	Handled []receipt       `json:"handled"`
-	Memory  language.Memory `json:"memory,omitzero"`
+	Handled []receipt    `json:"handled"`
+	Memory  parse.Memory `json:"memory,omitzero"`
 	// Question is the open one, as it was put.
 	Question string `json:"question,omitempty"`
 	// Quote is the message that the open question's request replied to.
@@ -135,8 +135,8 @@ func (s State) Expects(h Heard) bool {
 
 // held is a message that will be read again, with the memory that it met.
 type held struct {
-	Heard  Heard           `json:"heard"`
-	Memory language.Memory `json:"memory,omitzero"`
+	Heard  Heard        `json:"heard"`
+	Memory parse.Memory `json:"memory,omitzero"`
 	// Target is what it was found to be about, since "it" and the numbers may change meanwhile.
 	Target *deliver.Subject `json:"target,omitempty"`
 	// Correction gave it another time while it waited.
@@ -146,8 +146,8 @@ type held struct {
 // Person is what is remembered of one user, in any room.
 type Person struct {
 	// Language is the last that they wrote in.
-	Language   language.Code `json:"language,omitempty"`
-	TwelveHour bool          `json:"twelve_hour,omitempty"`
+	Language   parse.Code `json:"language,omitempty"`
+	TwelveHour bool       `json:"twelve_hour,omitempty"`
 	// Welcomed says that they have been shown their folder.
 	Welcomed bool  `json:"welcomed,omitempty"`
 	Undo     *Undo `json:"undo,omitempty"`
@@ -157,9 +157,9 @@ type Person struct {
 
 // Voice is how to speak to the person when no message of theirs shows a language.
 func (p Person) Voice(settings scheduler.Settings, now time.Time) wording.Voice {
-	v := wording.Voice{Language: language.English, TwelveHour: p.TwelveHour, Now: now}
+	v := wording.Voice{Language: parse.English, TwelveHour: p.TwelveHour, Now: now}
 	if settings.Language != "" {
-		v.Language = language.Code(settings.Language)
+		v.Language = parse.Code(settings.Language)
 	} else if p.Language != "" {
 		v.Language = p.Language
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
@@ -36,7 +36,7 @@ func (c *chat) rememberUndo() {
 			undo.Changes = append(undo.Changes, scheduler.Change{ID: change.ID, Old: change.New, New: change.Old})
 		}
 	}
-	changesSettings := c.req.Action == language.Settings && c.Turn.Edit != nil
+	changesSettings := c.req.Action == parse.Settings && c.Turn.Edit != nil
 	if old, set := c.world.Settings(), c.req.Set; changesSettings {
 		if set.Zone != "" {
 			undo.Settings.Zone = old.Zone

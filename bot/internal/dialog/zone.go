@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
@@ -15,7 +15,7 @@ import (
 const maxAwaitingZone = 20
 
 func (c *chat) askZone(m held) {
-	c.State.Memory = language.Memory{}
+	c.State.Memory = parse.Memory{}
 	if len(c.State.AwaitingZone) >= maxAwaitingZone {
 		c.say(wording.ZoneFirst)
 	} else {
@@ -44,10 +44,10 @@ func (c *chat) answerZone(h Heard) bool {
 		return false
 	}
 	first := c.State.AwaitingZone[0]
-	c.req, _ = language.Understand(first.Heard.Text, c.situation(h), first.Memory)
+	c.req, _ = parse.Understand(first.Heard.Text, c.situation(h), first.Memory)
 	c.adoptStyle() // the answer is in the language of the question
-	reply, _ := language.Understand(h.Text, c.situation(h), language.Memory{})
-	zone, named := language.FindZone(h.Text, h.At)
+	reply, _ := parse.Understand(h.Text, c.situation(h), parse.Memory{})
+	zone, named := parse.FindZone(h.Text, h.At)
 	switch {
 	case reply.Agrees: // first, because "uk" is a yes in Vietnamese
 		c.useZone(cmp.Or(c.settings.Zone, c.State.Offered), false)
@@ -55,15 +55,15 @@ func (c *chat) answerZone(h Heard) bool {
 		c.useZone(zone, true)
 	case c.settings.Zone != "": // it was answered in another room
 		c.useZone(c.settings.Zone, false)
-		return reply.Action == language.List || reply.Action == language.Other
-	case reply.Action == language.Change && reply.Retimes && reply.Ref.Words == "" && len(reply.Ref.Numbers) == 0:
+		return reply.Action == parse.List || reply.Action == parse.Other
+	case reply.Action == parse.Change && reply.Retimes && reply.Ref.Words == "" && len(reply.Ref.Numbers) == 0:
 		c.correctWaiting(h)
-	case c.State.Memory.Waiting() || reply.Action != language.Other:
+	case c.State.Memory.Waiting() || reply.Action != parse.Other:
 		return false
 	case reply.Drops:
 		c.State.AwaitingZone = nil
 		c.say(wording.Dropped)
-	case reply.Remark == language.No:
+	case reply.Remark == parse.No:
 		c.say(wording.AskCity)
 		c.State.Expecting = true
 	case reply.Remark == "" && h.Addressed:
@@ -78,7 +78,7 @@ func (c *chat) answerZone(h Heard) bool {
 // correctWaiting gives the last request that waits for the zone another time.
 func (c *chat) correctWaiting(h Heard) {
 	last := &c.State.AwaitingZone[len(c.State.AwaitingZone)-1]
-	req, _ := language.Understand(last.Heard.Text, c.situation(last.Heard), last.Memory)
+	req, _ := parse.Understand(last.Heard.Text, c.situation(last.Heard), last.Memory)
 	if c.correct(&req, h) {
 		last.Correction = &h
 	} else {
@@ -88,14 +88,14 @@ func (c *chat) correctWaiting(h Heard) {
 }
 
 // correct reports whether a message gives a request a new time with no question left.
-func (c *chat) correct(req *language.Request, h Heard) bool {
+func (c *chat) correct(req *parse.Request, h Heard) bool {
 	at := c.situation(h)
 	r, _ := rule.New(req.Schedule, at.Now.Location(), at.Now) // a refused rule has no firings
 	next, fires := r.Next(at.Now)
 	if !fires {
 		return false
 	}
-	correction, _ := language.Understand(h.Text, at, language.Memory{})
+	correction, _ := parse.Understand(h.Text, at, parse.Memory{})
 	schedule, question := correction.Retime(req.Schedule, next, at)
 	req.Schedule = schedule
 	return question == nil
@@ -117,7 +117,7 @@ func (c *chat) useZone(name string, announce bool) {
 	waiting := c.State.AwaitingZone
 	c.State.AwaitingZone = nil
 	for _, m := range waiting {
-		c.read(m, func(req *language.Request) {
+		c.read(m, func(req *parse.Request) {
 			if m.Correction != nil && !c.correct(req, *m.Correction) {
 				c.say(wording.ChangeAfterZone)
 			}

@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"tickler/bot/internal/language"
-	"tickler/bot/internal/language/when"
+	"tickler/bot/internal/parse"
+	"tickler/bot/internal/when"
 	"tickler/scheduler/rule"
 )
 
@@ -22,18 +22,18 @@ type questions struct {
 	time map[when.Reason][]string
 }
 
-var questionsIn = map[language.Code]questions{
-	language.English:    englishQuestions,
-	language.Vietnamese: vietnameseQuestions,
+var questionsIn = map[parse.Code]questions{
+	parse.English:    englishQuestions,
+	parse.Vietnamese: vietnameseQuestions,
 }
 
 // Question words the one thing to ask about a request.
-func (v Voice) Question(q language.Question) string {
-	ask := questionsIn[cmp.Or(v.Language, language.English)]
+func (v Voice) Question(q parse.Question) string {
+	ask := questionsIn[cmp.Or(v.Language, parse.English)]
 	switch {
-	case q.About == language.MissingTitle && q.Optional:
+	case q.About == parse.MissingTitle && q.Optional:
 		return ask.title
-	case q.About == language.MissingTitle:
+	case q.About == parse.MissingTitle:
 		return ask.taskTitle
 	case q.Optional:
 		return ask.taskTime
@@ -51,7 +51,7 @@ func (v Voice) Question(q language.Question) string {
 	return ""
 }
 
-func (v Voice) certainDay(q language.Question) string {
+func (v Voice) certainDay(q parse.Question) string {
 	switch {
 	case q.Date.IsZero():
 		return ""
@@ -76,7 +76,7 @@ func capitalised(text string) string {
 }
 
 // options shows of each reading only what tells it from the others.
-func (v Voice) options(q language.Question, or string) string {
+func (v Voice) options(q parse.Question, or string) string {
 	show := v.Stamp
 	switch q.Reason {
 	case when.WhichHalf, when.WhichMark:

@@ -1,6 +1,6 @@
 package wording
 
-import "tickler/bot/internal/language/when"
+import "tickler/bot/internal/when"
 
 var englishQuestions = questions{
 	title:     "What is it for?",

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"tickler/bot/internal/language"
-	"tickler/bot/internal/language/when"
+	"tickler/bot/internal/parse"
+	"tickler/bot/internal/when"
 	"tickler/scheduler/rule"
 )
 
@@ -15,7 +15,7 @@ func TestEachReasonHasOneQuestionInEachLanguage(t *testing.T) {
 	for reason := when.NoTime; reason <= when.TooLong; reason++ {
 		doubt := when.Doubt{Reason: reason, Date: rule.DateOf(now), Options: []time.Time{now}, Words: "x"}
 		for code, ask := range questionsIn {
-			text := Voice{Language: code, Now: now}.Question(language.Question{About: language.MissingTime, Doubt: doubt})
+			text := Voice{Language: code, Now: now}.Question(parse.Question{About: parse.MissingTime, Doubt: doubt})
 			if strings.Count(text, "?") != 1 || strings.Contains(text, "{") || len(ask.time[reason]) == 0 {
 				t.Errorf("reason %d in %s: %q", reason, code, text)
 			}
@@ -40,7 +40,7 @@ func TestQuestion(t *testing.T) {
 		"mai 7h nhắc tôi họp":                 "Ý bạn là 7:00 sáng hay 7:00 tối?",
 		"nhắc tôi 8h sáng 12/10 giỗ bà ngoại": "Ngày đó tính theo lịch âm hay dương?",
 	} {
-		req, _ := language.Understand(text, language.Situation{Now: now}, language.Memory{})
+		req, _ := parse.Understand(text, parse.Situation{Now: now}, parse.Memory{})
 		if got := (Voice{Language: req.Language, TwelveHour: true, Now: now}).Question(*req.Question); got != want {
 			t.Errorf("%q:\n got %s\nwant %s", text, got, want)
 		}

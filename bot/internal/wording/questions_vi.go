@@ -1,6 +1,6 @@
 package wording
 
-import "tickler/bot/internal/language/when"
+import "tickler/bot/internal/when"
 
 var vietnameseQuestions = questions{
 	title:     "Bạn muốn mình nhắc việc gì?",

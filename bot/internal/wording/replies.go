@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/nextcloud"
 )
 
@@ -14,10 +14,10 @@ import (
 // of its translations.
 type Phrase string
 
-var translations = map[language.Code]map[Phrase]string{language.Vietnamese: vietnameseReplies}
+var translations = map[parse.Code]map[Phrase]string{parse.Vietnamese: vietnameseReplies}
 
 // homeZones are those that a language's speakers know by another name.
-var homeZones = map[language.Code]map[string]string{language.Vietnamese: vietnameseZones}
+var homeZones = map[parse.Code]map[string]string{parse.Vietnamese: vietnameseZones}
 
 // maxExcerpt is how many characters of a text a list or a confirmation shows.
 const maxExcerpt = 200

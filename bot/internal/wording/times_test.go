@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 	"tickler/scheduler/rule"
 )
 
@@ -15,7 +15,7 @@ func wantInBoth(t *testing.T, say func(Voice) string, english, vietnamese string
 	if err != nil {
 		t.Fatal(err)
 	}
-	for code, want := range map[language.Code]string{language.English: english, language.Vietnamese: vietnamese} {
+	for code, want := range map[parse.Code]string{parse.English: english, parse.Vietnamese: vietnamese} {
 		if got := say(Voice{Language: code, Now: time.Date(2027, 3, 1, 10, 0, 0, 0, zone)}); got != want {
 			t.Errorf("\n got %s\nwant %s", got, want)
 		}

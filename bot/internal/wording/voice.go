@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"tickler/bot/internal/language"
+	"tickler/bot/internal/parse"
 )
 
 // Voice is how one user is spoken to at one moment.
 type Voice struct {
-	Language   language.Code
+	Language   parse.Code
 	TwelveHour bool
 	// Now is in the user's zone, in which all times are shown.
 	Now time.Time
@@ -25,7 +25,7 @@ type calendarWords interface {
 }
 
 func (v Voice) calendar() calendarWords {
-	if v.Language == language.Vietnamese {
+	if v.Language == parse.Vietnamese {
 		return vietnameseCalendar{v}
 	}
 	return englishCalendar{v}

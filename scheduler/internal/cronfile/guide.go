@@ -1,19 +1,17 @@
 package cronfile
 
-import _ "embed" // the guides
+import (
+	"io/fs"
 
-var (
-	//go:embed guide/en.md
-	englishGuide string
-	//go:embed guide/vi.md
-	vietnameseGuide string
+	"tickler/config/locales"
 )
 
 // New returns a file with an empty block and a short guide, which is in English
-// unless language is "vi".
+// if the language is not known.
 func New(language string) []byte {
-	if language == "vi" {
-		return []byte(vietnameseGuide)
+	guide, err := fs.ReadFile(locales.Files, language+"/CRON.md")
+	if err != nil {
+		guide, _ = fs.ReadFile(locales.Files, "en/CRON.md")
 	}
-	return []byte(englishGuide)
+	return guide
 }

@@ -1,0 +1,162 @@
+// Package grammar matches rules against tokens. A rule is words, numbers and
+// other rules in sequence or as choices, and a match yields facts. The package
+// knows no language and nothing of time; docs/languages.md has its notation.
+// The work of one match is bounded, whatever the input.
+package grammar
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"tickler/bot/internal/parse/token"
+)
+
+// Tag names a fact.
+type Tag string
+
+// Fact is one thing that a match found out.
+type Fact struct {
+	Tag   Tag
+	Value int
+	// From and To are the tokens that it was captured from.
+	From, To int
+}
+
+// Test is a rule written in Go.
+type Test struct {
+	// Takes says how many of the tokens it takes; 0 is no match.
+	Takes func(tokens []token.Token) int
+	// Single says that it never takes more than one, so that the next can rule a choice out.
+	Single bool
+}
+
+// Source is a file of rules.
+type Source struct{ Name, Text string }
+
+// Grammar is a compiled set of rules. It is safe for concurrent use.
+type Grammar struct {
+	rules map[string]*node
+	tests map[string]Test
+	words map[string]*entry
+	tags  map[Tag]bool
+	// misspelt are the words that are recognised with one slip.
+	misspelt []string
+}
+
+// entry is a word of the vocabulary, without its diacritics.
+type entry struct {
+	id int
+	// bare says that the rules also have the word with no diacritic.
+	bare bool
+}
+
+// The ids of tokens that are not in the vocabulary.
+const (
+	unknownID = iota
+	endID     // after the last token
+	digitsID
+	firstWordID
+)
+
+type kind uint8
+
+const (
+	words kind = iota
+	slips
+	digits
+	test
+	position
+	facts
+	group // choices: in brackets, or a rule's
+	call
+	callShared
+	ahead
+	notAhead
+)
+
+// node is one item of a rule. A sequence is a chain of nodes.
+type node struct {
+	kind kind
+	next *node
+
+	words   []word
+	width   int // of digits; 0 for any
+	test    Test
+	holds   func(tokens []token.Token, at int) bool
+	facts   []Fact
+	choices []*node
+	name    string // of the rule that it is, or calls
+	where   string
+
+	least, most int // repeats of a group
+	adds        int // to the value
+	low, high   int // bounds of the value, if high is not 0
+	capture     Tag
+
+	// opening is how the chain from here can start.
+	opening
+	// own is how a group's choices can start, without what follows it.
+	own opening
+	// indexes find the choices of a large group that are worth trying.
+	indexes []index
+}
+
+// yieldsNothing says that a group does nothing with its value.
+func (n *node) yieldsNothing() bool { return n.adds == 0 && n.high == 0 && n.capture == "" }
+
+type word struct {
+	key   string
+	id    int
+	marks token.Marks
+	// strict says that the diacritics must be typed.
+	strict bool
+}
+
+// Compile reads the rules that all languages share, and then one language's own.
+// An own rule replaces the shared one of its name, which it can still use as Shared.
+func Compile(shared, own []Source, tests map[string]Test) (*Grammar, error) {
+	g := &Grammar{tests: tests, words: map[string]*entry{}, tags: map[Tag]bool{}}
+	sharedRules, nodes, err := g.readAll(shared)
+	if err != nil {
+		return nil, err
+	}
+	ownRules, ownNodes, err := g.readAll(own)
+	if err != nil {
+		return nil, err
+	}
+	g.rules, nodes = maps.Clone(sharedRules), append(nodes, ownNodes...)
+	maps.Copy(g.rules, ownRules)
+	var missing []error
+	for _, n := range nodes {
+		rule := g.rules[n.name]
+		if n.kind == callShared {
+			rule = sharedRules[n.name]
+		}
+		switch {
+		case n.kind != call && n.kind != callShared:
+		case rule == nil:
+			missing = append(missing, fmt.Errorf("%s: no rule is named %s", n.where, n.name))
+		default:
+			n.kind, n.choices = group, rule.choices
+		}
+	}
+	if missing != nil {
+		return nil, errors.Join(missing...)
+	}
+	if err := g.predict(slices.AppendSeq(nodes, maps.Values(g.rules))); err != nil {
+		return nil, err
+	}
+	g.noteMisspelt()
+	return g, nil
+}
+
+// Tags lists the tags that the rules can yield.
+func (g *Grammar) Tags() []Tag { return slices.Sorted(maps.Keys(g.tags)) }
+
+// Rule is a named rule of a Grammar.
+type Rule struct{ node *node }
+
+// Rule finds a rule by name.
+func (g *Grammar) Rule(name string) (Rule, bool) { return Rule{g.rules[name]}, g.rules[name] != nil }

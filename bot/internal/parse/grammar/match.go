@@ -1,0 +1,71 @@
+package grammar
+
+import (
+	"slices"
+	"strconv"
+
+	"tickler/bot/internal/parse/token"
+)
+
+// tooLarge is the value of a number that is longer than any time needs.
+const tooLarge = 1_000_000
+
+// Matcher matches a Grammar's rules against one message.
+type Matcher struct {
+	tokens []token.Token
+	looked []looked
+}
+
+// looked is what the vocabulary says of a token.
+type looked struct {
+	id     int32
+	number int32
+	// loose says that the token may stand for the same letters with diacritics.
+	loose bool
+}
+
+// Matcher looks each token up, once. Typed diacritics win: a word with them is
+// only itself, and so is a bare word of the vocabulary among words that have them.
+func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
+	accented := slices.ContainsFunc(tokens, func(t token.Token) bool { return t.Marks.Accented() })
+	m := &Matcher{tokens: tokens, looked: make([]looked, len(tokens)+2)}
+	m.looked[len(tokens)].id, m.looked[len(tokens)+1].id = endID, endID
+	for i, t := range tokens {
+		if t.Kind == token.Digits {
+			n, _ := strconv.Atoi(t.Key) // too long a number comes back as the largest
+			m.looked[i] = looked{id: digitsID, number: int32(min(n, tooLarge))}
+		} else if e := g.lookUp(t.Key); e != nil {
+			m.looked[i] = looked{id: int32(e.id), loose: t.Marks == 0 && (!accented || !e.bare)}
+		}
+	}
+	return m
+}
+
+// Knows says whether a token is a word of the vocabulary.
+func (m *Matcher) Knows(at int) bool { return m.looked[at].id >= firstWordID }
+
+// Match finds the longest match of a rule at a position; of equals, the first
+// written. It never ends inside a run of letters and digits such as "5kg".
+// Without a match, end is at.
+func (m *Matcher) Match(r Rule, at int) (end int, facts []Fact) {
+	if r.node == nil || !r.node.allows(m.pair(at)) {
+		return at, nil
+	}
+	s := searches.Get().(*search)
+	defer searches.Put(s)
+	s.Matcher, s.end, s.steps, s.best = *m, at, 0, s.best[:0]
+	if s.take(r.node, at, wholeRule); s.end == at {
+		return at, nil
+	}
+	return s.end, slices.Clone(s.best)
+}
+
+// InsideWord says whether a position is inside a run of letters and digits.
+func (m *Matcher) InsideWord(at int) bool {
+	return at > 0 && at < len(m.tokens) && m.tokens[at].Glued && m.tokens[at].Alphanumeric() && m.tokens[at-1].Alphanumeric()
+}
+
+// pair is the ids of the next two tokens.
+func (m *Matcher) pair(at int) (first, second int) {
+	return int(m.looked[at].id), int(m.looked[at+1].id)
+}

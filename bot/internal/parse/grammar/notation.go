@@ -1,0 +1,264 @@
+package grammar
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"tickler/bot/internal/parse/token"
+)
+
+// mostRepeats bounds * and +.
+const mostRepeats = 32
+
+// positions are the signs that take no token and test a place between two.
+var positions = map[byte]func(tokens []token.Token, at int) bool{
+	'~': func(tokens []token.Token, at int) bool { return at < len(tokens) && tokens[at].Glued },
+	'$': func(tokens []token.Token, at int) bool { return at == len(tokens) },
+	'^': func(_ []token.Token, at int) bool { return at == 0 },
+	'%': func(tokens []token.Token, at int) bool { return at == 0 || tokens[at-1].Kind == token.Sign },
+}
+
+// reader reads the notation.
+type reader struct {
+	g     *Grammar
+	rules map[string]*node
+	rule  *node  // that is being read
+	rest  string // of the line
+	where string
+	nodes []*node
+	err   error
+}
+
+// readAll returns the rules of some files, and every node that it made.
+func (g *Grammar) readAll(sources []Source) (map[string]*node, []*node, error) {
+	r := reader{g: g, rules: map[string]*node{}}
+	for _, source := range sources {
+		r.rule = nil
+		for i, line := range strings.Split(source.Text, "\n") {
+			r.rest, _, _ = strings.Cut(line, "//")
+			r.where = fmt.Sprintf("%s:%d", source.Name, i+1)
+			if r.line(); r.err != nil {
+				return nil, nil, r.err
+			}
+		}
+	}
+	return r.rules, r.nodes, nil
+}
+
+// line reads "Name = choices", or "| choices" to go on with the rule above.
+func (r *reader) line() {
+	if r.rest = strings.TrimSpace(r.rest); r.rest == "" {
+		return
+	}
+	if r.rule == nil || !r.take("|") {
+		name := r.name()
+		if r.skipSpace(); name == "" || !r.take("=") {
+			r.fail("want Name = choices")
+		}
+		if r.rules[name] == nil {
+			r.rules[name] = &node{kind: group, name: name, least: 1, most: 1, where: r.where}
+		}
+		r.rule = r.rules[name]
+	}
+	if r.rule.choices = append(r.rule.choices, r.choices()...); r.rest != "" {
+		r.fail("unexpected " + r.rest)
+	}
+}
+
+func (r *reader) choices() []*node {
+	choices := []*node{r.sequence()}
+	for r.take("|") {
+		choices = append(choices, r.sequence())
+	}
+	return choices
+}
+
+func (r *reader) sequence() *node {
+	var head node
+	last := &head
+	for r.skipSpace(); r.rest != "" && r.rest[0] != '|' && r.rest[0] != ')'; r.skipSpace() {
+		last.next = r.item()
+		last = last.next
+	}
+	if head.next == nil {
+		r.fail("a choice is empty")
+	}
+	return head.next
+}
+
+func (r *reader) item() *node {
+	switch {
+	case r.take("&"):
+		return r.add(node{kind: ahead, choices: []*node{r.item()}})
+	case r.take("!"):
+		return r.add(node{kind: notAhead, choices: []*node{r.item()}})
+	case r.take("{"):
+		return r.facts()
+	}
+	return r.suffixes(r.primary())
+}
+
+func (r *reader) primary() *node {
+	first, _ := utf8.DecodeRuneInString(r.rest)
+	switch {
+	case r.take("("):
+		n := r.add(node{kind: group, choices: r.choices()})
+		r.expect(")")
+		return n
+	case first == '#':
+		n := r.add(node{kind: digits})
+		if width := len(r.while(func(c rune) bool { return c == '#' })); width > 1 {
+			n.width = width
+		}
+		return n
+	case first < utf8.RuneSelf && positions[byte(first)] != nil:
+		r.rest = r.rest[1:]
+		return r.add(node{kind: position, holds: positions[byte(first)]})
+	case unicode.IsUpper(first):
+		name := r.name()
+		if t, ok := r.g.tests[name]; ok {
+			return r.add(node{kind: test, test: t})
+		}
+		if name == "Shared" {
+			return r.add(node{kind: callShared, name: r.rule.name})
+		}
+		return r.add(node{kind: call, name: name})
+	}
+	n := r.add(node{kind: words})
+	if r.take("≈") {
+		n.kind = slips
+	}
+	n.words = []word{r.word()}
+	for r.take("/") {
+		n.words = append(n.words, r.word())
+	}
+	return n
+}
+
+// suffixes reads what follows an item: =value, [low-high], :tag, and ? * +.
+func (r *reader) suffixes(n *node) *node {
+	wrap := func() { n = r.add(node{kind: group, choices: []*node{n}}) }
+	if n.kind == words && r.take("?") {
+		n.least = 0
+		return n
+	}
+	if n.kind != group && n.kind != call && n.kind != callShared && strings.IndexAny(r.rest, "=[:?*+") == 0 {
+		wrap()
+	}
+	if r.take("=") {
+		n.adds = r.number()
+	}
+	if r.take("[") {
+		n.low = r.number()
+		r.expect("-")
+		n.high = r.number()
+		r.expect("]")
+	}
+	if r.take(":") {
+		n.capture = r.tag()
+	}
+	if strings.IndexAny(r.rest, "*+") == 0 && !n.yieldsNothing() {
+		wrap()
+	}
+	switch {
+	case r.take("?"):
+		n.least = 0
+	case r.take("*"):
+		n.least, n.most = 0, mostRepeats
+	case r.take("+"):
+		n.most = mostRepeats
+	}
+	return n
+}
+
+func (r *reader) word() word {
+	var text string
+	if r.take(`"`) {
+		text = strings.ReplaceAll(r.while(func(c rune) bool { return c != '"' }), `\n`, "\n")
+		r.expect(`"`)
+	} else {
+		text = r.while(func(c rune) bool { return unicode.IsLower(c) || c == '\'' })
+	}
+	if text == "" {
+		r.fail("want a word at " + r.rest)
+	}
+	key, marks := token.Fold(text)
+	e := r.g.words[key]
+	if e == nil {
+		e = &entry{id: firstWordID + len(r.g.words)}
+		r.g.words[key] = e
+	}
+	e.bare = e.bare || !marks.Accented()
+	return word{key: key, id: e.id, marks: marks, strict: r.take("!")}
+}
+
+func (r *reader) facts() *node {
+	n := r.add(node{kind: facts})
+	for r.err == nil && !r.take("}") {
+		f := Fact{Tag: r.tag()}
+		if r.take("=") {
+			f.Value = r.number()
+		}
+		n.facts = append(n.facts, f)
+		r.skipSpace()
+	}
+	return n
+}
+
+func (r *reader) tag() Tag {
+	tag := Tag(r.name())
+	if tag == "" {
+		r.fail("want a tag at " + r.rest)
+	}
+	r.g.tags[tag] = true
+	return tag
+}
+
+func (r *reader) number() int {
+	sign := 1
+	if r.take("-") {
+		sign = -1
+	}
+	n, err := strconv.Atoi(r.while(unicode.IsDigit))
+	if err != nil {
+		r.fail("want a number at " + r.rest)
+	}
+	return sign * n
+}
+
+func (r *reader) add(n node) *node {
+	n.where, n.least, n.most = r.where, 1, 1
+	r.nodes = append(r.nodes, &n)
+	return &n
+}
+
+func (r *reader) name() string { return r.while(unicode.IsLetter) }
+func (r *reader) skipSpace()   { r.while(unicode.IsSpace) }
+
+func (r *reader) while(ok func(rune) bool) string {
+	whole := r.rest
+	r.rest = strings.TrimLeftFunc(whole, ok)
+	return whole[:len(whole)-len(r.rest)]
+}
+
+func (r *reader) take(prefix string) (found bool) {
+	r.rest, found = strings.CutPrefix(r.rest, prefix)
+	return found
+}
+
+func (r *reader) expect(sign string) {
+	if !r.take(sign) {
+		r.fail("want " + sign)
+	}
+}
+
+// fail keeps the first error, and ends the line so that every loop stops.
+func (r *reader) fail(why string) {
+	if r.err == nil {
+		r.err = fmt.Errorf("%s: %s", r.where, why)
+	}
+	r.rest = ""
+}

@@ -1,0 +1,91 @@
+package parse
+
+import "tickler/bot/internal/parse/grammar"
+
+// The facts that this package reads. Those of time are in package when, and an
+// Action, Remark, Priority, Target or Code is a tag by its own name.
+const (
+	// The kinds of phrase.
+	tagPlain   grammar.Tag = "plain"   // words of the subject, however they look
+	tagRequest grammar.Tag = "request" // "remind me"
+	tagTime    grammar.Tag = "time"
+	tagOption  grammar.Tag = "option"  // priority, target, nagging
+	tagPresent grammar.Tag = "present" // "now"
+	tagStarted grammar.Tag = "started" // the verb of "it started at 2"
+	tagTopic   grammar.Tag = "topic"   // "about"
+	tagNote    grammar.Tag = "note"
+	tagFields  grammar.Tag = "fields"
+
+	// When a time counts as one.
+	tagWeak     grammar.Tag = "weak"     // only beside the request or another time: "sun"
+	tagLeading  grammar.Tag = "leading"  // not right after words of the subject: "Mai"
+	tagSoft     grammar.Tag = "soft"     // only if there is no better one: "for Friday"
+	tagInner    grammar.Tag = "inner"    // it describes the subject: "the 3pm meeting"
+	tagBound    grammar.Tag = "bound"    // only in a series, or beside the request: "for 2 weeks"
+	tagComing   grammar.Tag = "coming"   // a bound that makes a series wherever it stands: "for the next 3 days"
+	tagEvent    grammar.Tag = "event"    // a lead that goes on with what it is before
+	tagAfter    grammar.Tag = "after"    // an offset that may count from a start instead: "after 45 minutes"
+	tagSubject  grammar.Tag = "subject"  // what a lead is before, inside its words
+	tagLength   grammar.Tag = "length"   // an offset with no "in"
+	tagBorrowed grammar.Tag = "borrowed" // from another language, and so no sign of this one
+
+	// Those of package when that also bear on which time is the request's.
+	tagStep     grammar.Tag = "step"
+	tagRepeats  grammar.Tag = "repeats"
+	tagCron     grammar.Tag = "cron"
+	tagWeekday  grammar.Tag = "weekday"
+	tagFrom     grammar.Tag = "from"
+	tagUntil    grammar.Tag = "until"
+	tagAhead    grammar.Tag = "ahead"
+	tagMark     grammar.Tag = "mark"
+	tagAnd      grammar.Tag = "and"
+	tagUnread   grammar.Tag = "unread"
+	tagGone     grammar.Tag = "gone"
+	tagLatest   grammar.Tag = "latest"
+	tagMemorial grammar.Tag = "memorial"
+	tagThatDay  grammar.Tag = "thatDay"
+
+	// Of a request.
+	tagIntent    grammar.Tag = "intent" // no reminding verb: "I need to"
+	tagEcho      grammar.Tag = "echo"   // only after another request: "set a 5pm alarm"
+	tagChore     grammar.Tag = "chore"  // after "remind me", it is what to do: "đặt lịch khám"
+	tagAnew      grammar.Tag = "anew"   // "remind me again"
+	tagAlert     grammar.Tag = "alert"  // alone, it means now: "ping me"
+	tagTimer     grammar.Tag = "timer"  // a length is its time, wherever that stands
+	tagTask      grammar.Tag = "task"
+	tagListed    grammar.Tag = "listed" // "to my list", which needs its "add"
+	tagNearby    grammar.Tag = "nearby" // an option only beside the request: "here"
+	tagNag       grammar.Tag = "nag"
+	tagJSON      grammar.Tag = "json"
+	tagExecute   grammar.Tag = "execute"
+	tagName      grammar.Tag = "name"
+	tagSpeaker   grammar.Tag = "speaker"
+	tagEveryone  grammar.Tag = "everyone"
+	tagElsewhere grammar.Tag = "elsewhere"
+	tagStatement grammar.Tag = "statement" // a topic whose times are its own: "that"
+	tagReason    grammar.Tag = "reason"    // a statement wherever it stands: "because"
+	tagOpens     grammar.Tag = "opens"     // a start in the present tense: "starts at 2"
+	tagLoose     grammar.Tag = "loose"     // a start only alone or with a mark: "I put it on at 2"
+
+	// Of a command.
+	tagOther       grammar.Tag = "other"
+	tagWhich       grammar.Tag = "which" // the words that name a reminder
+	tagNumber      grammar.Tag = "number"
+	tagUpTo        grammar.Tag = "upTo"
+	tagAll         grammar.Tag = "all"
+	tagIt          grammar.Tag = "it"
+	tagTasks       grammar.Tag = "tasks"
+	tagReminders   grammar.Tag = "reminders"
+	tagOneRun      grammar.Tag = "oneRun"
+	tagSeries      grammar.Tag = "series"
+	tagSingles     grammar.Tag = "singles"
+	tagRetimes     grammar.Tag = "retimes"
+	tagRename      grammar.Tag = "rename"
+	tagPlace       grammar.Tag = "place"
+	tagZone        grammar.Tag = "zone"
+	tagDefaultTime grammar.Tag = "defaultTime"
+	tagAgreed      grammar.Tag = "agreed"  // thanks, or yes where something was asked: "ok"
+	tagDropped     grammar.Tag = "dropped" // "never mind"
+	tagLocal       grammar.Tag = "local"   // only from someone who writes this language: "uk" is yes, or a country
+	tagContext     grammar.Tag = "context" // an earlier clause, which may have the command's time
+)

@@ -1,0 +1,184 @@
+package when
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"tickler/bot/internal/parse/grammar"
+	"tickler/scheduler/rule"
+)
+
+// Fact is a fact of the grammar, with the text that it was captured from.
+type Fact struct {
+	Tag   grammar.Tag
+	Value int
+	Text  string
+}
+
+// Builder gathers the facts of a message's phrases into a Spec.
+type Builder struct {
+	Spec
+	// Now is when the message was written: "tomorrow" counts from there.
+	Now time.Time
+
+	// listed says that a comma came last, so that another day may follow; apart,
+	// that "and" did, so that a new point must.
+	listed, apart bool
+	phrase
+}
+
+// phrase is the state that ends with a phrase.
+type phrase struct {
+	// list takes the points and bound the one point, in place of the Spec's own.
+	list  *[]point
+	bound *point
+	// window says that it runs from a clock time with no day up to another.
+	window bool
+	// target takes the amounts, once they have a unit.
+	target *length
+	amount float64
+	unit   length
+	// past are the minutes of "ten past", before the hour is known.
+	past int
+	// ahead is an offset, which is a day if it has no hours; step is a step.
+	ahead, step length
+}
+
+// Means says whether a tag is one of time.
+func Means(tag grammar.Tag) bool { return meanings[tag] != nil }
+
+// Add takes the next fact of a phrase, and ignores one that is not of time.
+func (b *Builder) Add(f Fact) {
+	if meaning := meanings[f.Tag]; meaning != nil {
+		meaning(b, f)
+	}
+}
+
+// End ends a phrase.
+func (b *Builder) End() {
+	switch {
+	case b.ahead.elapsed != 0 && !b.offset.isZero(), b.target == &b.shift && b.apart:
+		b.Question(Several, "") // "in 10 minutes and in an hour", "at 3 and 10 minutes before"
+	case b.ahead.elapsed != 0:
+		b.offset = b.ahead
+	case !b.ahead.isZero():
+		b.relative(b.ahead, length{})
+	case b.target == &b.ahead:
+		b.Question(Impossible, "") // "in 0 minutes"
+	}
+	if b.target == &b.step && b.step.isZero() {
+		b.Question(TooOften, "")
+	}
+	if until := &b.repeat.until; b.window && until.hasDay() && until.hasClock() && !until.clock.precedes(b.repeat.from.clock) {
+		b.points = append(b.points, point{day: until.day}) // "between 1pm and 5pm tomorrow" is all on that day
+		until.day = day{}
+	}
+	b.takeStep(b.step)
+	b.phrase = phrase{}
+}
+
+func (b *Builder) until() {
+	rep := &b.repeat
+	b.window = b.bound == &rep.from && rep.from.hasClock() && !rep.from.hasDay() && !rep.until.hasDay()
+	b.bound, rep.ends = &rep.until, true
+}
+
+// and begins another point. In "starting Monday at 9 and 5", it shows that the 9
+// was the series' own.
+func (b *Builder) and() {
+	for _, bound := range []*point{&b.repeat.from, &b.repeat.until} {
+		if b.bound == nil && bound.hasDay() && bound.hasClock() && !b.HasHour() && !b.Exact() {
+			b.points, bound.clock = append(b.points, point{clock: bound.clock}), clock{}
+		}
+	}
+	b.apart, b.listed = true, true
+}
+
+// takeStep lets "every day, every 2 hours" mean the shorter step.
+func (b *Builder) takeStep(step length) {
+	short, long := b.repeat.step, step
+	if short.nominal() > long.nominal() {
+		short, long = long, short
+	}
+	switch {
+	case short.isZero() || short == oneDay && long == oneWeek:
+		b.repeat.step = long
+	case short == long || short.elapsed > 0 && (long == oneDay || long == oneWeek):
+		b.repeat.step = short
+	default:
+		b.Question(Conflict, "")
+	}
+}
+
+// point is the one that a fact goes to: a new one if the last has such a fact.
+func (b *Builder) point(taken func(point) bool) *point {
+	if b.bound != nil {
+		return b.bound
+	}
+	list := cmp.Or(b.list, &b.points)
+	if len(*list) == 0 || b.apart || taken((*list)[len(*list)-1]) {
+		*list = append(*list, point{})
+	}
+	b.apart = false
+	return &(*list)[len(*list)-1]
+}
+
+func (b *Builder) clock(taken func(clock) bool) *clock {
+	return &b.point(func(p point) bool { return taken(p.clock) }).clock
+}
+
+// sameClock is the clock whose hour came last.
+func (b *Builder) sameClock() *clock { return b.clock(func(clock) bool { return false }) }
+
+// day questions a second date that nothing joins to the first.
+func (b *Builder) day(taken func(day) bool) *day {
+	d := &b.point(func(p point) bool {
+		if taken(p.day) && !b.listed && p.day.weekdays == 0 {
+			b.Question(Conflict, "")
+		}
+		return taken(p.day)
+	}).day
+	d.said = rule.DateOf(b.Now)
+	return d
+}
+
+func (b *Builder) sameDay() *day { return b.day(func(day) bool { return false }) }
+
+// relative notes "tomorrow", or with a period "next week".
+func (b *Builder) relative(ahead, period length) {
+	d := b.day(func(d day) bool { return d.relative && (d.ahead != ahead || d.period != period) })
+	d.relative, d.ahead, d.period = true, ahead, period
+}
+
+// Clashes says that both name the same thing, so that they cannot be one time.
+func (s Spec) Clashes(other Spec) bool {
+	if s.Exact() && !s.Repeats() || other.Exact() && !other.Repeats() {
+		return s.HasTime() && other.HasTime() || s.Repeats() || other.Repeats() || !s.OnlyToday() || !other.OnlyToday()
+	}
+	if s.Repeats() && other.Repeats() && !s.repeat.step.isZero() && !other.repeat.step.isZero() {
+		return s.Exact() == other.Exact()
+	}
+	if other.repeat.describes && !other.Exact() && !s.Repeats() && slices.ContainsFunc(s.points, func(p point) bool { return p.day.relative }) {
+		return true // "mai nộp báo cáo hàng tuần"
+	}
+	return slices.ContainsFunc(s.points, func(p point) bool { return slices.ContainsFunc(other.points, p.clashes) })
+}
+
+// OnlyToday says that it names no day but today.
+func (s Spec) OnlyToday() bool {
+	return !slices.ContainsFunc(s.points, func(p point) bool { return p.hasDay() && !p.day.isToday() })
+}
+
+func (p point) clashes(q point) bool { return p.day.clashes(q.day) || p.clock.clashes(q.clock) }
+
+// Outlasted says that the other's "for 30 minutes" is shorter than a step, and
+// so is not about the series.
+func (s Spec) Outlasted(other Spec) bool {
+	lasts := other.repeat.lasts.nominal()
+	return lasts > 0 && lasts <= cmp.Or(s.repeat.step, oneDay).nominal()
+}
+
+// Precede makes it a time before an event that has a time of its own, as in "the
+// flight is on Friday at 6am, remind me at 9pm".
+func (s *Spec) Precede(event Spec) { s.event = &event }

@@ -1,0 +1,179 @@
+package when
+
+import (
+	"math"
+	"strings"
+	"time"
+
+	"tickler/bot/internal/parse/grammar"
+)
+
+// meanings are all the facts that a language can state about a time.
+var meanings = map[grammar.Tag]func(*Builder, Fact){
+	// A clock time.
+	"hour":   func(b *Builder, f Fact) { b.hour(f.Value, f.Text) },
+	"hhmm":   func(b *Builder, f Fact) { b.hour(f.Value/100, f.Text).minute = f.Value % 100 },
+	"minute": func(b *Builder, f Fact) { b.sameClock().minute = f.Value },
+	"second": func(b *Builder, f Fact) { b.sameClock().second = f.Value },
+	"past":   func(b *Builder, f Fact) { b.past = f.Value },  // before the hour: "ten past"
+	"to":     func(b *Builder, f Fact) { b.past = -f.Value }, // "ten to"
+	"less":   func(b *Builder, f Fact) { b.sameClock().past = -f.Value },
+	"am":     func(b *Builder, _ Fact) { b.sameClock().half = am },
+	"pm":     func(b *Builder, _ Fact) { b.sameClock().half = pm },
+	"exact":  func(b *Builder, _ Fact) { b.sameClock().exact = true }, // on the 24-hour clock
+	"now":    func(b *Builder, _ Fact) { b.sameTime() },
+
+	"morning":   partOfDay(morning),
+	"noon":      partOfDay(noon),
+	"afternoon": partOfDay(afternoon),
+	"evening":   partOfDay(evening),
+	"night":     partOfDay(night),
+	"midnight":  partOfDay(midnight),
+
+	// A date. Weekdays count from Monday as 1; a negative nth counts from the end.
+	"day":     func(b *Builder, f Fact) { b.day(func(d day) bool { return d.number != 0 }).number = f.Value },
+	"month":   func(b *Builder, f Fact) { b.day(func(d day) bool { return d.month != 0 }).month = f.Value },
+	"year":    func(b *Builder, f Fact) { b.sameDay().year = fullYear(f.Value) },
+	"nth":     func(b *Builder, f Fact) { b.day(func(d day) bool { return d.nth != 0 }).nth = f.Value },
+	"nthLast": func(b *Builder, f Fact) { b.day(func(d day) bool { return d.nth != 0 }).nth = -f.Value },
+	"weekday": func(b *Builder, f Fact) {
+		b.day(func(d day) bool { return d.weekdays != 0 }).weekdays = weekday(f.Value)
+	},
+	"through": func(b *Builder, f Fact) { d := b.sameDay(); d.weekdays = d.weekdays.through(f.Value) },
+	"next":    func(b *Builder, _ Fact) { b.sameDay().notToday = true },
+	"either":  func(b *Builder, _ Fact) { b.sameDay().swappable = true }, // day and month may be swapped
+	"easter":  func(b *Builder, _ Fact) { b.sameDay().easter = true },
+	"thatDay": func(b *Builder, _ Fact) { b.refers = true },
+	"plus":    func(b *Builder, f Fact) { b.sameDay().plus = f.Value }, // days
+
+	"daysAhead":   func(b *Builder, f Fact) { b.relative(length{days: f.Value}, length{}) },
+	"weeksAhead":  periodsAhead(oneWeek),
+	"monthsAhead": periodsAhead(oneMonth),
+	"yearsAhead":  periodsAhead(oneYear),
+
+	"lunar":      func(b *Builder, _ Fact) { b.calendar = lunar },
+	"gregorian":  func(b *Builder, _ Fact) { b.calendar = gregorian },
+	"leap":       func(b *Builder, _ Fact) { b.sameDay().leap, b.calendar = true, lunar },
+	"maybeLunar": func(b *Builder, _ Fact) { b.sameDay().maybeLunar = true },
+
+	// What the next length is, then its amounts and units.
+	"ahead": func(b *Builder, _ Fact) { b.target = &b.ahead },
+	"shift": func(b *Builder, _ Fact) { b.target = &b.shift },
+	"step":  func(b *Builder, _ Fact) { b.target, b.repeat.said = &b.step, true },
+	"lasts": func(b *Builder, _ Fact) { b.target = &b.repeat.lasts },
+	"mark":  func(b *Builder, _ Fact) { b.mark = &mark{fromStart: true}; b.target = &b.mark.length },
+
+	"amount":  func(b *Builder, f Fact) { b.amount += float64(f.Value) },
+	"decimal": func(b *Builder, f Fact) { b.amount += float64(f.Value) / math.Pow10(len(f.Text)) },
+	"over":    func(b *Builder, f Fact) { b.amount /= float64(max(f.Value, 1)) },
+	"half":    func(b *Builder, _ Fact) { b.amount += 0.5 },
+	"fourths": func(b *Builder, f Fact) { b.amount += float64(f.Value) / 4 },
+	"seconds": unit(length{elapsed: time.Second}),
+	"minutes": unit(length{elapsed: time.Minute}),
+	"hours":   unit(length{elapsed: time.Hour}),
+	"days":    unit(oneDay),
+	"weeks":   unit(oneWeek),
+	"months":  unit(oneMonth),
+	"years":   unit(oneYear),
+	"again":   func(b *Builder, f Fact) { unit(b.unit)(b, f) }, // the same unit: "an hour and a half"
+	"before":  func(b *Builder, _ Fact) { b.shift = b.shift.negated() },
+
+	// A place on the clock face, and a mark that may be one.
+	"position":   func(b *Builder, f Fact) { b.position(f.Value) },
+	"positionTo": func(b *Builder, f Fact) { b.position(60 - f.Value) },
+	"onFace":     func(b *Builder, _ Fact) { b.mark.onFace = b.mark.nominal() < time.Hour },
+
+	// A series. After from, until and except, the days and times are theirs.
+	"repeats":   func(b *Builder, _ Fact) { b.repeat.said = true },
+	"describes": func(b *Builder, _ Fact) { b.repeat.describes = true },
+	"cron":      func(b *Builder, f Fact) { b.repeat.said, b.repeat.cron = true, f.Text },
+	"often":     func(b *Builder, f Fact) { b.repeat.often = f.Value },
+	"times":     func(b *Builder, f Fact) { b.repeat.times = f.Value },
+	"from":      func(b *Builder, _ Fact) { b.bound = &b.repeat.from },
+	"until":     func(b *Builder, _ Fact) { b.until() },
+	"except":    func(b *Builder, _ Fact) { b.list, b.apart = &b.repeat.except, true },
+
+	"and":   func(b *Builder, _ Fact) { b.and() },
+	"comma": func(b *Builder, _ Fact) { b.listed = true },
+	"zone":  func(b *Builder, f Fact) { b.zone = f.Text },
+
+	// What the subject suggests.
+	"earliest": func(b *Builder, f Fact) { b.hint.earliest = f.Value },
+	"latest":   func(b *Builder, f Fact) { b.hint.latest = f.Value },
+	"memorial": func(b *Builder, _ Fact) { b.hint.memorial = true },
+
+	// What needs a question.
+	"vague":      doubt(NoTime),
+	"vagueHour":  doubt(NoClock),
+	"vagueDay":   doubt(NoDay),
+	"unread":     doubt(Unread),
+	"gone":       doubt(Past),
+	"impossible": doubt(Impossible),
+	"several":    doubt(Several),
+}
+
+func (b *Builder) hour(hour int, text string) *clock {
+	c := b.clock(func(c clock) bool {
+		if c.hasHour && !b.listed {
+			b.Question(Conflict, "") // "at 3pm at 2pm"
+		}
+		return c.hasHour
+	})
+	c.hasHour, c.hour, c.past, b.past = true, hour, b.past, 0
+	c.exact = strings.HasPrefix(text, "0")
+	return c
+}
+
+func (b *Builder) position(minute int) {
+	b.mark = &mark{length: length{elapsed: time.Duration(minute) * time.Minute}, onFace: true}
+}
+
+// sameTime notes "this time tomorrow".
+func (b *Builder) sameTime() {
+	c := b.hour(b.Now.Hour(), "")
+	c.minute, c.exact = b.Now.Minute(), true
+}
+
+func partOfDay(p part) func(*Builder, Fact) {
+	return func(b *Builder, _ Fact) {
+		c := b.clock(func(c clock) bool {
+			if b.listed && c.half != noHalf { // "8am, noon and 6pm"
+				return c.clashes(clock{part: p})
+			}
+			// "Tonight at midnight" and "tonight at 2 in the morning" each name one time.
+			smallHours := c.hasHour && c.hour <= 4 && min(c.part, p) == morning && max(c.part, p) >= evening
+			return c.part != noPart && !c.part.agrees(p) && (b.listed || !smallHours)
+		})
+		c.part = max(c.part, p)
+	}
+}
+
+func periodsAhead(period length) func(*Builder, Fact) {
+	return func(b *Builder, f Fact) { b.relative(length{}.plus(float64(f.Value), period), period) }
+}
+
+// unit ends a term of a length. A value is the amount, as in {days=14}, or
+// multiplies the one that was said.
+func unit(u length) func(*Builder, Fact) {
+	return func(b *Builder, f Fact) {
+		amount := b.amount
+		if f.Value != 0 {
+			amount = max(amount, 1) * float64(f.Value)
+		}
+		if b.target != nil {
+			*b.target = b.target.plus(amount, u)
+		}
+		b.amount, b.unit = 0, u
+	}
+}
+
+func doubt(r Reason) func(*Builder, Fact) {
+	return func(b *Builder, f Fact) { b.Question(r, f.Text) }
+}
+
+func fullYear(year int) int {
+	if year < 100 {
+		return 2000 + year
+	}
+	return year
+}
