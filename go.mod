@@ -3,11 +3,14 @@ module tickler
 go 1.26.0
 
 require (
+	github.com/aquilax/truncate v1.0.1
 	github.com/coreos/go-systemd/v22 v22.8.0
 	github.com/emersion/go-sasl v0.0.0-20241020182733-b788ff22d5a6
 	github.com/emersion/go-smtp v0.26.0
 	github.com/fsnotify/fsnotify v1.10.1
+	github.com/goaux/timer v1.1.0
 	github.com/google/go-cmp v0.7.0
+	github.com/jpillora/backoff v1.1.0
 	github.com/mattn/go-shellwords v1.0.17
 	github.com/mattn/go-sqlite3 v1.14.55
 	github.com/nicksnyder/go-i18n/v2 v2.7.0

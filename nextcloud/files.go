@@ -10,6 +10,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/goaux/timer"
 )
 
 // File is a file's state at one moment.
@@ -88,7 +90,7 @@ func (u *update) run(ctx context.Context) (File, error) {
 			retry, extended = retry && u.readBack && !extended, true
 		}
 		if retry {
-			err = sleep(ctx, wait+jitter(100*time.Millisecond*time.Duration(1+setbacks)))
+			err = timer.Sleep(ctx, wait+jitter(100*time.Millisecond*time.Duration(1+setbacks)))
 		}
 		if err != nil {
 			return File{}, &failure{error: err, mayHaveActed: u.inDoubt != nil}
@@ -131,15 +133,6 @@ func tooLarge(limit int64) error {
 
 func jitter(around time.Duration) time.Duration {
 	return around/2 + rand.N(around)
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
 
 // checkPaths refuses a path that could lead anywhere but down.

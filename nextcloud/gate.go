@@ -7,16 +7,15 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jpillora/backoff"
 	"golang.org/x/sync/semaphore"
 )
 
 // Eleven failed logins in 30 minutes lock out everyone at our address. With
 // these figures there are at most eight.
-const (
-	maxAtRisk    = 6
-	firstBackoff = 30 * time.Second
-	lastBackoff  = 10 * time.Minute
-)
+const maxAtRisk = 6
+
+var loginRetry = &backoff.Backoff{Min: 30 * time.Second, Max: 10 * time.Minute}
 
 // gate limits how many requests can fail to sign in. A request is at risk
 // until it is answered, or until a later one shows that the password was
@@ -24,13 +23,13 @@ const (
 type gate struct {
 	line *semaphore.Weighted // of one: first come, first served
 
-	mu      sync.Mutex
-	issued  uint64
-	atRisk  []uint64 // tickets, in order
-	refused uint64   // the last ticket issued before the last refusal
-	backoff time.Duration
-	until   time.Time
-	changed chan struct{} // closed when a waiter should look again
+	mu       sync.Mutex
+	issued   uint64
+	atRisk   []uint64 // tickets, in order
+	refused  uint64   // the last ticket issued before the last refusal
+	refusals int      // in a row
+	until    time.Time
+	changed  chan struct{} // closed when a waiter should look again
 }
 
 // enter waits for a place, or fails at once during a back-off.
@@ -58,7 +57,7 @@ func (g *gate) try() (ticket uint64, changed <-chan struct{}, err error) {
 	if wait := time.Until(g.until); wait > 0 {
 		return 0, nil, refused(ErrUnauthorized, "next try in "+wait.Round(time.Second).String())
 	}
-	if len(g.atRisk) >= maxAtRisk || g.backoff > 0 && len(g.atRisk) > 0 {
+	if len(g.atRisk) >= maxAtRisk || g.refusals > 0 && len(g.atRisk) > 0 {
 		if g.changed == nil {
 			g.changed = make(chan struct{})
 		}
@@ -77,10 +76,10 @@ func (g *gate) leave(ticket uint64, status int) {
 	g.atRisk = slices.DeleteFunc(g.atRisk, func(t uint64) bool { return t == ticket || accepted && t < ticket })
 	switch {
 	case status == http.StatusUnauthorized:
-		g.backoff = min(max(2*g.backoff, firstBackoff), lastBackoff)
-		g.until, g.refused = time.Now().Add(g.backoff), g.issued
+		g.until, g.refused = time.Now().Add(loginRetry.ForAttempt(float64(g.refusals))), g.issued
+		g.refusals++
 	case accepted && ticket > g.refused:
-		g.backoff = 0
+		g.refusals = 0
 	}
 	if g.changed != nil {
 		close(g.changed)

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"net/url"
 	"time"
+
+	"github.com/goaux/timer"
 )
 
 const (
@@ -67,7 +69,7 @@ func (l *Login) Wait(ctx context.Context) (Account, error) {
 		if a.status != http.StatusNotFound && !errors.Is(err, ErrUnavailable) {
 			return Account{}, err
 		}
-		if err := sleep(ctx, loginPoll); err != nil {
+		if err := timer.Sleep(ctx, loginPoll); err != nil {
 			return Account{}, err
 		}
 	}

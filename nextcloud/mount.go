@@ -14,6 +14,8 @@ import (
 	"sync"
 	"syscall"
 	"time"
+
+	"github.com/goaux/timer"
 )
 
 const (
@@ -44,7 +46,7 @@ func (m *mount) Read(ctx context.Context, name string, limit int64) (File, error
 		if err != nil || v.unsettled == 0 {
 			return v.File, err
 		}
-		if err := sleep(ctx, v.unsettled); err != nil {
+		if err := timer.Sleep(ctx, v.unsettled); err != nil {
 			return File{}, err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/goaux/timer"
 	"github.com/studio-b12/gowebdav"
 )
 
@@ -34,7 +35,7 @@ type webDAV struct{ *Client }
 func (d webDAV) Read(ctx context.Context, path string, limit int64) (File, error) {
 	v, err := d.load(ctx, path, limit)
 	// Someone else's write locks the file for a moment.
-	for try := 1; try < 3 && errors.Is(err, ErrLocked) && sleep(ctx, jitter(200*time.Millisecond)) == nil; try++ {
+	for try := 1; try < 3 && errors.Is(err, ErrLocked) && timer.Sleep(ctx, jitter(200*time.Millisecond)) == nil; try++ {
 		v, err = d.load(ctx, path, limit)
 	}
 	return v.File, err

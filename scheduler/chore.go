@@ -3,12 +3,14 @@ package scheduler
 import (
 	"context"
 	"time"
+
+	"github.com/jpillora/backoff"
 )
 
-// The longest pauses between tries: where someone is waiting, and where nobody is.
-const (
-	slowestRetry     = 30 * time.Second
-	slowestIdleRetry = 5 * time.Minute
+// The pauses between attempts: where someone is waiting, and where nobody is.
+var (
+	quickRetry = &backoff.Backoff{Min: time.Second, Max: 30 * time.Second}
+	idleRetry  = &backoff.Backoff{Min: time.Second, Max: 5 * time.Minute}
 )
 
 // chore is one kind of work for an owner. It is timed by the monotonic clock.
@@ -22,19 +24,15 @@ func (c *chore) pending() bool { return !c.at.IsZero() }
 func (c *chore) plan(delay time.Duration) { c.at = time.Now().Add(delay) }
 
 // finish plans another try after a failure, unless one was asked for meanwhile.
-func (c *chore) finish(err error, slowest time.Duration) {
+func (c *chore) finish(err error, retry *backoff.Backoff) {
 	if err == nil {
 		c.failures = 0
 		return
 	}
 	if !c.pending() {
-		c.plan(backoff(c.failures, slowest))
+		c.plan(retry.ForAttempt(float64(c.failures)))
 	}
 	c.failures++
-}
-
-func backoff(failures int, slowest time.Duration) time.Duration {
-	return min(time.Second<<min(failures, 16), slowest)
 }
 
 // lane bounds how many do something at once.
@@ -67,14 +65,11 @@ func signal(c chan<- struct{}) {
 	}
 }
 
-// sleep waits for a time or a signal, and reports whether ctx goes on.
-func sleep(ctx context.Context, d time.Duration, interrupt <-chan struct{}) bool {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
+// awaitSignal returns when c is signalled, the timeout has passed or ctx ends.
+func awaitSignal(ctx context.Context, c <-chan struct{}, timeout time.Duration) {
 	select {
-	case <-timer.C:
-	case <-interrupt:
+	case <-c:
+	case <-time.After(timeout):
 	case <-ctx.Done():
 	}
-	return ctx.Err() == nil
 }

@@ -59,7 +59,7 @@ func TestAnAddedJobFiresOnlyOnceSaved(t *testing.T) {
 		w.equal("language", "vi", w.Settings(linh).Language)
 
 		w.on(nil)
-		w.wait(slowestRetry)
+		w.wait(quickRetry.Max)
 		w.equal("one write for the edits and one for the removal", 2, w.count("after put"))
 		w.equal("heard", []int{4, 1, 0}, []int{len(w.heard), len(w.firings), len(w.unsaved)})
 		w.equal("due", monday.Add(time.Minute), w.firings[0].At)
@@ -106,7 +106,7 @@ func TestAHeldJobFiresLateOnceItsEditIsGivenUp(t *testing.T) {
 		w.leap(monday.Add(patience - time.Minute))
 		w.wait(59 * time.Second)
 		w.want(waits, waits)
-		w.wait(slowestRetry)
+		w.wait(quickRetry.Max)
 		w.equal("firings and waiting edits", []int{1, 0}, []int{len(w.firings), len(w.unsaved)})
 	})
 }
@@ -201,7 +201,7 @@ func TestARemovalIsRetriedForAsLongAsItTakes(t *testing.T) {
 		w.leap(monday.Add(3 * day))
 		w.wait(time.Hour)
 		w.on(nil)
-		w.wait(slowestIdleRetry)
+		w.wait(idleRetry.Max)
 		w.want("j Mar 1 10:01")
 		w.equal("file", block(""), w.content(linh))
 	})

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/goaux/timer"
 )
 
 const (
@@ -20,10 +22,10 @@ func (s *Scheduler) fire(ctx context.Context) {
 		s.pulse.Store(new(time.Now()))
 		err := s.fireDue(ctx)
 		if s.held.Store(&err); err == nil {
-			sleep(ctx, s.untilNextWake(), s.requeued)
+			awaitSignal(ctx, s.requeued, s.untilNextWake())
 		} else if ctx.Err() == nil {
 			s.complaints.Do(func() { s.options.Log.Error("reminders are held back; trying again", "error", err) })
-			sleep(ctx, tick, nil)
+			_ = timer.Sleep(ctx, tick) // the loop checks ctx
 		}
 	}
 }

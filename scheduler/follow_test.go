@@ -194,7 +194,7 @@ func TestAFailedReadIsRetriedAndCancelsNothing(t *testing.T) {
 		w.want("a Mar 1 10:05")
 		w.equal("backs off", true, w.count("read") < 30)
 		w.on(nil)
-		w.wait(slowestRetry)
+		w.wait(quickRetry.Max)
 		w.wantReports("+b -a")
 	})
 }

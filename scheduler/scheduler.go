@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/goaux/timer"
 	"golang.org/x/time/rate"
 
 	"tickler/scheduler/internal/due"
@@ -130,7 +131,7 @@ func (s *Scheduler) watch(ctx context.Context) {
 			return
 		}
 		s.options.Log.Error("cannot watch the files; trying again", "error", err)
-		if !sleep(ctx, backoff(failures, slowestRetry), nil) {
+		if timer.Sleep(ctx, quickRetry.ForAttempt(float64(failures))) != nil {
 			return
 		}
 	}

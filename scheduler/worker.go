@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"github.com/jpillora/backoff"
 )
 
 const (
@@ -17,10 +19,10 @@ const (
 
 // task is how a chore is done.
 type task struct {
-	name    string
-	lane    lane // nil if it leaves the file alone
-	do      func(context.Context, *owner) error
-	slowest time.Duration
+	name  string
+	lane  lane // nil if it leaves the file alone
+	do    func(context.Context, *owner) error
+	retry *backoff.Backoff
 }
 
 // work does an owner's chores, one at a time, until none is left.
@@ -41,7 +43,7 @@ func (s *Scheduler) work(ctx context.Context, o *owner) {
 		case resumed:
 			s.change(o, func() { o.resume(s.now()) })
 		case wait > 0:
-			sleep(ctx, wait, o.changed)
+			awaitSignal(ctx, o.changed, wait)
 		case !allowed && c != &o.tell:
 			s.change(o, func() {
 				o.suspended, o.save = true, chore{}
@@ -67,17 +69,17 @@ func (s *Scheduler) delay(o *owner, c *chore) time.Duration {
 func (s *Scheduler) task(o *owner, c *chore) task {
 	switch {
 	case c == &o.tell:
-		return task{"tell how an edit fared", nil, s.tellOutcomes, slowestRetry}
+		return task{"tell how an edit fared", nil, s.tellOutcomes, quickRetry}
 	case c == &o.report:
-		return task{"report a save", nil, s.tellReport, slowestRetry}
+		return task{"report a save", nil, s.tellReport, quickRetry}
 	case c == &o.save:
-		return task{"save an edit", s.lanes.edits, s.saveEdits, slowestRetry}
+		return task{"save an edit", s.lanes.edits, s.saveEdits, quickRetry}
 	case c == &o.remove:
-		return task{"remove spent entries", s.lanes.removals, s.removeSpent, slowestIdleRetry}
+		return task{"remove spent entries", s.lanes.removals, s.removeSpent, idleRetry}
 	case c.failures == 0 && (o.urgent || o.book.Hash == "" && time.Since(s.started) > soon):
-		return task{"read the file", s.lanes.notices, s.readNoticed, slowestRetry}
+		return task{"read the file", s.lanes.notices, s.readNoticed, quickRetry}
 	default:
-		return task{"read the file", s.lanes.scan, s.readNoticed, slowestRetry}
+		return task{"read the file", s.lanes.scan, s.readNoticed, quickRetry}
 	}
 }
 
@@ -106,7 +108,7 @@ func (s *Scheduler) attempt(ctx context.Context, o *owner, c *chore, t task) {
 
 	o.mu.Lock()
 	first := c.failures == 0
-	c.finish(err, t.slowest)
+	c.finish(err, t.retry)
 	o.mu.Unlock()
 	if err != nil && first && ctx.Err() == nil {
 		s.options.Log.Warn("cannot "+t.name, "owner", o.id, "error", err)

@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/goaux/timer"
 	"github.com/prometheus/client_golang/prometheus"
 	"golang.org/x/sync/errgroup"
 
@@ -169,10 +170,8 @@ func (c *chat) awaitAnswer(ctx context.Context, to nextcloud.MessageID) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, answerPatience, errors.New("the bot did not answer within a minute"))
 	defer cancel()
 	for c.latest.Load() < int64(to) || !c.bot.Idle() {
-		select {
-		case <-time.After(20 * time.Millisecond):
-		case <-ctx.Done():
-			return context.Cause(ctx)
+		if err := timer.SleepCause(ctx, 20*time.Millisecond); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/goaux/timer"
+
 	"tickler/nextcloud"
 )
 
@@ -112,9 +114,7 @@ func (e *exam) mount(ctx context.Context, client *nextcloud.Client, folder strin
 	ctx, cancel := context.WithTimeout(ctx, syncPatience)
 	defer cancel()
 	for readProbe(ctx, client.Files(), path) != nil {
-		select {
-		case <-time.After(time.Second):
-		case <-ctx.Done():
+		if timer.Sleep(ctx, time.Second) != nil {
 			e.fail("mount", fmt.Errorf("a file written to %s was not on the server after %s", dir, syncPatience),
 				"check that it is the top of the bot's own files, and that its mount or sync client is running")
 			return

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/aquilax/truncate"
+
 	"tickler/config"
 )
 
@@ -59,14 +61,11 @@ func (a *Assistant) Run(ctx context.Context, prompt Prompt) (string, error) {
 	case err != nil:
 		return "", err
 	}
-	characters := []rune(strings.TrimSpace(strings.ReplaceAll(answer, "\x00", "")))
-	if len(characters) == 0 {
+	answer = strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(answer, "\x00", ""), "\uFFFD"))
+	if answer == "" {
 		return "", errors.New("the assistant's answer was empty")
 	}
-	if len(characters) > maxAnswer {
-		characters = append(characters[:maxAnswer-1], '…')
-	}
-	return string(characters), nil
+	return truncate.Truncate(answer, maxAnswer, "…", truncate.PositionEnd), nil
 }
 
 // Check makes one small real run, for no user and no room.

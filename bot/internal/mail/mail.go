@@ -16,6 +16,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/aquilax/truncate"
 	gomail "github.com/wneessen/go-mail"
 
 	"tickler/config"
@@ -92,13 +93,10 @@ func (s *Sender) compose(m Message) (*gomail.Msg, error) {
 
 // subjectLine makes text one short line that a mail reader shows as it is.
 func subjectLine(text string) string {
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	line := []rune(strings.Join(words, " "))
-	if len(line) > maxSubject {
-		line = append(line[:maxSubject-1], '…')
-	}
+	words := strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	line := truncate.Truncate(strings.Join(words, " "), maxSubject, "…", truncate.PositionEnd)
 	// A reader would decode "=?utf-8?q?...?=". An invisible joiner has it encoded itself.
-	return strings.ReplaceAll(string(line), "=?", "=\u2060?")
+	return strings.ReplaceAll(line, "=?", "=\u2060?")
 }
 
 func (s *Sender) converse(ctx context.Context, messages ...*gomail.Msg) error {

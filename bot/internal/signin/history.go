@@ -8,14 +8,13 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/jpillora/backoff"
+
 	"tickler/config"
 )
 
 // Nextcloud blocks an address after 11 failures in 30 minutes.
-const (
-	firstHold   = 5 * time.Minute
-	longestHold = time.Hour
-)
+var refusedRetry = &backoff.Backoff{Min: 5 * time.Minute, Max: time.Hour}
 
 // history is what earlier starts learnt. It lives in the data folder, and losing it is harmless.
 type history struct {
@@ -74,7 +73,7 @@ func (h history) heldUntil() time.Time {
 	if h.Refusals <= 0 || h.RefusedAt.After(time.Now()) { // the clock was set back
 		return time.Time{}
 	}
-	return h.RefusedAt.Add(min(firstHold<<min(h.Refusals-1, 4), longestHold))
+	return h.RefusedAt.Add(refusedRetry.ForAttempt(float64(h.Refusals - 1)))
 }
 
 func (h history) worked() error {

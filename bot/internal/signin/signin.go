@@ -13,15 +13,14 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/goaux/timer"
+	"github.com/jpillora/backoff"
+
 	"tickler/config"
 	"tickler/nextcloud"
 )
 
-const (
-	firstPause    = 2 * time.Second
-	longestPause  = 30 * time.Second
-	throttlePause = 5 * time.Minute
-)
+const throttlePause = 5 * time.Minute
 
 // NewClient returns a client for the account in the settings. It sends nothing.
 func NewClient(account config.Nextcloud, transport http.RoundTripper) (*nextcloud.Client, error) {
@@ -47,12 +46,14 @@ func Connect(ctx context.Context, c config.Config, transport http.RoundTripper, 
 			"run `tickler login %s` for a new one, or `tickler doctor` to try this one now",
 			nextcloud.ErrUnauthorized, until.Local().Format("15:04 MST"), c.Nextcloud.URL)
 	}
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+	retry := &backoff.Backoff{Min: 2 * time.Second, Max: 30 * time.Second}
+	for {
 		_, err := client.SignIn(ctx)
 		if err == nil {
 			return client, past.worked()
 		}
 		err = fmt.Errorf("cannot sign in to %s: %w; %s", c.Nextcloud.URL, err, Advice(err))
+		pause := retry.Duration()
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
@@ -63,13 +64,11 @@ func Connect(ctx context.Context, c config.Config, transport http.RoundTripper, 
 		case !past.hasWorked() && watched.last.Load() != http.StatusServiceUnavailable:
 			return nil, err // more likely a wrong address than an outage
 		case errors.Is(err, nextcloud.ErrThrottled):
-			pause = throttlePause
+			pause, retry.Min = throttlePause, retry.Max // a server that throttles gets no quick retries afterwards
 		}
 		waiting(err)
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if err := timer.Sleep(ctx, pause); err != nil {
+			return nil, err
 		}
 	}
 }
