@@ -22,6 +22,7 @@ import (
 	"tickler/bot/internal/inbox"
 	"tickler/bot/internal/mail"
 	"tickler/bot/internal/outbox"
+	"tickler/bot/internal/rooms"
 	"tickler/config"
 	"tickler/nextcloud"
 	"tickler/scheduler"
@@ -58,6 +59,7 @@ type Bot struct {
 	folders   folders
 	people    *people
 	store     dialog.Store
+	rooms     *rooms.Directory
 	inbox     *inbox.Inbox
 	scheduler *scheduler.Scheduler
 	outbox    *outbox.Outbox
@@ -93,10 +95,11 @@ func (b *Bot) assemble(ctx context.Context, o Options) (err error) {
 	if b.outbox, err = outbox.Open(ctx, b.db, b.log); err != nil {
 		return err
 	}
-	if b.inbox, err = inbox.Open(ctx, b.db, b.client, b.hear, b.log); err != nil {
+	if b.rooms, err = rooms.Open(ctx, b.db, b.client); err != nil {
 		return err
 	}
-	b.people = &people{config: o.Config, client: b.client, store: b.store, inbox: b.inbox}
+	b.inbox = inbox.New(b.client, b.rooms, b.hear, b.log)
+	b.people = &people{config: o.Config, client: b.client, store: b.store, rooms: b.rooms}
 	b.scheduler, err = scheduler.New(ctx, scheduler.Options{
 		DB: b.db, Files: b.folders, Listener: listener{b}, Log: b.log, ClockOffset: b.client.ClockOffset,
 		Allowed:   func(owner scheduler.Owner) bool { return b.people.Allowed(nextcloud.UserID(owner)) },
@@ -107,7 +110,7 @@ func (b *Bot) assemble(ctx context.Context, o Options) (err error) {
 	}
 	b.people.scheduler = b.scheduler
 	b.courier = &deliver.Courier{
-		Client: b.client, Inbox: b.inbox, Outbox: b.outbox, Scheduler: b.scheduler, People: b.people, Log: b.log,
+		Client: b.client, Rooms: b.rooms, Outbox: b.outbox, Scheduler: b.scheduler, People: b.people, Log: b.log,
 		Mail: mail.New(o.Config.SMTP), Assistant: assistant.New(o.Config.Assistant), Observe: b.measure(o.Metrics),
 	}
 	return nil

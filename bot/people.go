@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/dialog"
-	"tickler/bot/internal/inbox"
+	"tickler/bot/internal/rooms"
 	"tickler/bot/internal/wording"
 	"tickler/config"
 	"tickler/nextcloud"
@@ -28,7 +28,7 @@ type people struct {
 	config    config.Config
 	client    *nextcloud.Client
 	store     dialog.Store
-	inbox     *inbox.Inbox
+	rooms     *rooms.Directory
 	scheduler *scheduler.Scheduler
 
 	mu      sync.Mutex
@@ -89,8 +89,8 @@ func confirmedZone(s scheduler.Settings) (*time.Location, bool) {
 // because the server takes a look at nobody's profile for a break-in attempt.
 func (p *people) guessZone(ctx context.Context, owner scheduler.Owner) (*time.Location, error) {
 	user := nextcloud.UserID(owner)
-	if _, known := p.inbox.Private(user); !known {
-		if _, err := p.inbox.OpenPrivate(ctx, user); errors.Is(err, nextcloud.ErrNotFound) || lasting(err) {
+	if _, known := p.rooms.Private(user); !known {
+		if _, err := p.rooms.OpenPrivate(ctx, user); errors.Is(err, nextcloud.ErrNotFound) || lasting(err) {
 			return p.config.Zone, nil
 		} else if err != nil {
 			return nil, err

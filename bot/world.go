@@ -49,7 +49,7 @@ func (w *world) Sending(s deliver.Subject) bool   { return w.courier.Sending(s) 
 func (w *world) Nagging(s deliver.Subject) bool   { return w.courier.Nagging(s) }
 
 func (w *world) OtherRoom(token nextcloud.RoomToken) (nextcloud.Room, bool) {
-	return w.inbox.Room(token)
+	return w.rooms.Room(token)
 }
 
 func (w *world) Jobs(owner scheduler.Owner) []scheduler.Entry { return w.scheduler.Jobs(owner) }

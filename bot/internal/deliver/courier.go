@@ -17,9 +17,9 @@ import (
 	"golang.org/x/time/rate"
 
 	"tickler/bot/internal/assistant"
-	"tickler/bot/internal/inbox"
 	"tickler/bot/internal/mail"
 	"tickler/bot/internal/outbox"
+	"tickler/bot/internal/rooms"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 	"tickler/scheduler"
@@ -55,7 +55,7 @@ type People interface {
 // Courier is safe for concurrent use. Mail and Assistant may be nil.
 type Courier struct {
 	Client    *nextcloud.Client
-	Inbox     *inbox.Inbox
+	Rooms     *rooms.Directory
 	Outbox    *outbox.Outbox
 	Scheduler *scheduler.Scheduler
 	Mail      *mail.Sender
@@ -67,7 +67,6 @@ type Courier struct {
 
 	mu         sync.Mutex
 	allowances map[scheduler.Owner]*rate.Limiter
-	rosters    map[nextcloud.RoomToken]roster
 }
 
 // Handlers returns what the outbox does with the courier's items.

@@ -52,11 +52,11 @@ func (c *Courier) execute(ctx context.Context, p parcel) (outbox.Result, error) 
 // roomForPrompt is the job's room only if its owner may post there.
 func (c *Courier) roomForPrompt(ctx context.Context, p parcel) (nextcloud.RoomToken, error) {
 	select {
-	case <-c.Inbox.Listed():
+	case <-c.Rooms.Listed():
 	case <-ctx.Done():
 		return "", ctx.Err()
 	}
-	if room, known := c.Inbox.Room(p.Room); known {
+	if room, known := c.Rooms.Room(p.Room); known {
 		if _, err := c.audience(ctx, p, room); err == nil {
 			return room.Token, nil
 		}

@@ -2,7 +2,6 @@ package deliver
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -14,17 +13,9 @@ import (
 const (
 	// Everyone is the addressee that stands for the whole room.
 	Everyone = "all"
-	// rosterFor is how long a look at a room's members serves the letters that
-	// were waiting when it was taken, so that a burst costs one look a room.
-	rosterFor = 30 * time.Second
 	// maxMentions bounds the names that stand in for an @all that the bot may not write.
 	maxMentions = 200
 )
-
-type roster struct {
-	members []nextcloud.Participant
-	at      time.Time
-}
 
 // audience is whom a reminder mentions, and who is named as having set it.
 type audience struct {
@@ -45,7 +36,9 @@ func (c *Courier) audience(ctx context.Context, p parcel, room nextcloud.Room) (
 		}
 		return audience{mentions: []string{nextcloud.Mention(owner)}}, nil
 	}
-	members, err := c.members(ctx, room.Token, p)
+	// The members must be those of a moment when the item was already due.
+	due := slices.MaxFunc([]time.Time{p.Added, p.NotBefore}, time.Time.Compare)
+	members, err := c.Rooms.Members(ctx, room.Token, due)
 	if err != nil {
 		return audience{}, err
 	}
@@ -98,26 +91,4 @@ func mentionGroup(addressee string) []string {
 		return nil
 	}
 	return []string{`@"` + addressee + `"`}
-}
-
-func (c *Courier) members(ctx context.Context, room nextcloud.RoomToken, p parcel) ([]nextcloud.Participant, error) {
-	c.mu.Lock()
-	maps.DeleteFunc(c.rosters, func(_ nextcloud.RoomToken, r roster) bool { return time.Since(r.at) > rosterFor })
-	known, ok := c.rosters[room]
-	c.mu.Unlock()
-	if ok && !known.at.Before(p.Added) && !known.at.Before(p.NotBefore) {
-		return known.members, nil
-	}
-	asked := time.Now()
-	members, err := c.Client.Participants(ctx, room)
-	if err != nil {
-		return nil, err
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.rosters == nil {
-		c.rosters = map[nextcloud.RoomToken]roster{}
-	}
-	c.rosters[room] = roster{members, asked}
-	return members, nil
 }

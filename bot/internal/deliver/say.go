@@ -45,7 +45,7 @@ func (c *Courier) talkItem(key string, owner nextcloud.UserID, l letter) outbox.
 	lane := string(l.Room)
 	if lane == "" {
 		lane = unopenedLane(owner)
-		if private, ok := c.Inbox.Private(owner); ok {
+		if private, ok := c.Rooms.Private(owner); ok {
 			lane = string(private)
 		}
 	}

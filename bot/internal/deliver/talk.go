@@ -29,7 +29,7 @@ func (u unusable) Error() string { return string(u.reason) }
 // post sends a letter to Talk, or finds that an earlier attempt has.
 func (c *Courier) post(ctx context.Context, p parcel) (outbox.Result, error) {
 	select {
-	case <-c.Inbox.Listed():
+	case <-c.Rooms.Listed():
 	case <-time.After(readFirstFor):
 		return outbox.Result{Note: "the server has not answered yet"}, nil
 	}
@@ -50,10 +50,10 @@ func (c *Courier) post(ctx context.Context, p parcel) (outbox.Result, error) {
 	}
 
 	if p.Kind == followUpKind { // what was said or reacted may have made it needless
-		if err := c.Inbox.Read(ctx, room.Token); err != nil {
+		if err := c.Rooms.WakeAndWait(ctx, room.Token); err != nil {
 			return c.divert(ctx, p, err)
 		}
-	} else if pause := p.pauseForReading(); pause > 0 && c.Inbox.Behind(room.Token) {
+	} else if pause := p.pauseForReading(); pause > 0 && c.Rooms.Behind(room.Token) {
 		return outbox.Result{Pause: pause}, nil
 	}
 	if p.Nag > 0 && !c.refresh(p.Firing) {
@@ -89,7 +89,7 @@ func (c *Courier) send(ctx context.Context, p parcel, room nextcloud.RoomToken, 
 	id, err := c.Client.Post(ctx, room, nextcloud.Post{Text: text, Reference: p.Key, ReplyTo: p.ReplyTo, Silent: p.Silent})
 	switch {
 	case err == nil:
-		c.Inbox.Posted(room, id)
+		c.Rooms.Posted(room, id)
 		return c.posted(p, room, resending), nil
 	case nextcloud.MayHaveActed(err):
 		p.Doubt = time.Now()
@@ -140,7 +140,7 @@ func (c *Courier) divert(ctx context.Context, p parcel, err error) (outbox.Resul
 		return outbox.Result{Outcome: outbox.Failed, Note: err.Error()}, nil
 	case p.Room == "" && refusal.reason != wording.TextRejected:
 		// There is nowhere else to go, unless the server now names another room.
-		if _, openErr := c.Inbox.OpenPrivate(ctx, p.owner()); errors.Is(openErr, nextcloud.ErrNotFound) {
+		if _, openErr := c.Rooms.OpenPrivate(ctx, p.owner()); errors.Is(openErr, nextcloud.ErrNotFound) {
 			return c.suspend(p, errUserGone.Error()), nil
 		}
 		return outbox.Result{}, err
@@ -158,7 +158,7 @@ func (c *Courier) roomOf(ctx context.Context, p parcel) (nextcloud.Room, error) 
 			return nextcloud.Room{}, err
 		}
 	}
-	room, known := c.Inbox.Room(token)
+	room, known := c.Rooms.Room(token)
 	if !known {
 		return room, unusable{wording.BotNotInRoom}
 	}
@@ -167,10 +167,10 @@ func (c *Courier) roomOf(ctx context.Context, p parcel) (nextcloud.Room, error) 
 
 // privateRoom also shows that the user exists.
 func (c *Courier) privateRoom(ctx context.Context, user nextcloud.UserID) (nextcloud.RoomToken, error) {
-	if token, ok := c.Inbox.Private(user); ok {
+	if token, ok := c.Rooms.Private(user); ok {
 		return token, nil
 	}
-	token, err := c.Inbox.OpenPrivate(ctx, user)
+	token, err := c.Rooms.OpenPrivate(ctx, user)
 	if errors.Is(err, nextcloud.ErrNotFound) {
 		return "", errUserGone
 	}
@@ -179,7 +179,7 @@ func (c *Courier) privateRoom(ctx context.Context, user nextcloud.UserID) (nextc
 
 func (c *Courier) react(ctx context.Context, p parcel) (outbox.Result, error) {
 	// Unlike a post, a reaction leaves the read marker, from which a new database would go on.
-	err := c.Inbox.MarkRead(ctx, p.Room, p.ReplyTo)
+	err := c.Rooms.MarkRead(ctx, p.Room, p.ReplyTo)
 	if err == nil {
 		err = c.Client.React(ctx, p.Room, p.ReplyTo, p.Emoji)
 	}

@@ -21,6 +21,7 @@ import (
 	"go.uber.org/goleak"
 
 	"tickler/bot/internal/inbox"
+	"tickler/bot/internal/rooms"
 	"tickler/nextcloud"
 	"tickler/nextcloud/standin"
 	"tickler/scheduler/database"
@@ -35,14 +36,16 @@ type world struct {
 	client   *nextcloud.Client
 	private  nextcloud.RoomToken // ann's
 	database string
+	rooms    *rooms.Directory
 	inbox    *inbox.Inbox
 	stop     func()
 	// react is what the handler does before it takes a message.
 	react func(context.Context, nextcloud.Message) error
 
-	down     atomic.Bool
-	unstored atomic.Int64 // a message that pages do not show yet
-	requests atomic.Int64
+	down      atomic.Bool
+	unstored  atomic.Int64 // a message that pages do not show yet
+	listHangs atomic.Bool
+	requests  atomic.Int64
 
 	mu    sync.Mutex
 	heard []string
@@ -77,8 +80,9 @@ func (w *world) start() {
 	ctx, cancel := context.WithCancel(w.Context())
 	db, err := database.Open(ctx, w.database)
 	w.must(err)
-	w.inbox, err = inbox.Open(ctx, db, w.client, w.handle, slog.New(slog.NewTextHandler(w.Output(), nil)))
+	w.rooms, err = rooms.Open(ctx, db, w.client)
 	w.must(err)
+	w.inbox = inbox.New(w.client, w.rooms, w.handle, slog.New(slog.NewTextHandler(w.Output(), nil)))
 	var running sync.WaitGroup
 	running.Go(func() { w.inbox.Run(ctx) })
 	w.stop = sync.OnceFunc(func() {
@@ -119,6 +123,10 @@ func (w *world) RoundTrip(r *http.Request) (*http.Response, error) {
 	w.requests.Add(1)
 	if w.down.Load() {
 		return nil, errors.New("connection reset")
+	}
+	if w.listHangs.Load() && strings.HasSuffix(r.URL.Path, "/room") {
+		<-r.Context().Done()
+		return nil, r.Context().Err()
 	}
 	response, err := w.Transport().RoundTrip(r)
 	if err != nil || w.unstored.Load() == 0 || response.StatusCode != http.StatusOK || !strings.Contains(r.URL.Path, "/chat/") {

@@ -39,7 +39,7 @@ func TestAMessageBeforeTheBotsOwnPostIsNotSkipped(t *testing.T) {
 		w.Say(w.private, "ann", "first")
 		w.start()
 		w.Say(w.private, "ann", "second")
-		w.inbox.Posted(w.private, w.Say(w.private, "bot", "this moves the read marker"))
+		w.rooms.Posted(w.private, w.Say(w.private, "bot", "this moves the read marker"))
 		w.hears(poll, "first", "second")
 	})
 }
@@ -94,10 +94,10 @@ func TestARoomThatIsGoneIsForgotten(t *testing.T) {
 	inWorld(t, func(w *world) {
 		group := w.Group("Team", "ann", "bot")
 		w.start()
-		_, before := w.inbox.Room(group)
+		_, before := w.rooms.Room(group)
 		w.DeleteRoom(group)
 		time.Sleep(4 * time.Minute)
-		if _, after := w.inbox.Room(group); !before || after {
+		if _, after := w.rooms.Room(group); !before || after {
 			w.Errorf("known before its deletion: %v, after: %v", before, after)
 		}
 	})
@@ -117,9 +117,9 @@ func TestExpiredMessagesAreReadPast(t *testing.T) {
 
 func TestAFailedMessageComesAgainAndHoldsUpOnlyItsRoom(t *testing.T) {
 	inWorld(t, func(w *world) {
-		mended := time.Now().Add(time.Minute)
+		fixed := time.Now().Add(time.Minute)
 		w.react = func(_ context.Context, m nextcloud.Message) error {
-			if m.Text == "hard" && time.Now().Before(mended) {
+			if m.Text == "hard" && time.Now().Before(fixed) {
 				return errors.New("not now")
 			}
 			return nil
@@ -146,7 +146,7 @@ func TestAHungHandlerHoldsUpOnlyItsRoom(t *testing.T) {
 		w.hears(time.Minute)
 		w.Say(w.OneToOne("bob", "bot"), "bob", "elsewhere")
 		w.hears(poll, "elsewhere")
-		if w.inbox.Idle() || !w.inbox.Behind(w.private) {
+		if w.inbox.Idle() || !w.rooms.Behind(w.private) {
 			w.Error("the inbox does not admit to being behind")
 		}
 	})

@@ -4,95 +4,55 @@ import (
 	"context"
 	"runtime/debug"
 	"slices"
-	"sync"
 	"time"
 
 	"tickler/nextcloud"
 )
 
-// lookBack is how far a room without a cursor is read.
-const lookBack = 24 * time.Hour
+const (
+	// lookBack is how far a room without a cursor is read.
+	lookBack = 24 * time.Hour
+	// fullPage is the least that the server returns when more is to come.
+	fullPage = 100
+)
 
-func (in *Inbox) startReading(ctx context.Context, reading *sync.WaitGroup) {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	now := time.Now()
-	for _, r := range in.rooms {
-		if r.eager || r.retryAt.After(now) || !r.unread() && !r.takeSecondLook(now) {
-			continue
-		}
-		turn, started := in.lazy, &r.lazy
-		if r.behind() {
-			turn, started = in.eager, &r.eager
-		}
-		if *started {
-			continue
-		}
-		*started = true
-		reading.Go(func() {
-			err := holding(ctx, turn, func() error { return in.read(ctx, r) })
-			in.mu.Lock()
-			defer in.mu.Unlock()
-			*started = false
-			if err == nil || ctx.Err() != nil {
-				r.backoff = 0
-				return
-			}
-			in.log.Warn("cannot read a room", "room", r.Token, "error", err)
-			r.retryAt = time.Now().Add(r.backoff)
-			r.backoff = min(max(2*r.backoff, time.Second), time.Minute)
-		})
-	}
-}
-
-// Read handles what is new in a room now, whatever the room list says: that
-// does not show reactions.
-func (in *Inbox) Read(ctx context.Context, token nextcloud.RoomToken) error {
-	in.mu.Lock()
-	r := in.rooms[token]
-	in.mu.Unlock()
-	if r == nil {
+// read handles what is past a room's cursor, page by page.
+func (in *Inbox) read(ctx context.Context, token nextcloud.RoomToken, recent *tail) (err error) {
+	progress, known := in.rooms.Progress(token)
+	if !known {
 		return nil
 	}
-	return in.read(ctx, r)
-}
+	room, at := progress.Room, progress.Cursor
+	serverNow := time.Now().Add(in.client.ClockOffset())
 
-func (in *Inbox) read(ctx context.Context, r *room) error {
-	return holding(ctx, r.reading, func() (err error) {
-		in.mu.Lock()
-		listed, at := r.Room, r.cursor
-		in.mu.Unlock()
-		serverNow := time.Now().Add(in.client.ClockOffset())
-
-		for from, more := r.tail.start(at.after), true; more; from = at.after {
-			if at.fresh {
-				if from, err = in.findStart(ctx, listed, at.after, serverNow.Add(-lookBack)); err != nil {
-					return err
-				}
-				at.after, at.fresh = from, false
-			}
-			page, next, err := in.client.MessagesAfter(ctx, listed.Token, from)
-			if err != nil {
+	for from, more := recent.start(at.After), true; more; from = at.After {
+		if at.Fresh {
+			if from, err = in.findStart(ctx, room, at.After, serverNow.Add(-lookBack)); err != nil {
 				return err
 			}
-			heard, absent := in.whilePresent(listed, page)
-			if err := in.handleAll(ctx, listed, r.tail.unseen(heard)); err != nil {
-				return err
-			}
-			if next != from {
-				r.tail = tailOf(from, page, serverNow)
-			}
-			more = next > at.after && next < listed.LastMessage || len(page) >= fullPage
-			if next == at.after { // the listed message is hidden from the bot
-				next = max(next, listed.LastMessage)
-			}
-			at.after, at.fresh = next, absent
-			if err := in.advance(ctx, r, at, serverNow); err != nil {
-				return err
-			}
+			at.After, at.Fresh = from, false
 		}
-		return nil
-	})
+		page, next, err := in.client.MessagesAfter(ctx, token, from)
+		if err != nil {
+			return err
+		}
+		heard, absent := in.whilePresent(room, page)
+		if err := in.handleAll(ctx, room, recent.unseen(heard)); err != nil {
+			return err
+		}
+		if next != from {
+			*recent = tailOf(from, page, serverNow)
+		}
+		more = next > at.After && next < room.LastMessage || len(page) >= fullPage
+		if next == at.After { // the listed message is hidden from the bot
+			next = max(next, room.LastMessage)
+		}
+		at.After, at.Fresh = next, absent
+		if err := in.rooms.Advance(ctx, at, serverNow); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (in *Inbox) handleAll(ctx context.Context, r nextcloud.Room, messages []nextcloud.Message) error {
@@ -115,21 +75,6 @@ func (in *Inbox) handleSafely(ctx context.Context, r nextcloud.Room, m nextcloud
 	return in.handle(ctx, r, m)
 }
 
-// fullPage is the least that the server returns when more is to come.
-const fullPage = 100
-
-func (in *Inbox) advance(ctx context.Context, r *room, to cursor, serverNow time.Time) error {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	if to != r.cursor {
-		if err := in.cursors.save(ctx, to); err != nil {
-			return err
-		}
-	}
-	r.cursor, r.readAt = to, serverNow
-	return nil
-}
-
 // findStart walks back from a room's end to the read marker, the bot's joining
 // or oldest, whichever comes first.
 func (in *Inbox) findStart(ctx context.Context, r nextcloud.Room, marker nextcloud.MessageID, oldest time.Time) (nextcloud.MessageID, error) {
@@ -139,7 +84,7 @@ func (in *Inbox) findStart(ctx context.Context, r nextcloud.Room, marker nextclo
 			return 0, err
 		}
 		for _, m := range page {
-			if m.ID <= marker || m.Time.Before(oldest) || in.befalls(nextcloud.UserAdded, r, m) {
+			if m.ID <= marker || m.Time.Before(oldest) || in.isBotMembershipEvent(nextcloud.UserAdded, r, m) {
 				return max(m.ID, marker), nil
 			}
 		}
@@ -155,27 +100,16 @@ func (in *Inbox) findStart(ctx context.Context, r nextcloud.Room, marker nextclo
 func (in *Inbox) whilePresent(r nextcloud.Room, page []nextcloud.Message) (heard []nextcloud.Message, absent bool) {
 	for i, m := range slices.Backward(page) {
 		switch {
-		case in.befalls(nextcloud.UserAdded, r, m):
+		case in.isBotMembershipEvent(nextcloud.UserAdded, r, m):
 			return page[i:], false
-		case in.befalls(nextcloud.UserRemoved, r, m):
+		case in.isBotMembershipEvent(nextcloud.UserRemoved, r, m):
 			return nil, true
 		}
 	}
 	return page, false
 }
 
-// befalls reports whether a message says that the bot was added to a group, or removed.
-func (in *Inbox) befalls(event nextcloud.SystemEvent, r nextcloud.Room, m nextcloud.Message) bool {
+// isBotMembershipEvent reports whether a message says that the bot was added to a group, or removed.
+func (in *Inbox) isBotMembershipEvent(event nextcloud.SystemEvent, r nextcloud.Room, m nextcloud.Message) bool {
 	return r.Type != nextcloud.OneToOne && m.System == event && nextcloud.UserID(m.Parameters["user"].ID) == in.client.Self()
-}
-
-// holding runs work while it has a place in slots.
-func holding(ctx context.Context, slots chan struct{}, work func() error) error {
-	select {
-	case slots <- struct{}{}:
-		defer func() { <-slots }()
-		return work()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

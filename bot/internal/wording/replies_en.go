@@ -172,6 +172,7 @@ const (
 	OwnerNotInRoom   Phrase = "This comes here because you are not in the room that it was meant for."
 	OwnerMayNotPost  Phrase = "This comes here because you can't post in the room that it was meant for."
 	TextRejected     Phrase = "The server refused this message, so I send it here without its special characters."
+	InternalError    Phrase = `I couldn't send or save something for you, because of a fault in the bot. Please check your reminders with "list", and tell your admin.`
 	NotEmailed       Phrase = "I couldn't email this: %s."
 	EmailFailed      Phrase = `I couldn't email you "%s": %s.`
 	NoMailServer     Phrase = "I have no mail server"

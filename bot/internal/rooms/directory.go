@@ -1,0 +1,145 @@
+// Package rooms is the directory of the bot's rooms: which there are, who is in
+// them, and how far each has been read. Reading and delivery share it, and do
+// not know each other. Every room that it knows has a stored cursor.
+package rooms
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"tickler/nextcloud"
+)
+
+// Directory is safe for concurrent use.
+type Directory struct {
+	client  *nextcloud.Client
+	cursors cursors
+
+	listed     chan struct{}
+	markListed func()
+
+	mu      sync.Mutex
+	rooms   map[nextcloud.RoomToken]Progress
+	private map[nextcloud.UserID]nextcloud.RoomToken
+	members map[nextcloud.RoomToken]memberList
+
+	requests map[nextcloud.RoomToken]*ReadRequest // those whose read has not started
+	queue    []*ReadRequest                       // those that the poller has not taken
+	queued   chan struct{}                        // signals that the queue has grown
+}
+
+// Open migrates the table of cursors and loads it.
+func Open(ctx context.Context, db *sql.DB, client *nextcloud.Client) (*Directory, error) {
+	d := &Directory{
+		client: client, cursors: cursors{db}, listed: make(chan struct{}), queued: make(chan struct{}, 1),
+		rooms:    map[nextcloud.RoomToken]Progress{},
+		private:  map[nextcloud.UserID]nextcloud.RoomToken{},
+		members:  map[nextcloud.RoomToken]memberList{},
+		requests: map[nextcloud.RoomToken]*ReadRequest{},
+	}
+	d.markListed = sync.OnceFunc(func() { close(d.listed) })
+	stored, err := d.cursors.load(ctx)
+	for _, c := range stored {
+		d.rooms[c.Room] = Progress{Room: nextcloud.Room{Token: c.Room}, Cursor: c}
+	}
+	return d, err
+}
+
+// Listed is closed once every room has a stored cursor. Nothing may be posted
+// before: a post moves the read marker, which a new database takes as its cursor.
+func (d *Directory) Listed() <-chan struct{} { return d.listed }
+
+// All returns every room, in no order.
+func (d *Directory) All() []Progress {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.AppendSeq(make([]Progress, 0, len(d.rooms)), maps.Values(d.rooms))
+}
+
+// Room returns a room that the bot is in.
+func (d *Directory) Room(token nextcloud.RoomToken) (nextcloud.Room, bool) {
+	p, known := d.Progress(token)
+	return p.Room, known
+}
+
+// Private returns the one-to-one room with a user, if there is one already.
+func (d *Directory) Private(user nextcloud.UserID) (nextcloud.RoomToken, bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if p, known := d.rooms[d.private[user]]; known && p.Type == nextcloud.OneToOne {
+		return p.Token, true
+	}
+	return "", false
+}
+
+// OpenPrivate asks the server for the one-to-one room with a user.
+func (d *Directory) OpenPrivate(ctx context.Context, user nextcloud.UserID) (nextcloud.RoomToken, error) {
+	room, err := d.client.OpenOneToOne(ctx, user)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if errors.Is(err, nextcloud.ErrNotFound) {
+		delete(d.private, user)
+	}
+	if err != nil {
+		return "", err
+	}
+	return room.Token, d.update(ctx, room)
+}
+
+// Refresh asks the server for the rooms that have changed since a time, and
+// returns the server's time of the answer. With the zero time it asks for all
+// of them, and forgets those that are gone.
+func (d *Directory) Refresh(ctx context.Context, since time.Time) (asOf time.Time, err error) {
+	asked := time.Now()
+	listed, asOf, err := d.client.Rooms(ctx, since)
+	if err != nil {
+		return asOf, err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if err := d.update(ctx, listed...); err != nil || !since.IsZero() {
+		return asOf, err
+	}
+	for token, p := range d.rooms {
+		if p.listedAt.Before(asked) {
+			if err := d.cursors.delete(ctx, token); err != nil {
+				return asOf, err
+			}
+			delete(d.rooms, token)
+		}
+	}
+	d.markListed()
+	return asOf, nil
+}
+
+// update takes in rooms from the server. A new one starts at its read marker.
+// The caller holds mu.
+func (d *Directory) update(ctx context.Context, listed ...nextcloud.Room) error {
+	var added []Cursor
+	for _, room := range listed {
+		if _, known := d.rooms[room.Token]; !known {
+			added = append(added, Cursor{Room: room.Token, After: max(room.LastRead, 0), Fresh: room.LastMessage != room.LastRead})
+		}
+	}
+	if err := d.cursors.save(ctx, added...); err != nil {
+		return err
+	}
+	for _, c := range added {
+		d.rooms[c.Room] = Progress{Cursor: c}
+	}
+	now := time.Now()
+	for _, room := range listed {
+		p := d.rooms[room.Token]
+		p.Room, p.listedAt = room, now
+		d.rooms[room.Token] = p
+		if room.Type == nextcloud.OneToOne {
+			d.private[nextcloud.UserID(room.Name)] = room.Token
+		}
+	}
+	return nil
+}

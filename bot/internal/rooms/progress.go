@@ -1,0 +1,85 @@
+package rooms
+
+import (
+	"context"
+	"time"
+
+	"tickler/nextcloud"
+)
+
+// Progress is a room and how far it has been read.
+type Progress struct {
+	nextcloud.Room
+	Cursor Cursor
+
+	posted   nextcloud.MessageID // the bot's latest message
+	listedAt time.Time           // when the server last listed the room
+	readAt   time.Time           // by the server's clock
+}
+
+// Unread reports whether the room list shows anything past the cursor.
+func (p Progress) Unread() bool {
+	switch {
+	case p.Lobby, p.Type != nextcloud.OneToOne && p.Type != nextcloud.Group && p.Type != nextcloud.Public:
+		return false
+	case p.LastMessage == 0: // the server does not tell
+		return !p.LastActivity.Before(p.readAt.Add(-2 * time.Second))
+	default:
+		return p.LastMessage > p.Cursor.After
+	}
+}
+
+// Behind reports whether someone else wrote last, and may be waiting for an answer.
+func (p Progress) Behind() bool {
+	return p.Unread() && (p.LastMessage == 0 || p.LastMessage > p.posted)
+}
+
+// Progress returns that of one room, if the bot is in it.
+func (d *Directory) Progress(token nextcloud.RoomToken) (Progress, bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	p, known := d.rooms[token]
+	return p, known
+}
+
+// Behind reports whether a room is known to have unread messages from others.
+func (d *Directory) Behind(token nextcloud.RoomToken) bool {
+	p, known := d.Progress(token)
+	return known && p.Behind()
+}
+
+// Advance stores a room's cursor after a read at a time by the server's clock.
+func (d *Directory) Advance(ctx context.Context, to Cursor, readAt time.Time) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	p, known := d.rooms[to.Room]
+	if !known {
+		return nil
+	}
+	if to != p.Cursor {
+		if err := d.cursors.save(ctx, to); err != nil {
+			return err
+		}
+	}
+	p.Cursor, p.readAt = to, readAt
+	d.rooms[to.Room] = p
+	return nil
+}
+
+// Posted records the bot's own message, which does not put a room behind.
+func (d *Directory) Posted(token nextcloud.RoomToken, id nextcloud.MessageID) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if p, known := d.rooms[token]; known {
+		p.posted = id
+		d.rooms[token] = p
+	}
+}
+
+// MarkRead moves a room's read marker on the server to a message, unless it is past that.
+func (d *Directory) MarkRead(ctx context.Context, token nextcloud.RoomToken, id nextcloud.MessageID) error {
+	if p, known := d.Progress(token); !known || max(p.LastRead, p.posted) >= id {
+		return nil
+	}
+	return d.client.MarkRead(ctx, token, id)
+}
