@@ -15,31 +15,31 @@ import (
 const lateAfter = time.Minute
 
 // compose returns the text of a Talk post.
-func (c *Courier) compose(ctx context.Context, p parcel, room nextcloud.Room) (string, error) {
-	if p.Firing == nil {
-		if p.Plain {
-			return lines(nextcloud.Mention(p.owner())+" "+plain(p.Text), p.Excuse), nil
+func (c *Courier) compose(ctx context.Context, a attempt, room nextcloud.Room) (string, error) {
+	if a.Firing == nil {
+		if a.Plain {
+			return lines(nextcloud.Mention(a.owner())+" "+plain(a.Text), a.Explanation), nil
 		}
-		return lines(p.Text, p.Excuse), nil
+		return lines(a.Text, a.Explanation), nil
 	}
-	to, err := c.audience(ctx, p, room)
+	to, err := c.audience(ctx, a, room)
 	if err != nil {
 		return "", err
 	}
 	quote := nextcloud.Escape
-	if p.Plain {
+	if a.Plain {
 		quote = plain
 	}
-	text := reminder(c.voice(ctx, p), p.letter, p.missed(), to.from, quote)
+	text := reminder(c.voice(ctx, a), a.payload, a.missed(), to.from, quote)
 	return strings.Join(to.mentions, " ") + " " + text, nil
 }
 
 // reminder puts a firing into words. quote makes users' text safe for the medium.
-func reminder(v wording.Voice, l letter, missed int, from string, quote func(string) string) string {
-	job := l.Firing.Job
+func reminder(v wording.Voice, p payload, missed int, from string, quote func(string) string) string {
+	job := p.Firing.Job
 	head, body := v.Say(wording.Reminder, quote(v.OrUntitled(job.Text))), quote(job.Note)
-	if l.Answer != "" {
-		head, body = v.Say(wording.AssistantAnswers, quote(wording.Excerpt(job.Text))), quote(l.Answer)
+	if p.Answer != "" {
+		head, body = v.Say(wording.AssistantAnswers, quote(wording.Excerpt(job.Text))), quote(p.Answer)
 	}
 	if job.Priority == scheduler.High {
 		head += " ❗"
@@ -48,17 +48,17 @@ func reminder(v wording.Voice, l letter, missed int, from string, quote func(str
 	if from != "" {
 		remarks = append(remarks, v.Say(wording.SetBy, quote(from)))
 	}
-	remarks = append(remarks, timing(v, l, missed)...)
-	return lines(head, body, quote(job.Link), strings.Join(remarks, " "), l.Excuse)
+	remarks = append(remarks, timing(v, p, missed)...)
+	return lines(head, body, quote(job.Link), strings.Join(remarks, " "), p.Explanation)
 }
 
-// timing says how a post stands to the time that it is about.
-func timing(v wording.Voice, l letter, missed int) (remarks []string) {
-	f := l.Firing
+// timing returns the remarks on a reminder that is early, late or repeated.
+func timing(v wording.Voice, p payload, missed int) (remarks []string) {
+	f := p.Firing
 	if f.Occurrence.After(f.At) {
 		remarks = append(remarks, v.Say(wording.ComingUp, v.Stamp(f.Occurrence.In(v.Now.Location()))))
 	}
-	if l.Nag == 0 && v.Now.Sub(f.At) >= lateAfter {
+	if p.Nag == 0 && v.Now.Sub(f.At) >= lateAfter {
 		remarks = append(remarks, v.Say(wording.Late, v.Stamp(f.At.In(v.Now.Location()))))
 	}
 	switch {
@@ -68,8 +68,8 @@ func timing(v wording.Voice, l letter, missed int) (remarks []string) {
 		remarks = append(remarks, v.Say(wording.MissedMany, wording.Number(missed)))
 	}
 	switch {
-	case !l.nags():
-	case l.Nag == maxNags-1:
+	case !p.nags():
+	case p.Nag == maxNags-1:
 		remarks = append(remarks, v.Say(wording.LastNag))
 	default:
 		remarks = append(remarks, v.Say(wording.SayDone))
@@ -77,7 +77,7 @@ func timing(v wording.Voice, l letter, missed int) (remarks []string) {
 	return remarks
 }
 
-// plain keeps only what no server stumbles over.
+// plain keeps only the characters that every server accepts.
 func plain(text string) string {
 	return strings.Join(strings.FieldsFunc(text, func(r rune) bool {
 		return r > unicode.MaxLatin1 && !unicode.IsLetter(r) || r > 0xFFFF ||
@@ -95,10 +95,10 @@ func lines(all ...string) string {
 	return strings.Join(kept, "\n")
 }
 
-// missed counts the earlier runs that a parcel stands for.
-func (p parcel) missed() int {
-	if p.Nag > 0 {
+// missed counts the earlier runs that an attempt stands for.
+func (a attempt) missed() int {
+	if a.Nag > 0 {
 		return 0
 	}
-	return p.Count - 1
+	return a.Count - 1
 }

@@ -1,7 +1,7 @@
 // Package deliver takes replies and due reminders to Talk, email and the
 // assistant, through the outbox. A Talk post arrives once, an email at least
-// once, and the assistant runs at most once. A file borrows no rights from the
-// bot: the owner's are checked at each delivery.
+// once, and the assistant runs at most once. A job has only its owner's rights,
+// which are checked at each delivery.
 package deliver
 
 import (
@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jpillora/backoff"
 	"golang.org/x/time/rate"
 
 	"tickler/bot/internal/assistant"
@@ -33,8 +34,8 @@ const (
 	emailKind     outbox.Kind = "email"
 	assistantKind outbox.Kind = "assistant"
 	excessKind    outbox.Kind = "excess"
-	sweepKind     outbox.Kind = "sweep"
-	spentKind     outbox.Kind = "spent"
+	dedupeKind    outbox.Kind = "sweep"
+	cleanupKind   outbox.Kind = "spent"
 )
 
 // TalkWorkers is how many posts are under way at once. More make a server no faster.
@@ -62,23 +63,23 @@ type Courier struct {
 	Assistant *assistant.Assistant
 	People    People
 	Log       *slog.Logger
-	// Observe hears of each reminder that has arrived or failed for good.
+	// Observe is called for each reminder that has arrived or failed for good.
 	Observe func(Delivery)
 
-	mu         sync.Mutex
-	allowances map[scheduler.Owner]*rate.Limiter
+	mu       sync.Mutex
+	limiters map[scheduler.Owner]*rate.Limiter
 }
 
 // Handlers returns what the outbox does with the courier's items.
 func (c *Courier) Handlers() map[outbox.Kind]outbox.Handler {
 	return map[outbox.Kind]outbox.Handler{
-		talkKind:      {Do: c.opened(c.post), Workers: TalkWorkers, MaxBackoff: 30 * time.Second},
-		followUpKind:  {Do: c.opened(c.post), Workers: 4, MaxBackoff: 30 * time.Second},
-		emailKind:     {Do: c.opened(c.email), Workers: 4, MaxBackoff: 5 * time.Minute},
-		assistantKind: {Do: c.opened(c.execute), Workers: 8, MaxBackoff: time.Minute},
-		excessKind:    {Do: c.opened(c.mergeExcess), Workers: 1, MaxBackoff: time.Minute},
-		sweepKind:     {Do: c.opened(c.sweep), Workers: 1, MaxBackoff: 10 * time.Minute},
-		spentKind:     {Do: c.opened(c.removeSpent), Workers: 1, MaxBackoff: time.Minute},
+		talkKind:      {Do: c.handler(c.post), Workers: TalkWorkers, MaxBackoff: 30 * time.Second},
+		followUpKind:  {Do: c.handler(c.post), Workers: 4, MaxBackoff: 30 * time.Second},
+		emailKind:     {Do: c.handler(c.email), Workers: 4, MaxBackoff: 5 * time.Minute},
+		assistantKind: {Do: c.handler(c.execute), Workers: 8, MaxBackoff: time.Minute},
+		excessKind:    {Do: c.handler(c.mergeExcess), Workers: 1, MaxBackoff: time.Minute},
+		dedupeKind:    {Do: c.handler(c.deleteDuplicates), Workers: 1, MaxBackoff: 10 * time.Minute},
+		cleanupKind:   {Do: c.handler(c.markDelivered), Workers: 1, MaxBackoff: time.Minute},
 	}
 }
 
@@ -91,9 +92,9 @@ type Subject struct {
 	Fired *scheduler.Firing `json:"fired,omitempty"`
 }
 
-// letter is the payload of every item: either words that are ready, or a
-// firing, which is put into words when it is sent.
-type letter struct {
+// payload is what every item holds: either a finished text, or a firing, which
+// is put into words when it is sent. Its JSON keys are stored.
+type payload struct {
 	// Room is empty for the owner's one-to-one room.
 	Room    nextcloud.RoomToken `json:"room,omitempty"`
 	Text    string              `json:"text,omitempty"`
@@ -102,7 +103,7 @@ type letter struct {
 	About   *Subject            `json:"about,omitempty"`
 	// Emoji makes it a reaction to ReplyTo.
 	Emoji string `json:"emoji,omitempty"`
-	// Reference is the post that a sweep looks for.
+	// Reference is the post whose duplicates are to be deleted.
 	Reference string `json:"reference,omitempty"`
 
 	Firing *scheduler.Firing `json:"firing,omitempty"`
@@ -110,39 +111,40 @@ type letter struct {
 	Nag int `json:"nag,omitempty"`
 	// Answer is the assistant's, and is sent in place of the reminder.
 	Answer string `json:"answer,omitempty"`
-	// Excuse says why the letter does not come the way it should.
-	Excuse string `json:"excuse,omitempty"`
+	// Explanation says why the message does not come the way that was asked for.
+	Explanation string `json:"excuse,omitempty"`
 	// Plain leaves out all but letters and digits, after the server refused the text.
 	Plain bool `json:"plain,omitempty"`
 }
 
-func (l letter) seal() json.RawMessage {
-	payload, _ := json.Marshal(l) // it holds nothing that JSON cannot
-	return payload
+func (p payload) encode() json.RawMessage {
+	data, _ := json.Marshal(p) // it holds nothing that JSON cannot
+	return data
 }
 
-// parcel is an attempt with its letter.
-type parcel struct {
+// attempt is one try at an item, with its payload decoded.
+type attempt struct {
 	*outbox.Attempt
-	letter
+	payload
 }
 
-func (p parcel) owner() nextcloud.UserID { return nextcloud.UserID(p.Owner) }
+func (a attempt) owner() nextcloud.UserID { return nextcloud.UserID(a.Owner) }
 
-// opened makes a handler that works on letters, and only for users who may use the bot.
-func (c *Courier) opened(do func(context.Context, parcel) (outbox.Result, error)) func(context.Context, *outbox.Attempt) (outbox.Result, error) {
-	return func(ctx context.Context, a *outbox.Attempt) (outbox.Result, error) {
-		p := parcel{Attempt: a}
-		if err := json.Unmarshal(a.Payload, &p.letter); err != nil {
+// handler wraps do: it decodes the payload, holds back the reminders of users
+// who may not use the bot, and reports the deliveries that end.
+func (c *Courier) handler(do func(context.Context, attempt) (outbox.Result, error)) func(context.Context, *outbox.Attempt) (outbox.Result, error) {
+	return func(ctx context.Context, stored *outbox.Attempt) (outbox.Result, error) {
+		a := attempt{Attempt: stored}
+		if err := json.Unmarshal(a.Payload, &a.payload); err != nil {
 			return outbox.Result{}, err
 		}
-		if p.Firing != nil && !c.People.Allowed(p.owner()) {
-			return c.suspend(p, "the user may not use the bot"), nil
+		if a.Firing != nil && !c.People.Allowed(a.owner()) {
+			return c.suspend(a, "the user may not use the bot"), nil
 		}
-		result, err := do(ctx, p)
+		result, err := do(ctx, a)
 		if err == nil && result.Outcome != outbox.Waiting {
 			a.Outcome, a.Note, a.Finished = result.Outcome, result.Note, time.Now()
-			if d, ok := delivery(a.Record, p.letter); ok {
+			if d, ok := delivery(a.Record, a.payload); ok {
 				c.Observe(d)
 			}
 		}
@@ -150,15 +152,17 @@ func (c *Courier) opened(do func(context.Context, parcel) (outbox.Result, error)
 	}
 }
 
+var retrySuspended = &backoff.Backoff{Min: time.Minute, Max: 24 * time.Hour}
+
 // suspend keeps a reminder, in case its owner comes back.
-func (c *Courier) suspend(p parcel, reason string) outbox.Result {
-	if p.Note != reason {
-		c.Log.Warn("suspended", "owner", p.Owner, "reason", reason)
+func (c *Courier) suspend(a attempt, reason string) outbox.Result {
+	if a.Note != reason {
+		c.Log.Warn("suspended", "owner", a.Owner, "reason", reason)
 	}
-	if p.Firing == nil {
+	if a.Firing == nil {
 		return outbox.Result{Outcome: outbox.Failed, Note: reason}
 	}
-	return outbox.Result{Pause: min(time.Minute<<min(p.Tries, 20), 24*time.Hour), Note: reason}
+	return outbox.Result{Pause: retrySuspended.ForAttempt(float64(a.Tries)), Note: reason}
 }
 
 // key names an item. It is also the referenceId of a post and the Message-ID of an email.

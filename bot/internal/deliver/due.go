@@ -32,7 +32,7 @@ func (c *Courier) Due(ctx context.Context, firings []scheduler.Firing) error {
 	for some := range slices.Chunk(firings, perCommit) {
 		var items []outbox.Item
 		for _, f := range some {
-			withinCap := c.allowance(f.Owner).Tokens() >= float64(single[f.Owner]+1)
+			withinCap := c.limiter(f.Owner).Tokens() >= float64(single[f.Owner]+1)
 			if withinCap {
 				single[f.Owner]++
 			}
@@ -44,7 +44,7 @@ func (c *Courier) Due(ctx context.Context, firings []scheduler.Firing) error {
 	}
 	// Counted only now, or the retries on a full disk would use up the cap.
 	for owner, count := range single {
-		c.allowance(owner).ReserveN(time.Now(), count)
+		c.limiter(owner).ReserveN(time.Now(), count)
 	}
 	return nil
 }
@@ -54,7 +54,7 @@ func (c *Courier) itemsOf(f scheduler.Firing, withinCap bool) []outbox.Item {
 	group, items := f.Key(), c.firstItems(f)
 	if len(items) > 0 && !withinCap {
 		group, items = "excess/"+string(f.Owner), items[:1]
-		items[0].Kind, items[0].Lane, items[0].Doubt = excessKind, string(f.Owner), time.Time{}
+		items[0].Kind, items[0].Lane, items[0].MaybeSentAt = excessKind, string(f.Owner), time.Time{}
 		items[0].NotBefore = time.Now().Truncate(excessEvery).Add(excessEvery)
 	}
 	for i := range items {
@@ -65,39 +65,39 @@ func (c *Courier) itemsOf(f scheduler.Firing, withinCap bool) []outbox.Item {
 		return items
 	}
 	return append(items, outbox.Item{
-		Key: key(f.Key(), "spent"), Kind: spentKind, Lane: string(f.Owner), Owner: string(f.Owner),
-		Payload: letter{Firing: &f}.seal(), Group: group, Closing: true,
+		Key: key(f.Key(), "spent"), Kind: cleanupKind, Lane: string(f.Owner), Owner: string(f.Owner),
+		Payload: payload{Firing: &f}.encode(), Group: group, Closing: true,
 	})
 }
 
 func (c *Courier) firstItems(f scheduler.Firing) []outbox.Item {
-	l := letter{Room: nextcloud.RoomToken(f.Job.Room), Firing: &f}
+	p := payload{Room: nextcloud.RoomToken(f.Job.Room), Firing: &f}
 	if f.Job.Execute && c.MayExecute(f.Owner) {
-		return []outbox.Item{ownItem(assistantKind, l)}
+		return []outbox.Item{ownItem(assistantKind, p)}
 	}
-	return c.destinations(l)
+	return c.destinations(p)
 }
 
-// destinations returns an item for each target of a letter's job.
-func (c *Courier) destinations(l letter) (items []outbox.Item) {
-	f := l.Firing
+// destinations returns an item for each target of a payload's job.
+func (c *Courier) destinations(p payload) (items []outbox.Item) {
+	f := p.Firing
 	if f.Job.Talk || f.Job.Email && f.Job.Nag > 0 { // only Talk can hear "done"
-		item := c.talkItem(key(f.Key(), string(talkKind)), nextcloud.UserID(f.Owner), l)
+		item := c.talkItem(key(f.Key(), string(talkKind)), nextcloud.UserID(f.Owner), p)
 		if f.Recovered {
-			item.Doubt = f.At
+			item.MaybeSentAt = f.At
 		}
 		items = append(items, item)
 	}
 	if f.Job.Email {
-		items = append(items, ownItem(emailKind, l))
+		items = append(items, ownItem(emailKind, p))
 	}
 	return items
 }
 
 // ownItem returns an item in the owner's own lane.
-func ownItem(kind outbox.Kind, l letter) outbox.Item {
-	owner := string(l.Firing.Owner)
-	return outbox.Item{Key: key(l.Firing.Key(), string(kind)), Kind: kind, Lane: owner, Owner: owner, Payload: l.seal()}
+func ownItem(kind outbox.Kind, p payload) outbox.Item {
+	owner := string(p.Firing.Owner)
+	return outbox.Item{Key: key(p.Firing.Key(), string(kind)), Kind: kind, Lane: owner, Owner: owner, Payload: p.encode()}
 }
 
 func topic(kind outbox.Kind, owner scheduler.Owner, id scheduler.ID) string {
@@ -111,7 +111,7 @@ func (c *Courier) Sending(s Subject) bool {
 	return slices.ContainsFunc(firstKinds, func(kind outbox.Kind) bool { return c.Outbox.HasTopic(topic(kind, s.Owner, s.ID)) })
 }
 
-// Recall stops those deliveries.
+// Recall stops the deliveries of a job that have not arrived.
 func (c *Courier) Recall(ctx context.Context, s Subject) (err error) {
 	for _, kind := range firstKinds {
 		err = errors.Join(err, c.Outbox.Withdraw(ctx, topic(kind, s.Owner, s.ID)))
@@ -119,56 +119,57 @@ func (c *Courier) Recall(ctx context.Context, s Subject) (err error) {
 	return err
 }
 
-func (c *Courier) allowance(owner scheduler.Owner) *rate.Limiter {
+func (c *Courier) limiter(owner scheduler.Owner) *rate.Limiter {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.allowances == nil {
-		c.allowances = map[scheduler.Owner]*rate.Limiter{}
+	if c.limiters == nil {
+		c.limiters = map[scheduler.Owner]*rate.Limiter{}
 	}
-	if c.allowances[owner] == nil {
-		c.allowances[owner] = rate.NewLimiter(rate.Every(time.Hour/hourlyCap), hourlyCap)
+	if c.limiters[owner] == nil {
+		c.limiters[owner] = rate.NewLimiter(rate.Every(time.Hour/hourlyCap), hourlyCap)
 	}
-	return c.allowances[owner]
+	return c.limiters[owner]
 }
 
 // mergeExcess turns an owner's reminders past the cap into one list.
-func (c *Courier) mergeExcess(ctx context.Context, p parcel) (outbox.Result, error) {
-	waiting, err := c.Outbox.WaitingIn(ctx, excessKind, p.Lane)
+func (c *Courier) mergeExcess(ctx context.Context, a attempt) (outbox.Result, error) {
+	waiting, err := c.Outbox.WaitingIn(ctx, excessKind, a.Lane)
 	if err != nil {
 		return outbox.Result{}, err
 	}
-	voice := c.voice(ctx, p)
+	voice := c.voice(ctx, a)
 	var list strings.Builder
-	list.WriteString(nextcloud.Mention(p.owner()) + " " + voice.Say(wording.OverCap, wording.Number(hourlyCap)))
+	list.WriteString(nextcloud.Mention(a.owner()) + " " + voice.Say(wording.OverCap, wording.Number(hourlyCap)))
 	result := outbox.Result{Outcome: outbox.Merged}
 	for _, r := range waiting {
-		if list.Len() > excessMaxBytes && r.Key != p.Key {
+		if list.Len() > excessMaxBytes && r.Key != a.Key {
 			continue
 		}
-		var l letter
-		if err := json.Unmarshal(r.Payload, &l); err != nil {
+		var p payload
+		if err := json.Unmarshal(r.Payload, &p); err != nil {
 			return outbox.Result{}, err
 		}
-		list.WriteString("\n- " + voice.Title(l.Firing.Job.Text))
+		list.WriteString("\n- " + voice.Title(p.Firing.Job.Text))
 		if r.Count > 1 {
 			list.WriteString(" ×" + wording.Number(r.Count))
 		}
 		result.Merged = append(result.Merged, r.Key)
 	}
-	result.Then = []outbox.Item{c.instead(p, letter{Text: list.String()})}
+	result.Then = []outbox.Item{c.fallback(a, payload{Text: list.String()})}
 	return result, nil
 }
 
-// removeSpent runs once every delivery of a job's last firing has ended.
-func (c *Courier) removeSpent(ctx context.Context, p parcel) (outbox.Result, error) {
-	return outbox.Result{Outcome: outbox.Done}, c.Scheduler.MarkDelivered(ctx, *p.Firing)
+// markDelivered lets a job leave its file. It runs once every delivery of its last
+// firing has ended.
+func (c *Courier) markDelivered(ctx context.Context, a attempt) (outbox.Result, error) {
+	return outbox.Result{Outcome: outbox.Done}, c.Scheduler.MarkDelivered(ctx, *a.Firing)
 }
 
-// voice is how to speak to a parcel's owner.
-func (c *Courier) voice(ctx context.Context, p parcel) wording.Voice {
+// voice is how to speak to an attempt's owner.
+func (c *Courier) voice(ctx context.Context, a attempt) wording.Voice {
 	zone := time.UTC
-	if p.Firing != nil {
-		zone = p.Firing.At.Location()
+	if a.Firing != nil {
+		zone = a.Firing.At.Location()
 	}
-	return c.People.Voice(ctx, p.owner(), zone)
+	return c.People.Voice(ctx, a.owner(), zone)
 }

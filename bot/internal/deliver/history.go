@@ -10,7 +10,7 @@ import (
 	"tickler/scheduler"
 )
 
-// Delivery is what has become of a firing on one of its ways.
+// Delivery is what has become of a firing at one of its destinations.
 type Delivery struct {
 	Firing scheduler.Firing
 	// Way is "talk", "email" or "assistant".
@@ -40,29 +40,29 @@ func (d Delivery) Subject() Subject {
 	return Subject{Owner: d.Firing.Owner, ID: d.Firing.ID, Fired: &d.Firing}
 }
 
-// Deliveries picks out the records that are reminders on their way, or at its end.
+// Deliveries picks out the records that are deliveries of reminders, waiting or ended.
 func Deliveries(records []outbox.Record) (all []Delivery) {
 	for _, r := range records {
-		var l letter
-		if json.Unmarshal(r.Payload, &l) != nil {
+		var p payload
+		if json.Unmarshal(r.Payload, &p) != nil {
 			continue
 		}
-		if d, ok := delivery(r, l); ok {
+		if d, ok := delivery(r, p); ok {
 			all = append(all, d)
 		}
 	}
 	return all
 }
 
-func delivery(r outbox.Record, l letter) (Delivery, bool) {
+func delivery(r outbox.Record, p payload) (Delivery, bool) {
 	if r.Kind == followUpKind {
 		r.Kind = talkKind
 	}
-	onItsWay := r.Kind == talkKind || r.Kind == emailKind || r.Kind == assistantKind && r.Outcome != outbox.Done
-	if l.Firing == nil || !onItsWay || r.Outcome == outbox.Merged || r.Outcome == outbox.Withdrawn {
+	isDelivery := r.Kind == talkKind || r.Kind == emailKind || r.Kind == assistantKind && r.Outcome != outbox.Done
+	if p.Firing == nil || !isDelivery || r.Outcome == outbox.Merged || r.Outcome == outbox.Withdrawn {
 		return Delivery{}, false
 	}
-	return Delivery{Firing: *l.Firing, Way: r.Kind, Nag: l.Nag > 0, Outcome: r.Outcome, Ended: r.Finished, Tries: r.Tries, Note: r.Note, lane: r.Lane}, true
+	return Delivery{Firing: *p.Firing, Way: r.Kind, Nag: p.Nag > 0, Outcome: r.Outcome, Ended: r.Finished, Tries: r.Tries, Note: r.Note, lane: r.Lane}, true
 }
 
 // About returns the subject of the bot's post with a reference, if it is remembered.
@@ -71,14 +71,14 @@ func (c *Courier) About(ctx context.Context, reference string) (*Subject, error)
 	if !found {
 		return nil, err
 	}
-	var l letter
-	if err := json.Unmarshal(record.Payload, &l); err != nil {
+	var p payload
+	if err := json.Unmarshal(record.Payload, &p); err != nil {
 		return nil, err
 	}
-	if l.Firing != nil {
-		return new(Delivery{Firing: *l.Firing}.Subject()), nil
+	if p.Firing != nil {
+		return new(Delivery{Firing: *p.Firing}.Subject()), nil
 	}
-	return l.About, nil
+	return p.About, nil
 }
 
 // Late reports whether the delivery ended well after its time.

@@ -13,25 +13,25 @@ import (
 // maxNags is how often one firing is posted at most.
 const maxNags = 10
 
-func (l letter) nags() bool { return l.Firing != nil && l.Firing.Job.Nag > 0 && l.Answer == "" }
+func (p payload) nags() bool { return p.Firing != nil && p.Firing.Job.Nag > 0 && p.Answer == "" }
 
-// nextNag follows a posted letter. Its topic makes it replace the nags of the
+// nextNag returns the nag to follow a post, if any. Its topic makes it replace the nags of the
 // series' previous run.
-func (c *Courier) nextNag(p parcel) []outbox.Item {
-	if !p.nags() || p.Nag+1 >= maxNags {
+func (c *Courier) nextNag(a attempt) []outbox.Item {
+	if !a.nags() || a.Nag+1 >= maxNags {
 		return nil
 	}
-	f, l := p.Firing, p.letter
-	l.Nag++
-	item := c.talkItem(key(f.Key(), "nag", strconv.Itoa(l.Nag)), nextcloud.UserID(f.Owner), l)
-	item.Topic, item.Group, item.NotBefore = topic(followUpKind, f.Owner, f.ID), p.Group, time.Now().Add(f.Job.Nag)
+	f, p := a.Firing, a.payload
+	p.Nag++
+	item := c.talkItem(key(f.Key(), "nag", strconv.Itoa(p.Nag)), nextcloud.UserID(f.Owner), p)
+	item.Topic, item.Group, item.NotBefore = topic(followUpKind, f.Owner, f.ID), a.Group, time.Now().Add(f.Job.Nag)
 	item.Kind = followUpKind
 	return []outbox.Item{item}
 }
 
-// refresh gives a nag its job's present words and addressees. It reports false for a job that
+// updateNag gives a nag its job's present words and addressees. It reports false for a job that
 // was cancelled, paused or moved since it fired.
-func (c *Courier) refresh(f *scheduler.Firing) bool {
+func (c *Courier) updateNag(f *scheduler.Firing) bool {
 	for _, e := range c.Scheduler.Jobs(f.Owner) {
 		if e.ID == f.ID {
 			f.Job.Text, f.Job.Note, f.Job.Addressees = e.Job.Text, e.Job.Note, e.Job.Addressees
@@ -46,7 +46,7 @@ func (c *Courier) Nagging(s Subject) bool {
 	return c.Outbox.HasTopic(topic(followUpKind, s.Owner, s.ID))
 }
 
-// StopNagging ends those repeats.
+// StopNagging ends the repeats of a job's last firing.
 func (c *Courier) StopNagging(ctx context.Context, s Subject) error {
 	return c.Outbox.Withdraw(ctx, topic(followUpKind, s.Owner, s.ID))
 }

@@ -28,21 +28,21 @@ func IsCrowd(addressee string) bool {
 	return addressee == Everyone || strings.Contains(addressee, "/")
 }
 
-func (c *Courier) audience(ctx context.Context, p parcel, room nextcloud.Room) (audience, error) {
-	owner := p.owner()
+func (c *Courier) audience(ctx context.Context, a attempt, room nextcloud.Room) (audience, error) {
+	owner := a.owner()
 	if room.Type == nextcloud.OneToOne {
 		if nextcloud.UserID(room.Name) != owner {
-			return audience{}, unusable{wording.OwnerNotInRoom}
+			return audience{}, roomError{wording.OwnerNotInRoom}
 		}
 		return audience{mentions: []string{nextcloud.Mention(owner)}}, nil
 	}
 	// The members must be those of a moment when the item was already due.
-	due := slices.MaxFunc([]time.Time{p.Added, p.NotBefore}, time.Time.Compare)
+	due := slices.MaxFunc([]time.Time{a.Added, a.NotBefore}, time.Time.Compare)
 	members, err := c.Rooms.Members(ctx, room.Token, due)
 	if err != nil {
 		return audience{}, err
 	}
-	return admit(owner, p.Firing.Job.Addressees, room, members, c.Client.Self())
+	return admit(owner, a.Firing.Job.Addressees, room, members, c.Client.Self())
 }
 
 // admit grants a reminder what its owner could do in a group by hand.
@@ -52,10 +52,10 @@ func admit(owner nextcloud.UserID, addressees []string, room nextcloud.Room, mem
 	}
 	at := find(owner)
 	if at < 0 {
-		return audience{}, unusable{wording.OwnerNotInRoom}
+		return audience{}, roomError{wording.OwnerNotInRoom}
 	}
 	if !members[at].MayPost || room.ReadOnly {
-		return audience{}, unusable{wording.OwnerMayNotPost}
+		return audience{}, roomError{wording.OwnerMayNotPost}
 	}
 
 	var mentions []string

@@ -29,41 +29,41 @@ type Post struct {
 // Say queues posts, ahead of any backlog of reminders.
 func (c *Courier) Say(ctx context.Context, posts ...Post) error {
 	items := make([]outbox.Item, len(posts))
-	for i, p := range posts {
-		items[i] = c.talkItem(key("say", p.Key), p.User, letter{
-			Room: p.Room, Text: p.Text, ReplyTo: p.ReplyTo, Silent: p.Silent, About: p.About, Emoji: p.Emoji,
+	for i, post := range posts {
+		items[i] = c.talkItem(key("say", post.Key), post.User, payload{
+			Room: post.Room, Text: post.Text, ReplyTo: post.ReplyTo, Silent: post.Silent, About: post.About, Emoji: post.Emoji,
 		})
 		items[i].Urgent = true
-		if p.Topic != "" {
-			items[i].Kind, items[i].Topic, items[i].NotBefore = followUpKind, p.Topic, p.At
+		if post.Topic != "" {
+			items[i].Kind, items[i].Topic, items[i].NotBefore = followUpKind, post.Topic, post.At
 		}
 	}
 	return c.Outbox.Add(ctx, items...)
 }
 
-func (c *Courier) talkItem(key string, owner nextcloud.UserID, l letter) outbox.Item {
-	lane := string(l.Room)
+func (c *Courier) talkItem(key string, owner nextcloud.UserID, p payload) outbox.Item {
+	lane := string(p.Room)
 	if lane == "" {
 		lane = unopenedLane(owner)
 		if private, ok := c.Rooms.Private(owner); ok {
 			lane = string(private)
 		}
 	}
-	return outbox.Item{Key: key, Kind: talkKind, Lane: lane, Owner: string(owner), Payload: l.seal()}
+	return outbox.Item{Key: key, Kind: talkKind, Lane: lane, Owner: string(owner), Payload: p.encode()}
 }
 
 // unopenedLane stands for a one-to-one room that has no token yet.
 func unopenedLane(user nextcloud.UserID) string { return "@" + string(user) }
 
-// instead returns the Talk item that takes over from a parcel.
-func (c *Courier) instead(p parcel, l letter) outbox.Item {
-	item := c.talkItem(key(p.Key, "instead"), p.owner(), l)
-	item.Urgent, item.Group, item.Count = p.Urgent, p.Group, p.Count
-	if p.Kind == followUpKind {
-		item.Kind, item.Topic = p.Kind, p.Topic
+// fallback returns the Talk item that is sent in place of one that cannot be.
+func (c *Courier) fallback(a attempt, p payload) outbox.Item {
+	item := c.talkItem(key(a.Key, "instead"), a.owner(), p)
+	item.Urgent, item.Group, item.Count = a.Urgent, a.Group, a.Count
+	if a.Kind == followUpKind {
+		item.Kind, item.Topic = a.Kind, a.Topic
 	}
-	if l.Firing != nil && l.Firing.Recovered {
-		item.Doubt = l.Firing.At
+	if p.Firing != nil && p.Firing.Recovered {
+		item.MaybeSentAt = p.Firing.At
 	}
 	return item
 }

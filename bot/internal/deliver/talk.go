@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/jpillora/backoff"
+
 	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
@@ -15,118 +17,120 @@ const (
 	// is late anyway waits longer: it may have been cancelled while the bot was down.
 	readFirstFor     = 2 * time.Second
 	lateReadFirstFor = time.Minute
-	// rejections is how often a text is offered: Talk answers 400 to its own faults too.
-	rejections = 2
+	// maxRejections is how often a refused text is tried: Talk answers 400 to its own faults too.
+	maxRejections = 2
 )
+
+var retryRejected = &backoff.Backoff{Min: 5 * time.Second, Max: time.Hour}
 
 var errUserGone = errors.New("the user no longer exists")
 
-// unusable is why a room cannot take a letter, which then goes to its owner.
-type unusable struct{ reason wording.Phrase }
+// roomError is why a room cannot take a post, which then goes to its owner.
+type roomError struct{ reason wording.Phrase }
 
-func (u unusable) Error() string { return string(u.reason) }
+func (u roomError) Error() string { return string(u.reason) }
 
-// post sends a letter to Talk, or finds that an earlier attempt has.
-func (c *Courier) post(ctx context.Context, p parcel) (outbox.Result, error) {
+// post sends an item to Talk, or finds that an earlier attempt has.
+func (c *Courier) post(ctx context.Context, a attempt) (outbox.Result, error) {
 	select {
 	case <-c.Rooms.Listed():
 	case <-time.After(readFirstFor):
 		return outbox.Result{Note: "the server has not answered yet"}, nil
 	}
-	room, err := c.roomOf(ctx, p)
+	room, err := c.roomOf(ctx, a)
 	if err != nil {
-		return c.divert(ctx, p, err)
+		return c.handlePostError(ctx, a, err)
 	}
-	if p.Emoji != "" {
-		return c.react(ctx, p)
+	if a.Emoji != "" {
+		return c.react(ctx, a)
 	}
-	resending := !p.Doubt.IsZero()
+	resending := !a.MaybeSentAt.IsZero()
 	if resending {
-		if result, settled, err := c.settleDoubt(ctx, p, room.Token); err != nil {
-			return c.divert(ctx, p, err)
-		} else if settled {
+		if result, handled, err := c.checkUnconfirmed(ctx, a, room.Token); err != nil {
+			return c.handlePostError(ctx, a, err)
+		} else if handled {
 			return result, nil
 		}
 	}
 
-	if p.Kind == followUpKind { // what was said or reacted may have made it needless
+	if a.Kind == followUpKind { // what was said or reacted may have made it needless
 		if err := c.Rooms.WakeAndWait(ctx, room.Token); err != nil {
-			return c.divert(ctx, p, err)
+			return c.handlePostError(ctx, a, err)
 		}
-	} else if pause := p.pauseForReading(); pause > 0 && c.Rooms.Behind(room.Token) {
+	} else if pause := a.pauseForReading(); pause > 0 && c.Rooms.Behind(room.Token) {
 		return outbox.Result{Pause: pause}, nil
 	}
-	if p.Nag > 0 && !c.refresh(p.Firing) {
+	if a.Nag > 0 && !c.updateNag(a.Firing) {
 		return outbox.Result{Outcome: outbox.Withdrawn}, nil
 	}
-	text, err := c.compose(ctx, p, room)
+	text, err := c.compose(ctx, a, room)
 	if err != nil {
-		return c.divert(ctx, p, err)
+		return c.handlePostError(ctx, a, err)
 	}
-	return c.send(ctx, p, room.Token, text, resending)
+	return c.send(ctx, a, room.Token, text, resending)
 }
 
-// pauseForReading is 0 if a parcel is not to wait for unread messages, or no longer.
-func (p parcel) pauseForReading() time.Duration {
-	if p.Firing == nil {
+// pauseForReading is 0 if an attempt is not to wait for unread messages, or no longer.
+func (a attempt) pauseForReading() time.Duration {
+	if a.Firing == nil {
 		return 0
 	}
-	patience := readFirstFor
-	if p.Added.Sub(p.Firing.At) >= lateAfter {
-		patience = lateReadFirstFor
+	limit := readFirstFor
+	if a.Added.Sub(a.Firing.At) >= lateAfter {
+		limit = lateReadFirstFor
 	}
-	if waited := time.Since(p.Added).Abs(); waited < patience {
+	if waited := time.Since(a.Added).Abs(); waited < limit {
 		return max(waited/4, 100*time.Millisecond)
 	}
 	return 0
 }
 
-func (c *Courier) send(ctx context.Context, p parcel, room nextcloud.RoomToken, text string, resending bool) (outbox.Result, error) {
-	doubt := p.Doubt
-	if err := p.Mark(ctx); err != nil {
+func (c *Courier) send(ctx context.Context, a attempt, room nextcloud.RoomToken, text string, resending bool) (outbox.Result, error) {
+	maybeSentAt := a.MaybeSentAt
+	if err := a.Mark(ctx); err != nil {
 		return outbox.Result{}, err
 	}
-	id, err := c.Client.Post(ctx, room, nextcloud.Post{Text: text, Reference: p.Key, ReplyTo: p.ReplyTo, Silent: p.Silent})
+	id, err := c.Client.Post(ctx, room, nextcloud.Post{Text: text, Reference: a.Key, ReplyTo: a.ReplyTo, Silent: a.Silent})
 	switch {
 	case err == nil:
 		c.Rooms.Posted(room, id)
-		return c.posted(p, room, resending), nil
+		return c.posted(a, room, resending), nil
 	case nextcloud.MayHaveActed(err):
-		p.Doubt = time.Now()
+		a.MaybeSentAt = time.Now()
 		return outbox.Result{Pause: firstLookUp, Note: err.Error()}, nil
 	case errors.Is(err, nextcloud.ErrRejected):
 		// Talk may fail after it has stored the message.
-		copies, lookErr := c.copies(ctx, room, p.Key, p.Doubt, untilFound)
+		copies, lookErr := c.findPosts(ctx, room, a.Key, a.MaybeSentAt, untilFound)
 		if lookErr != nil {
 			return outbox.Result{}, lookErr
 		}
 		if len(copies) > 0 {
-			return c.posted(p, room, resending), nil
+			return c.posted(a, room, resending), nil
 		}
 	}
-	p.Doubt = doubt
-	return c.divert(ctx, p, err)
+	a.MaybeSentAt = maybeSentAt
+	return c.handlePostError(ctx, a, err)
 }
 
-// posted ends a letter that is in the room.
-func (c *Courier) posted(p parcel, room nextcloud.RoomToken, resent bool) outbox.Result {
-	result := outbox.Result{Outcome: outbox.Done, Then: c.nextNag(p)}
+// posted is the result for a post that is in the room.
+func (c *Courier) posted(a attempt, room nextcloud.RoomToken, resent bool) outbox.Result {
+	result := outbox.Result{Outcome: outbox.Done, Then: c.nextNag(a)}
 	if resent {
-		result.Then = append(result.Then, sweeps(p, room)...)
+		result.Then = append(result.Then, dedupeItems(a, room)...)
 	}
 	return result
 }
 
-// divert decides what becomes of a letter that could not be posted.
-func (c *Courier) divert(ctx context.Context, p parcel, err error) (outbox.Result, error) {
-	var refusal unusable
+// handlePostError decides what becomes of an item that could not be posted.
+func (c *Courier) handlePostError(ctx context.Context, a attempt, err error) (outbox.Result, error) {
+	var refusal roomError
 	switch {
 	case errors.Is(err, errUserGone):
-		return c.suspend(p, err.Error()), nil
-	case errors.Is(err, nextcloud.ErrRejected) && (p.Tries+1 < rejections || p.Plain):
-		return outbox.Result{Pause: min(5*time.Second<<min(p.Tries, 10), time.Hour), Note: err.Error()}, nil
+		return c.suspend(a, err.Error()), nil
+	case errors.Is(err, nextcloud.ErrRejected) && (a.Tries+1 < maxRejections || a.Plain):
+		return outbox.Result{Pause: retryRejected.ForAttempt(float64(a.Tries)), Note: err.Error()}, nil
 	case errors.Is(err, nextcloud.ErrRejected):
-		refusal.reason, p.Plain = wording.TextRejected, true
+		refusal.reason, a.Plain = wording.TextRejected, true
 	case errors.Is(err, nextcloud.ErrNotFound):
 		refusal.reason = wording.BotNotInRoom
 	case errors.Is(err, nextcloud.ErrForbidden), errors.Is(err, nextcloud.ErrLobby):
@@ -136,31 +140,31 @@ func (c *Courier) divert(ctx context.Context, p parcel, err error) (outbox.Resul
 	}
 
 	switch {
-	case p.Owner == "", p.Emoji != "", p.Firing == nil && p.Kind == followUpKind: // for a guest, or a mere nod or nudge
+	case a.Owner == "", a.Emoji != "", a.Firing == nil && a.Kind == followUpKind: // for a guest, or only a reaction or a nudge
 		return outbox.Result{Outcome: outbox.Failed, Note: err.Error()}, nil
-	case p.Room == "" && refusal.reason != wording.TextRejected:
+	case a.Room == "" && refusal.reason != wording.TextRejected:
 		// There is nowhere else to go, unless the server now names another room.
-		if _, openErr := c.Rooms.OpenPrivate(ctx, p.owner()); errors.Is(openErr, nextcloud.ErrNotFound) {
-			return c.suspend(p, errUserGone.Error()), nil
+		if _, openErr := c.Rooms.OpenPrivate(ctx, a.owner()); errors.Is(openErr, nextcloud.ErrNotFound) {
+			return c.suspend(a, errUserGone.Error()), nil
 		}
 		return outbox.Result{}, err
 	}
-	l := p.letter
-	l.Room, l.ReplyTo, l.Excuse = "", 0, c.voice(ctx, p).Say(refusal.reason)
-	return outbox.Result{Outcome: outbox.Failed, Note: refusal.Error(), Then: []outbox.Item{c.instead(p, l)}}, nil
+	p := a.payload
+	p.Room, p.ReplyTo, p.Explanation = "", 0, c.voice(ctx, a).Say(refusal.reason)
+	return outbox.Result{Outcome: outbox.Failed, Note: refusal.Error(), Then: []outbox.Item{c.fallback(a, p)}}, nil
 }
 
-func (c *Courier) roomOf(ctx context.Context, p parcel) (nextcloud.Room, error) {
-	token := p.Room
+func (c *Courier) roomOf(ctx context.Context, a attempt) (nextcloud.Room, error) {
+	token := a.Room
 	if token == "" {
 		var err error
-		if token, err = c.privateRoom(ctx, p.owner()); err != nil {
+		if token, err = c.privateRoom(ctx, a.owner()); err != nil {
 			return nextcloud.Room{}, err
 		}
 	}
 	room, known := c.Rooms.Room(token)
 	if !known {
-		return room, unusable{wording.BotNotInRoom}
+		return room, roomError{wording.BotNotInRoom}
 	}
 	return room, nil
 }
@@ -177,11 +181,11 @@ func (c *Courier) privateRoom(ctx context.Context, user nextcloud.UserID) (nextc
 	return token, err
 }
 
-func (c *Courier) react(ctx context.Context, p parcel) (outbox.Result, error) {
+func (c *Courier) react(ctx context.Context, a attempt) (outbox.Result, error) {
 	// Unlike a post, a reaction leaves the read marker, from which a new database would go on.
-	err := c.Rooms.MarkRead(ctx, p.Room, p.ReplyTo)
+	err := c.Rooms.MarkRead(ctx, a.Room, a.ReplyTo)
 	if err == nil {
-		err = c.Client.React(ctx, p.Room, p.ReplyTo, p.Emoji)
+		err = c.Client.React(ctx, a.Room, a.ReplyTo, a.Emoji)
 	}
 	if errors.Is(err, nextcloud.ErrNotFound) || errors.Is(err, nextcloud.ErrForbidden) || errors.Is(err, nextcloud.ErrRejected) {
 		return outbox.Result{Outcome: outbox.Failed, Note: err.Error()}, nil

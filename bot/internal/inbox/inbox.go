@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/goaux/timer"
+
 	"tickler/bot/internal/rooms"
 	"tickler/nextcloud"
 )
@@ -80,9 +82,7 @@ func (in *Inbox) Run(ctx context.Context) {
 			since = asOf.Add(-overlap)
 			in.readChanged(ctx)
 		}
-		select {
-		case <-time.After(in.recordPoll(err) - time.Since(started)):
-		case <-ctx.Done():
+		if timer.Sleep(ctx, in.recordPoll(err)-time.Since(started)) != nil {
 			return
 		}
 	}
@@ -124,6 +124,6 @@ func (in *Inbox) Idle() bool {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	return in.pollErr == nil && !slices.ContainsFunc(in.rooms.All(), func(room rooms.Progress) bool {
-		return room.Behind() && in.reader(room.Token).backoff == 0
+		return room.Behind() && in.reader(room.Token).failures == 0
 	})
 }

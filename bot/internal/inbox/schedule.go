@@ -5,6 +5,8 @@ import (
 	"maps"
 	"time"
 
+	"github.com/jpillora/backoff"
+
 	"tickler/bot/internal/rooms"
 	"tickler/nextcloud"
 )
@@ -12,12 +14,15 @@ import (
 // A room that was talked in is read again after firstRecheck, and then twice as late each time.
 const firstRecheck, lastRecheck = 10 * time.Second, 2 * time.Minute
 
+// retryRead starts below the time between polls, so that one failure costs no more than a poll.
+var retryRead = &backoff.Backoff{Min: activePoll / 2, Max: time.Minute}
+
 // reader says when one room is to be read. Inbox.mu guards it.
 type reader struct {
 	talkedAt  time.Time // when someone last wrote to the bot there
 	recheckAt time.Time // when to read it again for that, or zero
 	retryAt   time.Time
-	backoff   time.Duration
+	failures  int // of reads in a row
 
 	urgent, background bool // whether a read of that sort is waiting or under way
 	woken              int  // how many such reads were asked for by a wake
@@ -75,12 +80,12 @@ func (in *Inbox) readChanged(ctx context.Context) {
 			defer in.mu.Unlock()
 			*started = false
 			if err == nil || ctx.Err() != nil {
-				r.backoff = 0
+				r.failures = 0
 				return
 			}
 			in.log.Warn("cannot read a room", "room", room.Token, "error", err)
-			r.retryAt = time.Now().Add(r.backoff)
-			r.backoff = min(max(2*r.backoff, time.Second), time.Minute)
+			r.retryAt = time.Now().Add(retryRead.ForAttempt(float64(r.failures)))
+			r.failures++
 		})
 	}
 }

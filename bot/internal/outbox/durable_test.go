@@ -32,13 +32,13 @@ func TestAMarkOutlivesTheProcess(t *testing.T) {
 			return done, err
 		})
 		b.reopen()
-		var doubt time.Time
+		var maybeSent time.Time
 		b.run(func(_ context.Context, a *outbox.Attempt) (outbox.Result, error) {
-			doubt = a.Doubt
+			maybeSent = a.MaybeSentAt
 			return done, nil
 		})
-		if !doubt.Equal(b.began) {
-			b.Errorf("the next attempt's doubt is %v, want %v", doubt, b.began)
+		if !maybeSent.Equal(b.began) {
+			b.Errorf("the next attempt's MaybeSentAt is %v, want %v", maybeSent, b.began)
 		}
 	})
 }

@@ -38,8 +38,8 @@ type Item struct {
 	Group   string
 	Closing bool
 
-	// Doubt is when the work may last have been done, if that is not known.
-	Doubt time.Time
+	// MaybeSentAt is when the work was last tried with an unknown outcome, or zero.
+	MaybeSentAt time.Time
 }
 
 // Outcome is how an item ended.
@@ -60,11 +60,11 @@ type Record struct {
 	Added, Finished time.Time
 	Tries           int
 	Outcome         Outcome
-	// Note is the last error, or the handler's word on the outcome.
+	// Note is the last error, or the handler's remark on the outcome.
 	Note string
 }
 
-// Result is a handler's verdict on an attempt.
+// Result is what a handler made of an attempt.
 type Result struct {
 	// Outcome Waiting has the item tried again after Pause, while its lane goes on.
 	Outcome Outcome
@@ -86,19 +86,19 @@ type Handler struct {
 // ErrWithdrawn is returned by Mark for an item that is no longer wanted.
 var ErrWithdrawn = errors.New("the item was withdrawn")
 
-// Attempt is one try at an item. A change to its Doubt is kept for the next.
+// Attempt is one try at an item. A change to its MaybeSentAt is kept for the next.
 type Attempt struct {
 	Record
 	table table
 }
 
 // Mark records on disk that the work is about to be done, so that an attempt
-// after a crash has a Doubt.
+// after a crash has MaybeSentAt set.
 func (a *Attempt) Mark(ctx context.Context) error {
 	now := time.Now()
 	if err := a.table.mark(ctx, a.Key, now); err != nil {
 		return err
 	}
-	a.Doubt = now
+	a.MaybeSentAt = now
 	return nil
 }

@@ -91,7 +91,7 @@ func TestAClosingItemWaitsForItsGroupAndWhatFollowsFromIt(t *testing.T) {
 
 func TestATopicKeepsOnlyItsLatestItem(t *testing.T) {
 	onBench(t, func(b *bench) {
-		b.add(outbox.Item{Key: "maybe sent", Topic: "t", Doubt: time.Now()})
+		b.add(outbox.Item{Key: "maybe sent", Topic: "t", MaybeSentAt: time.Now()})
 		b.add(outbox.Item{Key: "first", Topic: "t", Count: 3})
 		b.add(outbox.Item{Key: "second", Topic: "t"})
 		b.add(outbox.Item{Key: "first", Topic: "t"})

@@ -15,9 +15,9 @@ type Outbox struct {
 	Journal
 	log *slog.Logger
 
-	mu      sync.Mutex // held across a commit, so that the board mirrors the table
-	board   *board
-	changed chan struct{} // closed and replaced when the board changes
+	mu      sync.Mutex // held across a commit, so that the queue mirrors the table
+	queue   *queue
+	changed chan struct{} // closed and replaced when the queue changes
 }
 
 // Open migrates the outbox's table and loads the waiting items.
@@ -25,15 +25,15 @@ func Open(ctx context.Context, db *sql.DB, log *slog.Logger) (*Outbox, error) {
 	if err := database.Migrate(ctx, db, "outbox", schema); err != nil {
 		return nil, err
 	}
-	o := &Outbox{Journal: NewJournal(db), log: log, board: newBoard(), changed: make(chan struct{})}
+	o := &Outbox{Journal: NewJournal(db), log: log, queue: newQueue(), changed: make(chan struct{})}
 	waiting, err := o.Waiting(ctx)
 	for _, r := range waiting {
-		o.board.add(r.Item)
+		o.queue.add(r.Item)
 	}
 	return o, err
 }
 
-// Add stores items in one commit, but for those whose key is known.
+// Add stores items in one commit, except those whose key is known.
 func (o *Outbox) Add(ctx context.Context, items ...Item) error {
 	if len(items) == 0 {
 		return nil
@@ -48,8 +48,8 @@ func (o *Outbox) Withdraw(ctx context.Context, topic string) error {
 		return nil
 	}
 	return o.commit(ctx, func(c *change) error {
-		for _, t := range o.board.topics[topic] {
-			if _, err := c.finish(ctx, t.Key, Withdrawn, ""); err != nil {
+		for _, e := range o.queue.topics[topic] {
+			if _, err := c.finish(ctx, e.Key, Withdrawn, ""); err != nil {
 				return err
 			}
 		}
@@ -61,7 +61,7 @@ func (o *Outbox) Withdraw(ctx context.Context, topic string) error {
 func (o *Outbox) HasTopic(topic string) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return len(o.board.topics[topic]) > 0
+	return len(o.queue.topics[topic]) > 0
 }
 
 // Depth counts the items whose time has come and that have not ended.
@@ -69,18 +69,18 @@ func (o *Outbox) Depth() int {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	depth, now := 0, time.Now()
-	for _, t := range o.board.tickets {
-		if !t.Closing && !t.NotBefore.After(now) {
+	for _, e := range o.queue.entries {
+		if !e.Closing && !e.NotBefore.After(now) {
 			depth++
 		}
 	}
 	return depth
 }
 
-// change is a transaction, with what the board must do once it has committed.
+// change is a transaction, with what the queue must do once it has committed.
 type change struct {
 	tx    *sql.Tx
-	board *board
+	queue *queue
 	added []Item
 	ended []string
 }
@@ -88,7 +88,7 @@ type change struct {
 func (o *Outbox) commit(ctx context.Context, work func(*change) error) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	c := &change{board: o.board}
+	c := &change{queue: o.queue}
 	err := database.Transact(ctx, o.table.db, func(tx *sql.Tx) error {
 		c.tx = tx
 		return work(c)
@@ -97,16 +97,16 @@ func (o *Outbox) commit(ctx context.Context, work func(*change) error) error {
 		return err
 	}
 	for _, it := range c.added {
-		o.board.add(it)
+		o.queue.add(it)
 	}
 	for _, key := range c.ended {
-		o.board.remove(key)
+		o.queue.remove(key)
 	}
-	o.announce()
+	o.notify()
 	return nil
 }
 
-func (o *Outbox) announce() {
+func (o *Outbox) notify() {
 	close(o.changed)
 	o.changed = make(chan struct{})
 }
@@ -114,7 +114,7 @@ func (o *Outbox) announce() {
 func (c *change) add(ctx context.Context, items []Item) error {
 	now := time.Now()
 	for _, it := range items {
-		replaced := c.board.replaceable(it.Topic)
+		replaced := c.queue.replaceable(it.Topic)
 		it.Count = max(it.Count, 1)
 		for _, old := range replaced {
 			it.Count += old.Count

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"sync"
 	"time"
+
+	"github.com/goaux/timer"
 )
 
 const (
@@ -21,13 +23,13 @@ func (o *Outbox) Run(ctx context.Context, handlers map[Kind]Handler) {
 	for kind, h := range handlers {
 		for range h.Workers {
 			workers.Go(func() {
-				for t := o.next(ctx, kind); t != nil; t = o.next(ctx, kind) {
-					o.try(work, t, h)
+				for e := o.next(ctx, kind); e != nil; e = o.next(ctx, kind) {
+					o.try(work, e, h)
 				}
 			})
 		}
 	}
-	for sleep(ctx, pruneEvery) {
+	for timer.Sleep(ctx, pruneEvery) == nil {
 		if err := o.table.prune(ctx, time.Now()); err != nil && ctx.Err() == nil {
 			o.log.Error("cannot prune the outbox", "error", err)
 		}
@@ -37,14 +39,14 @@ func (o *Outbox) Run(ctx context.Context, handlers map[Kind]Handler) {
 }
 
 // next waits for an item that is ready. It returns nil when ctx ends.
-func (o *Outbox) next(ctx context.Context, kind Kind) *ticket {
+func (o *Outbox) next(ctx context.Context, kind Kind) *entry {
 	for ctx.Err() == nil {
 		o.mu.Lock()
-		t, wait := o.board.take(kind, time.Now())
+		e, wait := o.queue.take(kind, time.Now())
 		changed := o.changed
 		o.mu.Unlock()
-		if t != nil {
-			return t
+		if e != nil {
+			return e
 		}
 		select {
 		case <-changed:
@@ -55,9 +57,9 @@ func (o *Outbox) next(ctx context.Context, kind Kind) *ticket {
 	return nil
 }
 
-func (o *Outbox) try(ctx context.Context, t *ticket, h Handler) {
+func (o *Outbox) try(ctx context.Context, e *entry, h Handler) {
 	var result Result
-	record, _, err := o.Find(ctx, t.Key)
+	record, _, err := o.Find(ctx, e.Key)
 	attempt := &Attempt{Record: record, table: o.table}
 	loaded := err == nil
 	if loaded && record.Outcome == Waiting {
@@ -67,35 +69,35 @@ func (o *Outbox) try(ctx context.Context, t *ticket, h Handler) {
 	case errors.Is(err, ErrWithdrawn):
 		err = nil
 	case err != nil:
-		o.log.Warn("will try again", "kind", t.Kind, "lane", t.Lane, "owner", t.Owner, "error", err)
+		o.log.Warn("will try again", "kind", e.Kind, "lane", e.Lane, "owner", e.Owner, "error", err)
 		if loaded {
 			o.postpone(ctx, attempt, err.Error())
 		}
 	case result.Outcome == Waiting:
 		o.postpone(ctx, attempt, result.Note)
 	default:
-		o.settle(ctx, t.Key, result)
+		o.recordOutcome(ctx, e.Key, result)
 	}
 
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	now := time.Now()
 	if loaded {
-		t.Doubt, t.NotBefore = attempt.Doubt, now.Add(result.Pause)
+		e.MaybeSentAt, e.NotBefore = attempt.MaybeSentAt, now.Add(result.Pause)
 	}
-	o.board.release(t, err != nil, now, h.MaxBackoff)
-	o.announce()
+	o.queue.release(e, err != nil, now, h.MaxBackoff)
+	o.notify()
 }
 
-// postpone may fail without harm: what stays on disk is the more doubtful.
+// postpone may fail without harm: at worst the disk still says that the item may have been sent.
 func (o *Outbox) postpone(ctx context.Context, a *Attempt, note string) {
 	if err := o.table.postpone(ctx, a.Record, note); err != nil && ctx.Err() == nil {
 		o.log.Error("cannot record an attempt", "error", err)
 	}
 }
 
-// settle insists, because work that is done and not recorded would be done again.
-func (o *Outbox) settle(ctx context.Context, key string, result Result) {
+// recordOutcome retries until ctx ends, because work that is done and not recorded would be done again.
+func (o *Outbox) recordOutcome(ctx context.Context, key string, result Result) {
 	for {
 		err := o.commit(ctx, func(c *change) error {
 			wanted, err := c.finish(ctx, key, result.Outcome, result.Note)
@@ -113,16 +115,8 @@ func (o *Outbox) settle(ctx context.Context, key string, result Result) {
 			return
 		}
 		o.log.Error("cannot record an outcome", "error", err)
-		sleep(ctx, 5*time.Second)
-	}
-}
-
-// sleep reports whether ctx outlasted d.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
+		if timer.Sleep(ctx, 5*time.Second) != nil {
+			return
+		}
 	}
 }

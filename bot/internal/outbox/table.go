@@ -46,7 +46,7 @@ type table struct{ db *sql.DB }
 func (t table) records(ctx context.Context, where string, args ...any) ([]Record, error) {
 	return database.Select(ctx, t.db, func(r *Record) []any {
 		return []any{&r.Key, &r.Kind, &r.Lane, &r.Owner, (*[]byte)(&r.Payload), &r.Urgent, database.Time{V: &r.NotBefore},
-			&r.Topic, &r.Count, &r.Group, &r.Closing, database.Time{V: &r.Doubt}, database.Time{V: &r.Added},
+			&r.Topic, &r.Count, &r.Group, &r.Closing, database.Time{V: &r.MaybeSentAt}, database.Time{V: &r.Added},
 			database.Time{V: &r.Finished}, &r.Tries, &r.Outcome, &r.Note}
 	}, `SELECT key, kind, lane, owner, payload, urgent, not_before, topic, count, grp, closing, doubt, added,
 		finished, tries, outcome, note FROM outbox WHERE `+where, args...)
@@ -58,7 +58,7 @@ func insert(ctx context.Context, tx *sql.Tx, it Item, now time.Time) (bool, erro
 		(key, kind, lane, owner, payload, urgent, not_before, topic, count, grp, closing, doubt, added)
 		VALUES (?, ?, ?, ?, coalesce(?, x''), ?, ?, ?, ?, ?, ?, ?, ?)`,
 		it.Key, it.Kind, it.Lane, it.Owner, []byte(it.Payload), it.Urgent, database.Time{V: &it.NotBefore},
-		it.Topic, it.Count, it.Group, it.Closing, database.Time{V: &it.Doubt}, now.UnixMilli()))
+		it.Topic, it.Count, it.Group, it.Closing, database.Time{V: &it.MaybeSentAt}, now.UnixMilli()))
 }
 
 func finish(ctx context.Context, tx *sql.Tx, key string, outcome Outcome, note string) (bool, error) {
@@ -76,7 +76,7 @@ func (t table) mark(ctx context.Context, key string, now time.Time) error {
 
 func (t table) postpone(ctx context.Context, r Record, note string) error {
 	_, err := t.db.ExecContext(ctx, `UPDATE outbox SET tries = tries + 1, doubt = ?, note = ? WHERE key = ? AND outcome = ''`,
-		database.Time{V: &r.Doubt}, note, r.Key)
+		database.Time{V: &r.MaybeSentAt}, note, r.Key)
 	return err
 }
 

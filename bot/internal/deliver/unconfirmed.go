@@ -1,0 +1,134 @@
+package deliver
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"tickler/bot/internal/outbox"
+	"tickler/nextcloud"
+)
+
+// Talk does not deduplicate, and may store a post well after its client has
+// hung up. So a post whose outcome is unknown is looked for before it is sent
+// again, and a duplicate that turns up later is deleted.
+const (
+	firstLookUp = 2 * time.Second
+	resendAfter = 30 * time.Second
+	// clockSlack covers the difference of the clocks. With a larger one, nothing fires.
+	clockSlack = 6 * time.Minute
+	maxPages   = 200
+)
+
+var dedupeAfter = []time.Duration{time.Minute, 15 * time.Minute}
+
+// checkUnconfirmed looks for a post that may have arrived. It reports false if
+// the post is to be sent again.
+func (c *Courier) checkUnconfirmed(ctx context.Context, a attempt, room nextcloud.RoomToken) (outbox.Result, bool, error) {
+	asked := time.Now()
+	if a.MaybeSentAt.After(asked) { // the clock was set back
+		a.MaybeSentAt = asked
+	}
+	left, how := resendAfter-asked.Sub(a.MaybeSentAt), untilFound
+	if left > 0 {
+		how = latestPage
+	}
+	copies, err := c.findPosts(ctx, room, a.Key, a.MaybeSentAt, how)
+	if err != nil {
+		return outbox.Result{}, false, err
+	}
+	if len(copies) > 0 {
+		return c.posted(a, room, a.Tries > 1 || len(copies) > 1), true, nil
+	}
+	if left > 0 {
+		return outbox.Result{Pause: left, Note: a.Note}, true, nil
+	}
+	return c.mergeIntoLaterRun(ctx, a)
+}
+
+// mergeIntoLaterRun merges a run that never arrived into the next of its series, if that is waiting.
+func (c *Courier) mergeIntoLaterRun(ctx context.Context, a attempt) (outbox.Result, bool, error) {
+	if a.Firing == nil || a.Topic == "" || a.Nag > 0 {
+		return outbox.Result{}, false, nil
+	}
+	waiting, err := c.Outbox.WaitingIn(ctx, a.Kind, a.Lane)
+	for _, r := range waiting {
+		if later := r.Item; later.Topic == a.Topic && later.Key != a.Key && later.MaybeSentAt.IsZero() {
+			// Being of the same topic, it replaces the waiting item and adds that one's count.
+			later.Key, later.Count = key(later.Key, a.Key), a.Count
+			return outbox.Result{Outcome: outbox.Merged, Then: []outbox.Item{later}}, true, nil
+		}
+	}
+	return outbox.Result{}, false, err
+}
+
+// earliestSend is the earliest that the item may have been posted.
+func (a attempt) earliestSend() time.Time {
+	first := a.Added
+	if a.Firing != nil && a.Firing.Recovered {
+		first = a.Firing.At
+	}
+	if !a.MaybeSentAt.IsZero() && a.MaybeSentAt.Before(first) {
+		return a.MaybeSentAt
+	}
+	return first
+}
+
+// searchDepth is how much of a room is read. In a busy one that takes many requests,
+// and on a failing server they would crowd out the posts.
+type searchDepth int
+
+const (
+	latestPage searchDepth = iota // the latest page alone
+	untilFound
+	exhaustive
+)
+
+// findPosts returns the bot's posts with a reference since a time, newest first.
+func (c *Courier) findPosts(ctx context.Context, room nextcloud.RoomToken, reference string, since time.Time, how searchDepth) (ids []nextcloud.MessageID, err error) {
+	since = since.Add(min(c.Client.ClockOffset(), 0) - clockSlack)
+	var before nextcloud.MessageID
+	for range maxPages {
+		var page []nextcloud.Message
+		if page, before, err = c.Client.MessagesBefore(ctx, room, before); err != nil {
+			return nil, err
+		}
+		for _, m := range page {
+			if m.Time.Before(since) {
+				return ids, nil
+			}
+			if m.Reference == reference && m.Actor.Type == nextcloud.Users && m.Actor.ID == c.Client.Self() {
+				ids = append(ids, m.ID)
+			}
+		}
+		if before == 0 || how == latestPage || how == untilFound && len(ids) > 0 {
+			break
+		}
+	}
+	return ids, nil
+}
+
+func dedupeItems(a attempt, room nextcloud.RoomToken) (items []outbox.Item) {
+	for _, after := range dedupeAfter {
+		items = append(items, outbox.Item{
+			Key: key(a.Key, after.String()), Kind: dedupeKind, Lane: string(room), Owner: a.Owner,
+			Payload: payload{Room: room, Reference: a.Key}.encode(), NotBefore: time.Now().Add(after), MaybeSentAt: a.earliestSend(),
+		})
+	}
+	return items
+}
+
+// deleteDuplicates deletes every copy of a post but the first.
+func (c *Courier) deleteDuplicates(ctx context.Context, a attempt) (outbox.Result, error) {
+	copies, err := c.findPosts(ctx, a.Room, a.Reference, a.MaybeSentAt, exhaustive)
+	for i := 0; err == nil && i < len(copies)-1; i++ {
+		c.Log.Warn("deleting a post that was stored twice", "room", a.Room, "message", copies[i])
+		if err = c.Client.DeleteMessage(ctx, a.Room, copies[i]); errors.Is(err, nextcloud.ErrRejected) {
+			err = nil // deleted already, or too old
+		}
+	}
+	if errors.Is(err, nextcloud.ErrNotFound) || errors.Is(err, nextcloud.ErrForbidden) {
+		return outbox.Result{Outcome: outbox.Failed, Note: err.Error()}, nil
+	}
+	return outbox.Result{Outcome: outbox.Done}, err
+}

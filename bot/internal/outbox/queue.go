@@ -1,0 +1,198 @@
+package outbox
+
+import (
+	"slices"
+	"sort"
+	"time"
+
+	"github.com/jpillora/backoff"
+)
+
+// entry is what the queue knows of a waiting item. Its payload stays on disk.
+type entry struct {
+	Item
+	seq     int
+	running bool
+}
+
+type lane struct {
+	entries  []*entry // the urgent first, then by age
+	busy     bool
+	failures int
+	retryAt  time.Time
+}
+
+// group keeps its Closing entries out of their lanes while it has other
+// members, so that take never has to look at them.
+type group struct {
+	members int
+	closing []*entry
+}
+
+// queue holds the waiting items and decides which goes next. It does no I/O.
+type queue struct {
+	seq     int
+	entries map[string]*entry
+	lanes   map[Kind]map[string]*lane
+	topics  map[string][]*entry
+	groups  map[string]*group
+}
+
+func newQueue() *queue {
+	return &queue{
+		entries: map[string]*entry{},
+		lanes:   map[Kind]map[string]*lane{},
+		topics:  map[string][]*entry{},
+		groups:  map[string]*group{},
+	}
+}
+
+func (q *queue) add(it Item) {
+	q.seq++
+	it.Payload = nil
+	e := &entry{Item: it, seq: q.seq}
+	q.entries[e.Key] = e
+	if e.Topic != "" {
+		q.topics[e.Topic] = append(q.topics[e.Topic], e)
+	}
+	if e.Group != "" {
+		q.join(e)
+	}
+	if !e.Closing || e.Group == "" || q.groups[e.Group].members == 0 {
+		q.enqueue(e)
+	}
+}
+
+func (q *queue) remove(key string) {
+	e := q.entries[key]
+	if e == nil {
+		return
+	}
+	delete(q.entries, key)
+	if q.topics[e.Topic] = without(q.topics[e.Topic], e); len(q.topics[e.Topic]) == 0 {
+		delete(q.topics, e.Topic)
+	}
+	if e.Group != "" {
+		q.leave(e)
+	}
+	q.dequeue(e)
+}
+
+func (q *queue) join(e *entry) {
+	g := q.groups[e.Group]
+	if g == nil {
+		g = &group{}
+		q.groups[e.Group] = g
+	}
+	if e.Closing {
+		g.closing = append(g.closing, e)
+	} else if g.members++; g.members == 1 {
+		for _, closing := range g.closing {
+			q.dequeue(closing)
+		}
+	}
+}
+
+func (q *queue) leave(e *entry) {
+	g := q.groups[e.Group]
+	if e.Closing {
+		g.closing = without(g.closing, e)
+	} else if g.members--; g.members == 0 {
+		for _, closing := range g.closing {
+			q.enqueue(closing)
+		}
+	}
+	if g.members == 0 && len(g.closing) == 0 {
+		delete(q.groups, e.Group)
+	}
+}
+
+func (q *queue) enqueue(e *entry) {
+	if q.lanes[e.Kind] == nil {
+		q.lanes[e.Kind] = map[string]*lane{}
+	}
+	l := q.lanes[e.Kind][e.Lane]
+	if l == nil {
+		l = &lane{}
+		q.lanes[e.Kind][e.Lane] = l
+	}
+	place := sort.Search(len(l.entries), func(i int) bool { return e.ahead(l.entries[i]) })
+	l.entries = slices.Insert(l.entries, place, e)
+	if e.Urgent {
+		l.retryAt = time.Time{} // someone is waiting, so it is worth a try
+	}
+}
+
+func (q *queue) dequeue(e *entry) {
+	if l := q.lanes[e.Kind][e.Lane]; l != nil {
+		l.entries = without(l.entries, e)
+		q.dropIdleLane(e)
+	}
+}
+
+// dropIdleLane forgets an entry's lane once it is out of use.
+func (q *queue) dropIdleLane(e *entry) {
+	if l := q.lanes[e.Kind][e.Lane]; len(l.entries) == 0 && !l.busy {
+		delete(q.lanes[e.Kind], e.Lane)
+	}
+}
+
+func without(entries []*entry, e *entry) []*entry {
+	return slices.DeleteFunc(entries, func(other *entry) bool { return other == e })
+}
+
+// replaceable returns the items that a new one of this topic takes the place of.
+func (q *queue) replaceable(topic string) []*entry {
+	return slices.DeleteFunc(slices.Clone(q.topics[topic]), func(e *entry) bool { return e.running || !e.MaybeSentAt.IsZero() })
+}
+
+// take starts the next item of a kind. If none is ready, it tells how long to
+// wait at most.
+func (q *queue) take(kind Kind, now time.Time) (next *entry, wait time.Duration) {
+	wait = time.Minute
+	for _, l := range q.lanes[kind] {
+		if l.busy {
+			continue
+		}
+		if l.retryAt.After(now) {
+			wait = min(wait, l.retryAt.Sub(now))
+			continue
+		}
+		for _, e := range l.entries {
+			if e.NotBefore.After(now) {
+				wait = min(wait, e.NotBefore.Sub(now))
+				continue
+			}
+			if next == nil || e.ahead(next) {
+				next = e
+			}
+			break
+		}
+	}
+	if next != nil {
+		next.running, q.lanes[kind][next.Lane].busy = true, true
+	}
+	return next, wait
+}
+
+func (e *entry) ahead(other *entry) bool {
+	if e.Urgent != other.Urgent {
+		return e.Urgent
+	}
+	return e.seq < other.seq
+}
+
+// release ends an attempt. After a failure the lane waits for twice as long as
+// the last time, up to limit.
+func (q *queue) release(e *entry, failed bool, now time.Time, limit time.Duration) {
+	l := q.lanes[e.Kind][e.Lane]
+	e.running, l.busy = false, false
+	if failed {
+		retry := backoff.Backoff{Min: time.Second, Max: limit}
+		l.retryAt = now.Add(retry.ForAttempt(float64(l.failures)))
+		l.failures++
+	} else {
+		l.failures = 0
+	}
+	q.dropIdleLane(e)
+}
