@@ -16,14 +16,13 @@ type field struct {
 	name     string
 	min, max int
 	names    []string // of the values from min on
-	stepped  bool     // whether people write it with steps
 	mend     string
 }
 
 var (
-	minuteField = field{name: "minute", max: 59, stepped: true,
+	minuteField = field{name: "minute", max: 59,
 		mend: `write 0 to 59, as in "30", "0,30" or "*/15"; for a longer step use every = "90m"`}
-	hourField = field{name: "hour", max: 23, stepped: true,
+	hourField = field{name: "hour", max: 23,
 		mend: `write 0 (midnight) to 23, as in "9", "9-17" or "*/2"; for a longer step use every = "36h"`}
 	dayField = field{name: "day", min: 1, max: 31,
 		mend: `write 1 to 31, or L for the month's last day; for a longer step use every = "45d"`}

@@ -8,14 +8,14 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// Amend takes in the answer to a question. What the answer does not say stays.
+// Amend merges the answer to a question into the Spec. What the answer does not mention is kept.
 func (s Spec) Amend(answer Spec) Spec {
 	s.hint = cmp.Or(answer.hint, s.hint)
 	answer.hint = s.hint
 	if answer.Exact() && (!s.Shifted() || answer.Repeats()) && !s.Repeats() {
 		return answer
 	}
-	if s.repeat.ends && s.repeat.until == (point{}) && len(answer.points) == 1 && !answer.Repeats() {
+	if s.repeat.hasEnd && s.repeat.until == (point{}) && len(answer.points) == 1 && !answer.Repeats() {
 		answer.repeat.until, answer.points = answer.points[0], nil // "until when?"
 	}
 	if _, err := rule.LoadZone(s.zone); err != nil && answer.HasHour() {
@@ -28,18 +28,18 @@ func (s Spec) Amend(answer Spec) Spec {
 		if s.Repeats() && answer.HasDay() {
 			s.points = withoutDays(s.points)
 		}
-		s.repeat.said, s.repeat.cron, s.repeat.often = true, answer.repeat.cron, answer.repeat.often
+		s.repeat.named, s.repeat.cron, s.repeat.perPeriod = true, answer.repeat.cron, answer.repeat.perPeriod
 		s.repeat.step = answer.repeat.step
 	}
 	rep, more := &s.repeat, answer.repeat
 	rep.from, rep.until = cmp.Or(more.from, rep.from), cmp.Or(more.until, rep.until)
-	rep.times, rep.lasts = cmp.Or(more.times, rep.times), cmp.Or(more.lasts, rep.lasts)
+	rep.count, rep.duration = cmp.Or(more.count, rep.count), cmp.Or(more.duration, rep.duration)
 	if !s.Repeats() && !answer.Bounded() && rep.from == (point{}) {
-		s.repeat = repeat{} // they bound nothing, which is why it was asked
+		s.repeat = repeat{} // drop the bounds that had no series, which caused the question
 	}
 	s.offset, s.shift = cmp.Or(answer.offset, s.offset), cmp.Or(answer.shift, s.shift)
 	s.calendar, s.zone = cmp.Or(answer.calendar, s.calendar), cmp.Or(answer.zone, s.zone)
-	s.points, s.doubt = amended(s.points, answer.points), answer.doubt
+	s.points, s.doubt = mergePoints(s.points, answer.points), answer.doubt
 	if answer.HasDay() {
 		s.event = nil
 	}
@@ -56,22 +56,23 @@ func withoutDays(points []point) []point {
 	return clocks
 }
 
-func amended(old, answer []point) []point {
-	said := Spec{points: answer}
+// mergePoints replaces the days or clocks of old with those that the answer has.
+func mergePoints(old, answer []point) []point {
+	given := Spec{points: answer}
 	switch {
 	case len(answer) == 0:
 		return old
-	case len(answer) > 1 && said.HasDay() && said.HasTime():
+	case len(answer) > 1 && given.HasDay() && given.HasTime():
 		return answer
 	}
-	before, after := flat(old), flat(answer)
+	before, after := flatten(old), flatten(answer)
 	for i, d := range after.days {
 		if len(before.days) == 0 {
 			break
 		}
 		switch was := before.days[0]; {
 		case was.isPeriod() || was.weekdays.count() > 1:
-			after.days[i] = d.within(was) // "next week", "Tuesday"
+			after.days[i] = d.inherit(was) // "next week", "Tuesday"
 		case was.swappable && d.isPeriod() && d.month != 0: // "3/4", "March"
 			after.days[i].number, after.days[i].year = was.number+was.month-d.month, was.year
 		}
@@ -87,7 +88,7 @@ func amended(old, answer []point) []point {
 	case len(after.clocks) == 0:
 		after.clocks = before.clocks
 	case len(before.clocks) == 1 && len(after.clocks) == 1:
-		after.clocks[0] = before.clocks[0].amended(after.clocks[0])
+		after.clocks[0] = before.clocks[0].merge(after.clocks[0])
 	}
 	var points []point
 	for _, d := range after.days {
@@ -102,41 +103,42 @@ func amended(old, answer []point) []point {
 	return points
 }
 
-// amended lets "pm" or "in the evening" settle an hour, and "9" one of the evening.
-func (c clock) amended(answer clock) clock {
+// merge combines an hour with the answer "pm", or "in the evening" with the answer "9".
+func (c clock) merge(answer clock) clock {
 	merged := answer
 	switch {
 	case !answer.hasHour && c.hasHour:
 		merged = c
-		if c.exact && c.hour > 12 {
+		if c.is24Hour && c.hour > 12 {
 			merged.hour -= 12
 		}
 		merged.half, merged.part = answer.half, answer.part
 	case !c.hasHour && answer.part == noPart:
 		merged.part = c.part
 	}
-	if len(merged.readings()) == 0 {
+	if len(merged.candidates()) == 0 {
 		return answer
 	}
 	return merged
 }
 
-func flat(points []point) (all clause) {
+// flatten lists all the days and all the clocks of the points.
+func flatten(points []point) (all clause) {
 	for _, c := range clauses(points) {
 		all.days, all.clocks = append(all.days, c.days...), append(all.clocks, c.clocks...)
 	}
 	return all
 }
 
-// Choose takes one of the options of its doubt.
+// Choose amends the Spec with one of the options that a Doubt offered.
 func (s Spec) Choose(doubt Doubt, option time.Time) Spec {
-	p := point{day: dated(rule.DateOf(option)), clock: exactly(rule.ClockOf(option))}
+	p := point{day: dayOf(rule.DateOf(option)), clock: clockOf(rule.ClockOf(option))}
 	switch doubt.Reason {
 	case WhichHalf:
 		p.day = day{}
 	case WhichDate:
 		p.clock, p.day.year = clock{}, 0
-		p.day.said = s.points[slices.IndexFunc(s.points, point.hasDay)].day.said
+		p.day.saidOn = s.points[slices.IndexFunc(s.points, point.hasDay)].day.saidOn
 	}
 	return s.Amend(Spec{points: []point{p}})
 }

@@ -9,26 +9,26 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// mostTimes is the largest count of a series.
-const mostTimes = 1000
+// maxCount is the largest n in "n times".
+const maxCount = 1000
 
-// tidyBounds moves what was said to where it is meant: the 9am of "every day
-// starting tomorrow at 9am" is the series' own, and the "today" of "every hour
-// today" is its bounds.
-func (r *resolver) tidyBounds() {
+// normalizeBounds moves days and clocks between the points and the bounds. In "every
+// day starting tomorrow at 9am", 9am is the time of the series and not of its start.
+// In "every hour today", today is both bounds.
+func (r *resolver) normalizeBounds() {
 	rep := &r.repeat
-	if !rep.said && !r.Bounded() {
+	if !rep.named && !r.Bounded() {
 		return
 	}
 	r.points = slices.Clone(r.points) // the Spec may be resolved again
-	if !rep.said {
-		r.tidyOneOff()
+	if !rep.named {
+		r.normalizeOneOff()
 	}
-	if !rep.said {
+	if !rep.named {
 		return
 	}
 	for i := range r.points {
-		r.tidyPoint(&r.points[i])
+		r.normalizePoint(&r.points[i])
 	}
 	r.points = slices.DeleteFunc(r.points, func(p point) bool { return p == point{} })
 	if rep.step.elapsed > 0 {
@@ -45,11 +45,11 @@ func (r *resolver) tidyBounds() {
 	}
 }
 
-func (r *resolver) tidyPoint(p *point) {
+func (r *resolver) normalizePoint(p *point) {
 	rep, d := &r.repeat, p.day
 	if rep.step.elapsed > 0 && p.hasClock() && !rep.from.hasClock() {
 		if !p.clock.hasHour && !rep.until.hasClock() {
-			r.Question(NoClock, "") // "every hour in the morning" has no sure ends
+			r.Question(NoClock, "") // "every hour in the morning" has no clear start and end
 		}
 		rep.from.clock, p.clock = p.clock, clock{}
 	}
@@ -57,7 +57,7 @@ func (r *resolver) tidyPoint(p *point) {
 	case !p.hasDay() || rep.step.months > 0 && !d.relative && d.year == 0 && !d.isPeriod():
 	case d.weekdays != 0 && d.nth == 0 && d.number == 0 && (!d.period.isZero() || d.month != 0), d.isPeriod():
 		// "every Monday in June", "every day next week"
-		p.day = day{said: d.said, weekdays: d.weekdays}
+		p.day = day{saidOn: d.saidOn, weekdays: d.weekdays}
 		if d.weekdays == 0 {
 			p.day = day{}
 		}
@@ -68,48 +68,48 @@ func (r *resolver) tidyPoint(p *point) {
 		rep.from.day, rep.until.day = d, d
 	case d.relative || d.year != 0 || d.month != 0 && !rep.step.isZero() && rep.step.months == 0:
 		// A whole date says when it starts, and for a step within a day, on which day it runs.
-		if rep.from.day, p.day = d, (day{}); rep.step.elapsed > 0 && !rep.until.hasDay() && rep.lasts.isZero() && rep.times == 0 {
+		if rep.from.day, p.day = d, (day{}); rep.step.elapsed > 0 && !rep.until.hasDay() && rep.duration.isZero() && rep.count == 0 {
 			rep.until.day = d
 		}
 	}
 }
 
-// tidyOneOff reads bounds where no repeat was named.
-func (r *resolver) tidyOneOff() {
+// normalizeOneOff interprets bounds that were given without a repeat.
+func (r *resolver) normalizeOneOff() {
 	switch rep := &r.repeat; {
-	case rep.from.hasDay() && rep.until.hasDay(), rep.lasts.days > 1 && r.HasTime(), rep.until.hasDay() && r.HasHour() && !r.HasDay():
-		rep.said = true // daily
+	case rep.from.hasDay() && rep.until.hasDay(), rep.duration.days > 1 && r.HasTime(), rep.until.hasDay() && r.HasHour() && !r.HasDay():
+		rep.named = true // daily
 	case rep.from != point{} && len(r.points) == 0:
 		r.points = []point{rep.from}
 	case rep.from != point{} && len(r.points) == 1 && !r.points[0].clashes(rep.from):
 		r.points[0] = point{cmp.Or(r.points[0].day, rep.from.day), cmp.Or(rep.from.clock, r.points[0].clock)}
-	case !rep.lasts.isZero() && rep.lasts.elapsed > 0 && len(r.points) == 0 && r.offset.isZero():
-		r.offset = rep.lasts // "an alarm for 15 minutes"
+	case !rep.duration.isZero() && rep.duration.elapsed > 0 && len(r.points) == 0 && r.offset.isZero():
+		r.offset = rep.duration // "an alarm for 15 minutes"
 	case r.Bounded():
 		r.Question(NoTime, "")
 	}
-	if from, until := r.repeat.from, r.repeat.until; !r.repeat.said && from.hasClock() && until.hasClock() {
-		if pair, _ := together([]clock{from.clock, until.clock}); len(pair) == 2 && len(r.points) == 1 {
+	if from, until := r.repeat.from, r.repeat.until; !r.repeat.named && from.hasClock() && until.hasClock() {
+		if pair, _ := inferHalves([]clock{from.clock, until.clock}); len(pair) == 2 && len(r.points) == 1 {
 			r.points[0].clock = pair[0] // "from 2 to 4pm"
 		}
 	}
 }
 
-// limit sets the dates of the bounds and the exceptions.
-func (r *resolver) limit() *Doubt {
+// applyBounds sets the schedule's start, end and skipped dates.
+func (r *resolver) applyBounds() *Doubt {
 	s, rep := &r.result.Schedule, r.repeat
 	if rep.from.hasDay() {
-		first, _, doubt := r.bounds(rep.from.day)
+		first, _, doubt := r.dateRange(rep.from.day)
 		if doubt != nil {
 			return doubt
 		}
 		s.Start.Date = first
 	}
 	if d := rep.until.day; rep.until.hasDay() {
-		if !d.relative && d != rep.from.day && s.Start.Date.Compare(d.said) > 0 {
-			d.said = s.Start.Date // "from Monday until Friday"
+		if !d.relative && d != rep.from.day && s.Start.Date.Compare(d.saidOn) > 0 {
+			d.saidOn = s.Start.Date // "from Monday until Friday"
 		}
-		_, last, doubt := r.bounds(d)
+		_, last, doubt := r.dateRange(d)
 		if doubt != nil {
 			return doubt
 		}
@@ -117,14 +117,14 @@ func (r *resolver) limit() *Doubt {
 	}
 	for _, p := range rep.except {
 		if p.hasClock() {
-			return because(Unstorable)
+			return newDoubt(Unstorable)
 		}
 		if p.day.isWeekday() {
 			continue
 		}
-		first, last, doubt := r.bounds(p.day)
+		first, last, doubt := r.dateRange(p.day)
 		if doubt != nil || p.day.month == 0 && p.day.number != 0 || first.AddDays(31).Compare(last) < 0 {
-			return cmp.Or(doubt, because(Unstorable))
+			return cmp.Or(doubt, newDoubt(Unstorable))
 		}
 		for d := first; d.Compare(last) <= 0; d = d.AddDays(1) {
 			s.Skip = append(s.Skip, d)
@@ -148,33 +148,33 @@ func (r *resolver) finish() *Doubt {
 	s, rep := &r.result.Schedule, r.repeat
 	stored, err := rule.New(*s, r.Now.Location(), r.Now)
 	if err != nil {
-		switch fault, _ := errors.AsType[*rule.Error](err); {
+		switch ruleErr, _ := errors.AsType[*rule.Error](err); {
 		case rep.cron != "":
 			return &Doubt{Reason: Unread, Words: rep.cron}
-		case fault != nil && fault.Key == "cron":
-			return because(Impossible)
+		case ruleErr != nil && ruleErr.Key == "cron":
+			return newDoubt(Impossible)
 		}
-		return because(Conflict)
+		return newDoubt(Conflict)
 	}
-	if rep.times > mostTimes {
-		return because(Unstorable)
+	if rep.count > maxCount {
+		return newDoubt(Unstorable)
 	}
-	firings := stored.Upcoming(r.Now, max(rep.times, 1))
+	firings := stored.Upcoming(r.Now, max(rep.count, 1))
 	switch {
 	case len(firings) == 0 && s.Until.Date.IsZero():
-		return because(Impossible)
+		return newDoubt(Impossible)
 	case len(firings) == 0:
-		return because(Past)
-	case rep.times > 0:
+		return newDoubt(Past)
+	case rep.count > 0:
 		s.Until = rule.LocalOf(stored.Occurrence(firings[len(firings)-1]))
-	case rep.lasts.isZero():
-	case rep.step.elapsed > 0 && !r.isWindow() || rep.lasts.elapsed > 0:
-		s.Until = rule.LocalOf(rep.lasts.after(stored.Occurrence(firings[0])).Add(-time.Minute))
+	case rep.duration.isZero():
+	case rep.step.elapsed > 0 && !r.isWindow() || rep.duration.elapsed > 0:
+		s.Until = rule.LocalOf(rep.duration.after(stored.Occurrence(firings[0])).Add(-time.Minute))
 	default:
-		s.Until = rule.Local{Date: rep.lasts.afterDate(rule.DateOf(stored.Occurrence(firings[0]))).AddDays(-1)}
+		s.Until = rule.Local{Date: rep.duration.afterDate(rule.DateOf(stored.Occurrence(firings[0]))).AddDays(-1)}
 	}
-	if s.Until.Date.Year > lastYear {
-		return because(Impossible)
+	if s.Until.Date.Year > maxYear {
+		return newDoubt(Impossible)
 	}
 	r.result.NeedsZone = r.result.NeedsZone || r.zone == "" && s.Until != rule.Local{}
 	return nil

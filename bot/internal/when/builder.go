@@ -22,33 +22,35 @@ type Builder struct {
 	// Now is when the message was written: "tomorrow" counts from there.
 	Now time.Time
 
-	// listed says that a comma came last, so that another day may follow; apart,
-	// that "and" did, so that a new point must.
-	listed, apart bool
+	// inList is set once a comma or "and" is seen: a second day or hour is then no conflict.
+	inList bool
+	// startPoint is set by "and": the next fact starts a new point.
+	startPoint bool
 	phrase
 }
 
 // phrase is the state that ends with a phrase.
 type phrase struct {
-	// list takes the points and bound the one point, in place of the Spec's own.
-	list  *[]point
+	// list, if set, receives the points in place of Spec.points.
+	list *[]point
+	// bound, if set, is the start or end that receives the days and clocks.
 	bound *point
-	// window says that it runs from a clock time with no day up to another.
+	// window is set for "from 9 to 5", where the start has a clock and no day.
 	window bool
-	// target takes the amounts, once they have a unit.
+	// target receives each amount when its unit follows.
 	target *length
 	amount float64
 	unit   length
 	// past are the minutes of "ten past", before the hour is known.
 	past int
-	// ahead is an offset, which is a day if it has no hours; step is a step.
+	// ahead is the length in "in 2 hours" or "in 3 days"; step, in "every 2 hours".
 	ahead, step length
 }
 
-// Means says whether a tag is one of time.
+// Means reports whether a tag is about time.
 func Means(tag grammar.Tag) bool { return meanings[tag] != nil }
 
-// Add takes the next fact of a phrase, and ignores one that is not of time.
+// Add takes the next fact of a phrase, and ignores one that is not about time.
 func (b *Builder) Add(f Fact) {
 	if meaning := meanings[f.Tag]; meaning != nil {
 		meaning(b, f)
@@ -58,7 +60,7 @@ func (b *Builder) Add(f Fact) {
 // End ends a phrase.
 func (b *Builder) End() {
 	switch {
-	case b.ahead.elapsed != 0 && !b.offset.isZero(), b.target == &b.shift && b.apart:
+	case b.ahead.elapsed != 0 && !b.offset.isZero(), b.target == &b.shift && b.startPoint:
 		b.Question(Several, "") // "in 10 minutes and in an hour", "at 3 and 10 minutes before"
 	case b.ahead.elapsed != 0:
 		b.offset = b.ahead
@@ -81,24 +83,24 @@ func (b *Builder) End() {
 func (b *Builder) until() {
 	rep := &b.repeat
 	b.window = b.bound == &rep.from && rep.from.hasClock() && !rep.from.hasDay() && !rep.until.hasDay()
-	b.bound, rep.ends = &rep.until, true
+	b.bound, rep.hasEnd = &rep.until, true
 }
 
-// and begins another point. In "starting Monday at 9 and 5", it shows that the 9
-// was the series' own.
+// and begins another point. In "starting Monday at 9 and 5", the 9 then
+// moves from the start to the times of the series.
 func (b *Builder) and() {
 	for _, bound := range []*point{&b.repeat.from, &b.repeat.until} {
 		if b.bound == nil && bound.hasDay() && bound.hasClock() && !b.HasHour() && !b.Exact() {
 			b.points, bound.clock = append(b.points, point{clock: bound.clock}), clock{}
 		}
 	}
-	b.apart, b.listed = true, true
+	b.startPoint, b.inList = true, true
 }
 
 // takeStep lets "every day, every 2 hours" mean the shorter step.
 func (b *Builder) takeStep(step length) {
 	short, long := b.repeat.step, step
-	if short.nominal() > long.nominal() {
+	if short.approx() > long.approx() {
 		short, long = long, short
 	}
 	switch {
@@ -111,16 +113,16 @@ func (b *Builder) takeStep(step length) {
 	}
 }
 
-// point is the one that a fact goes to: a new one if the last has such a fact.
+// point returns the point that a fact goes to: the last, or a new one if taken(last).
 func (b *Builder) point(taken func(point) bool) *point {
 	if b.bound != nil {
 		return b.bound
 	}
 	list := cmp.Or(b.list, &b.points)
-	if len(*list) == 0 || b.apart || taken((*list)[len(*list)-1]) {
+	if len(*list) == 0 || b.startPoint || taken((*list)[len(*list)-1]) {
 		*list = append(*list, point{})
 	}
-	b.apart = false
+	b.startPoint = false
 	return &(*list)[len(*list)-1]
 }
 
@@ -131,27 +133,27 @@ func (b *Builder) clock(taken func(clock) bool) *clock {
 // sameClock is the clock whose hour came last.
 func (b *Builder) sameClock() *clock { return b.clock(func(clock) bool { return false }) }
 
-// day questions a second date that nothing joins to the first.
+// day returns the day that a fact goes to. A second date outside a list is a conflict.
 func (b *Builder) day(taken func(day) bool) *day {
 	d := &b.point(func(p point) bool {
-		if taken(p.day) && !b.listed && p.day.weekdays == 0 {
+		if taken(p.day) && !b.inList && p.day.weekdays == 0 {
 			b.Question(Conflict, "")
 		}
 		return taken(p.day)
 	}).day
-	d.said = rule.DateOf(b.Now)
+	d.saidOn = rule.DateOf(b.Now)
 	return d
 }
 
 func (b *Builder) sameDay() *day { return b.day(func(day) bool { return false }) }
 
-// relative notes "tomorrow", or with a period "next week".
+// relative records "tomorrow", or with a period "next week".
 func (b *Builder) relative(ahead, period length) {
 	d := b.day(func(d day) bool { return d.relative && (d.ahead != ahead || d.period != period) })
 	d.relative, d.ahead, d.period = true, ahead, period
 }
 
-// Clashes says that both name the same thing, so that they cannot be one time.
+// Clashes reports whether both name the same thing, so that they cannot be one time.
 func (s Spec) Clashes(other Spec) bool {
 	if s.Exact() && !s.Repeats() || other.Exact() && !other.Repeats() {
 		return s.HasTime() && other.HasTime() || s.Repeats() || other.Repeats() || !s.OnlyToday() || !other.OnlyToday()
@@ -165,18 +167,18 @@ func (s Spec) Clashes(other Spec) bool {
 	return slices.ContainsFunc(s.points, func(p point) bool { return slices.ContainsFunc(other.points, p.clashes) })
 }
 
-// OnlyToday says that it names no day but today.
+// OnlyToday reports whether it names no day but today.
 func (s Spec) OnlyToday() bool {
 	return !slices.ContainsFunc(s.points, func(p point) bool { return p.hasDay() && !p.day.isToday() })
 }
 
 func (p point) clashes(q point) bool { return p.day.clashes(q.day) || p.clock.clashes(q.clock) }
 
-// Outlasted says that the other's "for 30 minutes" is shorter than a step, and
+// Outlasted reports whether the other's "for 30 minutes" is no longer than a step, and
 // so is not about the series.
 func (s Spec) Outlasted(other Spec) bool {
-	lasts := other.repeat.lasts.nominal()
-	return lasts > 0 && lasts <= cmp.Or(s.repeat.step, oneDay).nominal()
+	duration := other.repeat.duration.approx()
+	return duration > 0 && duration <= cmp.Or(s.repeat.step, oneDay).approx()
 }
 
 // Precede makes it a time before an event that has a time of its own, as in "the

@@ -11,14 +11,15 @@ import (
 type clock struct {
 	hasHour              bool
 	hour, minute, second int
-	// past is added at the end: 15 for "quarter past", -15 for "quarter to".
+	// past is minutes to add: 15 for "quarter past", -15 for "quarter to".
 	past int
 	half half
-	part part
-	// exact says that the hour is on the 24-hour clock.
-	exact bool
+	part dayPart
+	// is24Hour is set if the hour is on the 24-hour clock.
+	is24Hour bool
 }
 
+// half is am or pm.
 type half uint8
 
 const (
@@ -27,10 +28,11 @@ const (
 	pm
 )
 
-type part uint8
+// dayPart is a part of the day.
+type dayPart uint8
 
 const (
-	noPart part = iota
+	noPart dayPart = iota
 	morning
 	noon
 	afternoon
@@ -39,9 +41,9 @@ const (
 	midnight
 )
 
-// parts gives each part of the day its own hour and the hours that it can have.
-// Those from 24 on are on the next date.
-var parts = [...]struct{ alone, earliest, latest int }{
+// dayParts gives each part of the day a default hour and the range of its hours.
+// Hours from 24 on are on the next date.
+var dayParts = [...]struct{ defaultHour, earliest, latest int }{
 	noPart:    {0, 0, 23},
 	morning:   {8, 0, 11},
 	noon:      {12, 10, 15},
@@ -51,8 +53,9 @@ var parts = [...]struct{ alone, earliest, latest int }{
 	midnight:  {24, 23, 27},
 }
 
-func (p part) agrees(q part) bool { return p == q || p >= evening && q >= evening }
+func (p dayPart) agrees(q dayPart) bool { return p == q || p >= evening && q >= evening }
 
+// clashes reports whether the two cannot be parts of one time.
 func (c clock) clashes(d clock) bool {
 	if c.hasHour && d.hasHour || c.part != noPart && d.part != noPart && !c.part.agrees(d.part) {
 		return true
@@ -61,15 +64,15 @@ func (c clock) clashes(d clock) bool {
 		c, d = d, c
 	}
 	c.part = max(c.part, d.part)
-	return c.hasHour && c.valid() && len(c.readings()) == 0
+	return c.hasHour && c.valid() && len(c.candidates()) == 0
 }
 
-// onFace is the minutes since 12 o'clock.
-func (c clock) onFace() int { return c.hour%12*60 + c.minute + c.past }
+// minutesPast12 is the minutes since 12 o'clock.
+func (c clock) minutesPast12() int { return c.hour%12*60 + c.minute + c.past }
 
-// precedes says that it is earlier in the day than the other, however both are read.
+// precedes reports whether it is earlier in the day than the other, whichever halves of the day are meant.
 func (c clock) precedes(other clock) bool {
-	own, others := c.readings(), other.readings()
+	own, others := c.candidates(), other.candidates()
 	return len(own) > 0 && len(others) > 0 && minutesOf(own[len(own)-1]) < minutesOf(others[0])
 }
 
@@ -77,12 +80,12 @@ func (c clock) valid() bool {
 	return c.hour <= 24 && c.minute < 60 && c.second < 60 && (c.half != am || c.hour <= 12)
 }
 
-// readings are the times that it can be, earliest first.
-func (c clock) readings() []rule.Clock {
+// candidates are the times that it can be, earliest first.
+func (c clock) candidates() []rule.Clock {
 	var hours []int
 	switch h := c.hour % 12; {
 	case !c.hasHour:
-		hours = []int{parts[c.part].alone}
+		hours = []int{dayParts[c.part].defaultHour}
 	case c.hour > 12:
 		hours = []int{c.hour}
 	case c.half == pm && c.hour == 12 && c.part >= evening:
@@ -93,82 +96,82 @@ func (c clock) readings() []rule.Clock {
 		hours = []int{h, h + 24}
 	case c.part != noPart:
 		hours = []int{h, h + 12, h + 24}
-	case c.exact:
+	case c.is24Hour:
 		hours = []int{c.hour}
 	default:
 		hours = []int{h, h + 12}
 	}
-	var readings []rule.Clock
+	var candidates []rule.Clock
 	for _, hour := range hours {
-		if p := parts[c.part]; c.hour != 24 && (hour < p.earliest || hour > p.latest) {
+		if p := dayParts[c.part]; c.hour != 24 && (hour < p.earliest || hour > p.latest) {
 			continue
 		}
 		minutes := hour*60 + c.minute + c.past
 		if minutes < 0 {
 			minutes += 24 * 60
 		}
-		readings = append(readings, rule.Clock{Hour: minutes / 60, Minute: minutes % 60, Second: c.second})
+		candidates = append(candidates, rule.Clock{Hour: minutes / 60, Minute: minutes % 60, Second: c.second})
 	}
-	return readings
+	return candidates
 }
 
-// settled are the readings that the words and the subject leave: one or two.
-func (r *resolver) settled(c clock) ([]rule.Clock, *Doubt) {
+// hintedCandidates are a clock's one or two candidates, narrowed by the subject's hint.
+func (r *resolver) hintedCandidates(c clock) ([]rule.Clock, *Doubt) {
 	switch {
 	case !c.valid():
-		return nil, because(Impossible)
+		return nil, newDoubt(Impossible)
 	case !c.hasHour && c.part == noPart: // "pm"
-		return nil, because(NoClock)
+		return nil, newDoubt(NoClock)
 	}
-	readings := c.readings()
-	if len(readings) == 0 {
-		return nil, because(Conflict)
+	candidates := c.candidates()
+	if len(candidates) == 0 {
+		return nil, newDoubt(Conflict)
 	}
 	if r.hint.latest > 0 {
-		for _, reading := range readings {
-			if r.hint.earliest <= reading.Hour && reading.Hour <= r.hint.latest {
-				return []rule.Clock{reading}, nil
+		for _, candidate := range candidates {
+			if r.hint.earliest <= candidate.Hour && candidate.Hour <= r.hint.latest {
+				return []rule.Clock{candidate}, nil
 			}
 		}
 	}
-	return readings, nil
+	return candidates, nil
 }
 
-// usual reads a clock on another day or in a repeat: 8 to 11 is morning, 12 to 4
-// is afternoon, and 5 to 7 is asked about.
-func (r *resolver) usual(c clock, on rule.Date) (rule.Clock, *Doubt) {
-	readings, doubt := r.settled(c)
+// resolveClock resolves a clock on another day or in a series. With no am or pm,
+// 8 to 11 is morning, 12 to 4 is afternoon, and 5 to 7 needs a question.
+func (r *resolver) resolveClock(c clock, on rule.Date) (rule.Clock, *Doubt) {
+	candidates, doubt := r.hintedCandidates(c)
 	switch {
 	case doubt != nil:
 		return rule.Clock{}, doubt
-	case c.hour == 12 && len(readings) > 1:
-		return readings[slices.IndexFunc(readings, func(c rule.Clock) bool { return c.Hour == 11 || c.Hour == 12 })], nil
-	case len(readings) == 1 || c.hour >= 8:
-		return readings[0], nil
+	case c.hour == 12 && len(candidates) > 1:
+		return candidates[slices.IndexFunc(candidates, func(c rule.Clock) bool { return c.Hour == 11 || c.Hour == 12 })], nil
+	case len(candidates) == 1 || c.hour >= 8:
+		return candidates[0], nil
 	case c.hour <= 4:
-		return readings[1], nil
+		return candidates[1], nil
 	}
-	return rule.Clock{}, r.whichHalf(on, readings)
+	return rule.Clock{}, r.whichHalf(on, candidates)
 }
 
-func (r *resolver) whichHalf(on rule.Date, readings []rule.Clock) *Doubt {
-	return because(WhichHalf, r.instant(on, readings[0]), r.instant(on, readings[1]))
+func (r *resolver) whichHalf(on rule.Date, candidates []rule.Clock) *Doubt {
+	return newDoubt(WhichHalf, r.instant(on, candidates[0]), r.instant(on, candidates[1]))
 }
 
-// soon reads an hour with no am or pm as one that is near: within three hours, or
-// else today from 07:00 on. The time is zero if there is none such.
-func (r *resolver) soon(c clock, todayOnly bool) (time.Time, *Doubt) {
-	readings, doubt := r.settled(c)
-	if len(readings) < 2 {
+// resolveSoon resolves an hour with no am or pm to a time within three hours, or
+// else today from 07:00 on. The time is zero if there is neither.
+func (r *resolver) resolveSoon(c clock, todayOnly bool) (time.Time, *Doubt) {
+	candidates, doubt := r.hintedCandidates(c)
+	if len(candidates) < 2 {
 		return time.Time{}, doubt
 	}
 	var next, daytime time.Time
-	for _, reading := range readings {
-		t := r.next(reading)
+	for _, candidate := range candidates {
+		t := r.next(candidate)
 		if next.IsZero() || t.Before(next) {
 			next = t
 		}
-		if rule.DateOf(t) == r.today() && reading.Hour >= 7 && (daytime.IsZero() || t.Before(daytime)) {
+		if rule.DateOf(t) == r.today() && candidate.Hour >= 7 && (daytime.IsZero() || t.Before(daytime)) {
 			daytime = t
 		}
 	}
@@ -176,7 +179,7 @@ func (r *resolver) soon(c clock, todayOnly bool) (time.Time, *Doubt) {
 	case next.Sub(r.Now) <= 3*time.Hour && (!todayOnly || rule.DateOf(next) == r.today()):
 		return next, nil
 	case r.Now.Hour() < 5 && (c.hour == 5 || c.hour == 6):
-		return time.Time{}, r.whichHalf(r.today(), readings)
+		return time.Time{}, r.whichHalf(r.today(), candidates)
 	}
 	return daytime, nil
 }
@@ -190,41 +193,63 @@ func (r *resolver) next(c rule.Clock) time.Time {
 	return r.instant(r.today().AddDays(1), c)
 }
 
-// together lets the clocks of a list settle each other: "2 and 4pm", "7h và 19h",
-// "9 and 5", "7 and 9 tonight".
-func together(clocks []clock) ([]clock, *Doubt) {
-	open := func(c clock) bool { return c.hasHour && len(c.readings()) == 2 }
-	if len(clocks) == 2 && !clocks[0].hasHour && clocks[1].hasHour && clocks[1].part == noPart && clocks[1].half == noHalf && !clocks[0].clashes(clocks[1]) {
-		return []clock{clocks[0].amended(clocks[1])}, nil
+// inferHalves works out am and pm for the clocks of a list from each other, in place:
+// "2 and 4pm", "7h và 19h", "9 and 5", "7 and 9 tonight".
+func inferHalves(clocks []clock) ([]clock, *Doubt) {
+	if len(clocks) == 2 && isPartThenHour(clocks[0], clocks[1]) {
+		return []clock{clocks[0].merge(clocks[1])}, nil
 	}
-	if slices.ContainsFunc(clocks, func(c clock) bool { return !c.hasHour }) &&
-		slices.ContainsFunc(clocks, func(c clock) bool { return c.hasHour && c.half == noHalf && c.hour <= 12 }) {
-		return nil, because(NoClock) // "morning and evening at 7"
+	if slices.ContainsFunc(clocks, clock.lacksHour) && slices.ContainsFunc(clocks, clock.lacksHalf) {
+		return nil, newDoubt(NoClock) // "morning and evening at 7"
 	}
-	for i, c := range clocks {
-		if !open(c) {
-			continue
+	for i := range clocks {
+		for _, earlier := range clocks[:i] {
+			clocks[i].inferFromEarlier(earlier)
 		}
-		for j, other := range clocks {
-			switch inOrder := j > i && c.onFace() < other.onFace() || j < i && other.onFace() < c.onFace(); {
-			case j == i || open(other) && (j > i || inOrder):
-			case other.hour > 12 && other.part == noPart && j > i:
-				clocks[i].exact = true
-			case inOrder:
-				clocks[i].half, clocks[i].part = other.half, other.part
-			case j > i:
-				clocks[i].half = am
-			default:
-				clocks[i].half = pm
-			}
-			if !open(clocks[i]) {
-				break
-			}
+		for _, later := range clocks[i+1:] {
+			clocks[i].inferFromLater(later)
 		}
 	}
 	return clocks, nil
 }
 
-func exactly(c rule.Clock) clock {
-	return clock{hasHour: true, exact: true, hour: c.Hour, minute: c.Minute, second: c.Second}
+// isPartThenHour reports whether two clocks name one time, as in "in the evening, at 7".
+func isPartThenHour(first, second clock) bool {
+	return !first.hasHour && second.hasHour && second.part == noPart && second.half == noHalf && !first.clashes(second)
+}
+
+func (c clock) lacksHour() bool { return !c.hasHour }
+
+// lacksHalf reports whether it is an hour up to 12 with no am or pm.
+func (c clock) lacksHalf() bool { return c.hasHour && c.half == noHalf && c.hour <= 12 }
+
+// isAmbiguous reports whether its hour can still be either of two.
+func (c clock) isAmbiguous() bool { return c.hasHour && len(c.candidates()) == 2 }
+
+// inferFromEarlier decides an ambiguous clock by one that comes before it in a list.
+func (c *clock) inferFromEarlier(earlier clock) {
+	switch {
+	case !c.isAmbiguous():
+	case c.minutesPast12() <= earlier.minutesPast12():
+		c.half = pm // "9 and 5": the list has passed noon
+	case !earlier.isAmbiguous():
+		c.half, c.part = earlier.half, earlier.part // "2pm and 4"
+	}
+}
+
+// inferFromLater decides an ambiguous clock by one that comes after it in a list.
+func (c *clock) inferFromLater(later clock) {
+	switch {
+	case !c.isAmbiguous() || later.isAmbiguous():
+	case later.hour > 12 && later.part == noPart:
+		c.is24Hour = true // "7h và 19h": the list uses the 24-hour clock
+	case c.minutesPast12() < later.minutesPast12():
+		c.half, c.part = later.half, later.part // "2 and 4pm"
+	default:
+		c.half = am // "9 and 5pm"
+	}
+}
+
+func clockOf(c rule.Clock) clock {
+	return clock{hasHour: true, is24Hour: true, hour: c.Hour, minute: c.Minute, second: c.Second}
 }

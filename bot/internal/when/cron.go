@@ -2,23 +2,23 @@ package when
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"tickler/scheduler/rule"
 )
 
 // addCrons adds the expressions that fire on each of the days at each of the clocks.
 func (r *resolver) addCrons(step length, days []day, clocks []rule.Clock) *Doubt {
-	var byNight [2][]rule.Clock // on the day itself, and after its midnight
+	var byDate [2][]rule.Clock // on the day itself, and after its midnight
 	for _, c := range clocks {
-		byNight[c.Hour/24%2] = append(byNight[c.Hour/24%2], rule.Clock{Hour: c.Hour % 24, Minute: c.Minute})
+		byDate[c.Hour/24%2] = append(byDate[c.Hour/24%2], rule.Clock{Hour: c.Hour % 24, Minute: c.Minute})
 	}
 	s := &r.result.Schedule
-	for late, clocks := range byNight {
+	for late, clocks := range byDate {
 		if len(clocks) == 0 {
 			continue
 		}
@@ -26,12 +26,13 @@ func (r *resolver) addCrons(step length, days []day, clocks []rule.Clock) *Doubt
 		if doubt != nil {
 			return doubt
 		}
-		s.Cron = append(s.Cron, crossed(timeFields(clocks), dates)...)
+		s.Cron = append(s.Cron, combineFields(timeFields(clocks), dates)...)
 	}
 	return nil
 }
 
-func crossed(times, dates []string) (crons []string) {
+// combineFields joins each pair of time fields with each set of date fields.
+func combineFields(times, dates []string) (crons []string) {
 	for _, t := range times {
 		for _, d := range dates {
 			crons = append(crons, t+" "+d)
@@ -41,27 +42,26 @@ func crossed(times, dates []string) (crons []string) {
 }
 
 // timeFields are minute and hour fields, one pair for the hours that share their minutes.
-func timeFields(clocks []rule.Clock) []string {
-	minutes := map[int][]int{}
+func timeFields(clocks []rule.Clock) (fields []string) {
+	minutesByHour := map[int]rule.Set{}
 	for _, c := range clocks {
-		minutes[c.Hour] = append(minutes[c.Hour], c.Minute)
+		minutesByHour[c.Hour] |= rule.SetOf(c.Minute)
 	}
-	var order []string
-	hours := map[string][]int{}
-	for _, hour := range slices.Sorted(maps.Keys(minutes)) {
-		f := field(minutes[hour], 0, 59)
-		if hours[f] == nil {
-			order = append(order, f)
+	hoursByMinutes := map[rule.Set]rule.Set{}
+	for hour, minutes := range minutesByHour {
+		hoursByMinutes[minutes] |= rule.SetOf(hour)
+	}
+	for _, hour := range slices.Sorted(maps.Keys(minutesByHour)) {
+		minutes := minutesByHour[hour]
+		if hours := hoursByMinutes[minutes]; hour == hours.Values()[0] {
+			fields = append(fields, timeText(rule.Pattern{Minutes: minutes, Hours: hours}))
 		}
-		hours[f] = append(hours[f], hour)
 	}
-	for i, f := range order {
-		order[i] = f + " " + field(hours[f], 0, 23)
-	}
-	return order
+	return fields
 }
 
-// dateFields are day, month and weekday fields, for the day itself or one day late.
+// dateFields are day, month and weekday fields. late is 1 for a time after midnight,
+// as in "Friday night at 1", which fires on the next date, and otherwise 0.
 func (r *resolver) dateFields(step length, days []day, c rule.Clock, late int) ([]string, *Doubt) {
 	if len(days) == 0 && step != oneDay {
 		// "Every month at 9" goes on from the next such time.
@@ -71,7 +71,7 @@ func (r *resolver) dateFields(step length, days []day, c rule.Clock, late int) (
 		if l := first.Lunar(); r.calendar == lunar {
 			d = day{month: l.Month, number: l.Day}
 		} else if step.months > 0 {
-			d = dated(first)
+			d = dayOf(first)
 		}
 		days = []day{d}
 	}
@@ -79,12 +79,12 @@ func (r *resolver) dateFields(step length, days []day, c rule.Clock, late int) (
 		return r.weekFields(days, late)
 	}
 	if r.exceptWeekdays() != 0 {
-		return nil, because(Unstorable)
+		return nil, newDoubt(Unstorable)
 	}
 	r.result.Schedule.Lunar = r.calendar == lunar
 	var fields []string
 	for _, d := range days {
-		d, doubt := r.unswapped(d)
+		d, doubt := r.orderDayAndMonth(d)
 		if doubt != nil {
 			return nil, doubt
 		}
@@ -92,11 +92,13 @@ func (r *resolver) dateFields(step length, days []day, c rule.Clock, late int) (
 		if doubt != nil {
 			return nil, doubt
 		}
-		more, doubt := r.monthFields(d, months, late)
+		patterns, doubt := r.monthPatterns(d, months, late)
 		if doubt != nil {
 			return nil, doubt
 		}
-		fields = append(fields, more...)
+		for _, p := range patterns {
+			fields = append(fields, dateText(p))
+		}
 	}
 	return joinDays(fields), nil
 }
@@ -105,78 +107,108 @@ func (r *resolver) weekFields(days []day, late int) ([]string, *Doubt) {
 	var week weekdays
 	for _, d := range days {
 		if !d.isWeekday() {
-			return nil, because(Conflict)
+			return nil, newDoubt(Conflict)
 		}
 		week |= d.weekdays
 	}
 	week = cmp.Or(week, allWeek) &^ r.exceptWeekdays()
-	var numbers []int
+	var set rule.Set
 	for n := range 7 {
 		if week&weekday(n) != 0 {
-			numbers = append(numbers, (n+late)%7)
+			set |= rule.SetOf((n + late) % 7)
 		}
 	}
 	switch {
 	case week == 0:
-		return nil, because(Conflict)
+		return nil, newDoubt(Conflict)
 	case r.repeat.step.elapsed > 0 || r.result.Period.Count > 1:
 	case week == allWeek:
 		r.result.Period = rule.Span{Count: 1, Unit: rule.Days}
 	default:
 		r.result.Period = rule.Span{Count: 1, Unit: rule.Weeks}
 	}
-	return []string{"* * " + field(numbers, 0, 6)}, nil
+	return []string{dateText(rule.Pattern{Weekdays: set})}, nil
 }
 
-// months are those in which a step of months fires.
-func (r *resolver) months(step length, d day, c rule.Clock) ([]int, *Doubt) {
+// months are the months in which a step of months fires.
+func (r *resolver) months(step length, d day, c rule.Clock) (rule.Set, *Doubt) {
 	first := d.month
 	if first == 0 && step.months > 1 {
 		date, doubt := r.firstDate([]day{d}, c)
 		if doubt != nil || step == oneYear {
-			return nil, cmp.Or(doubt, because(NoDay))
+			return 0, cmp.Or(doubt, newDoubt(NoDay))
 		}
 		first = int(date.Month)
 	}
-	var months []int
+	var months rule.Set
 	for m := 1; m <= 12; m++ {
 		if (m-first)%step.months == 0 {
-			months = append(months, m)
+			months |= rule.SetOf(m)
 		}
 	}
 	if first > 12 {
-		return nil, because(Impossible)
+		return 0, newDoubt(Impossible)
 	}
 	return months, nil
 }
 
-func (r *resolver) monthFields(d day, months []int, late int) ([]string, *Doubt) {
-	month := field(months, 1, 12)
-	number := cmp.Or(d.number, d.nth)
-	switch {
-	case d.number != 0 && r.calendarUnsure(d):
-		return nil, because(WhichCalendar)
-	case d.easter || d.plus != 0 || d.leap || d.nth < -1 || d.weekdays.count() > 1 || d.weekdays != 0 && d.number != 0:
-		return nil, because(Unstorable)
-	case number == 0:
-		return nil, because(NoDay)
-	case late > 0 && (d.weekdays != 0 || number < 0 || number > 27):
-		return nil, because(Unstorable)
-	case d.weekdays != 0 && d.nth < 0:
-		return []string{fmt.Sprintf("* %s L%d", month, d.weekdays.first())}, nil
-	case d.weekdays != 0:
-		return []string{fmt.Sprintf("* %s %d#%d", month, d.weekdays.first(), d.nth)}, nil
-	case number > 31 || r.calendar == lunar && number > 30:
-		return nil, because(Impossible)
-	case r.calendar == lunar:
-		return []string{fmt.Sprintf("%d %s *", d.lunarNumber()+late, month)}, nil
-	case number < 0 || number == 31 && len(months) > 1:
-		return []string{"L " + month + " *"}, nil
-	case number > 28 && len(months) > 1 && slices.Contains(months, 2):
-		others := slices.DeleteFunc(months, func(m int) bool { return m == 2 })
-		return []string{fmt.Sprintf("%d %s *", number, field(others, 1, 12)), "L 2 *"}, nil
+// monthPatterns are the dates on which a day of the month falls in the given months.
+func (r *resolver) monthPatterns(d day, months rule.Set, late int) ([]rule.Pattern, *Doubt) {
+	if doubt := r.checkMonthDay(d, late); doubt != nil {
+		return nil, doubt
 	}
-	return []string{fmt.Sprintf("%d %s *", number+late, month)}, nil
+	switch {
+	case d.weekdays != 0:
+		nth := rule.NthWeekday{N: d.nth, Weekday: time.Weekday(d.weekdays.first())}
+		return []rule.Pattern{{Months: months, Nth: []rule.NthWeekday{nth}}}, nil
+	case r.calendar == lunar:
+		return []rule.Pattern{{Months: months, Days: rule.SetOf(d.lunarNumber() + late)}}, nil
+	}
+	return gregorianPatterns(d.numberOrNth()+late, months), nil
+}
+
+// checkMonthDay says why cron cannot repeat this day of the month, if it cannot.
+func (r *resolver) checkMonthDay(d day, late int) *Doubt {
+	switch number := d.numberOrNth(); {
+	case d.number != 0 && r.calendarAmbiguous(d):
+		return newDoubt(WhichCalendar)
+	case !d.fitsCronField():
+		return newDoubt(Unstorable)
+	case number == 0:
+		return newDoubt(NoDay)
+	case late > 0 && !d.hasFixedNextDay():
+		return newDoubt(Unstorable)
+	case d.weekdays == 0 && (number > 31 || r.calendar == lunar && number > 30):
+		return newDoubt(Impossible)
+	}
+	return nil
+}
+
+// fitsCronField reports whether it is no more than a number, the last day, or the
+// nth or last of one weekday.
+func (d day) fitsCronField() bool {
+	if d.easter || d.plus != 0 || d.leap || d.nth < rule.Last {
+		return false
+	}
+	return d.weekdays == 0 || d.weekdays.count() == 1 && d.number == 0
+}
+
+// hasFixedNextDay reports whether the day after it has the same number in every month.
+func (d day) hasFixedNextDay() bool {
+	return d.weekdays == 0 && d.numberOrNth() > 0 && d.numberOrNth() < 28
+}
+
+// gregorianPatterns are the dates of a day's number. Where there are several months,
+// one that is too short for the number fires on its last day.
+func gregorianPatterns(number int, months rule.Set) []rule.Pattern {
+	february, several := rule.SetOf(int(time.February)), months.Len() > 1
+	switch {
+	case number == rule.Last || number == 31 && several:
+		return []rule.Pattern{{Months: months, LastDay: true}}
+	case number > 28 && several && months&february != 0:
+		return []rule.Pattern{{Months: months &^ february, Days: rule.SetOf(number)}, {Months: february, LastDay: true}}
+	}
+	return []rule.Pattern{{Months: months, Days: rule.SetOf(number)}}
 }
 
 // joinDays makes "1,15 * *" of "1 * *" and "15 * *".
@@ -193,32 +225,9 @@ func joinDays(fields []string) (joined []string) {
 	return joined
 }
 
-// field writes a set of numbers as briefly as people would.
-func field(numbers []int, lowest, highest int) string {
-	numbers = slices.Compact(slices.Sorted(slices.Values(numbers)))
-	n := len(numbers)
-	first, last := numbers[0], numbers[n-1]
-	step := (last - first) / max(n-1, 1)
-	even := n > 2
-	for i, number := range numbers {
-		even = even && number == first+i*step
-	}
-	switch whole := first == lowest && last+step > highest; {
-	case even && whole && step == 1:
-		return "*"
-	case even && step == 1:
-		return fmt.Sprintf("%d-%d", first, last)
-	case even && n > 3 && whole && highest > 6:
-		return fmt.Sprintf("*/%d", step)
-	case even && n > 4:
-		return fmt.Sprintf("%d-%d/%d", first, last, step)
-	}
-	texts := make([]string, n)
-	for i, number := range numbers {
-		texts[i] = strconv.Itoa(number)
-	}
-	return strings.Join(texts, ",")
-}
+// timeText is the minute and hour fields of a pattern, and dateText is the other three.
+func timeText(p rule.Pattern) string { return strings.Join(strings.Fields(p.String())[:2], " ") }
+func dateText(p rule.Pattern) string { return strings.Join(strings.Fields(p.String())[2:], " ") }
 
 // periodOf is what a cron expression repeats by, where that is plain to see.
 func periodOf(cron string) rule.Span {

@@ -10,8 +10,8 @@ import (
 // week", "until Friday", "for 3 days". They are zero if it names none.
 func (s Spec) Dates(now time.Time) (first, last rule.Date, doubt *Doubt) {
 	r := &resolver{Spec: s, Setting: Setting{Now: now}}
-	for _, d := range flat(s.points).days {
-		from, until, doubt := r.bounds(d)
+	for _, d := range flatten(s.points).days {
+		from, until, doubt := r.dateRange(d)
 		if doubt != nil {
 			return from, until, doubt
 		}
@@ -22,7 +22,7 @@ func (s Spec) Dates(now time.Time) (first, last rule.Date, doubt *Doubt) {
 			last = until
 		}
 	}
-	if doubt = r.limit(); doubt != nil {
+	if doubt = r.applyBounds(); doubt != nil {
 		return first, last, doubt
 	}
 	bounds := r.result.Schedule
@@ -35,8 +35,8 @@ func (s Spec) Dates(now time.Time) (first, last rule.Date, doubt *Doubt) {
 	switch {
 	case !bounds.Until.Date.IsZero():
 		last = bounds.Until.Date
-	case s.repeat.lasts.nominal() >= dayLong:
-		last = s.repeat.lasts.afterDate(first).AddDays(-1)
+	case s.repeat.duration.approx() >= dayLength:
+		last = s.repeat.duration.afterDate(first).AddDays(-1)
 	case last.IsZero():
 		last = first
 	}
@@ -46,18 +46,18 @@ func (s Spec) Dates(now time.Time) (first, last rule.Date, doubt *Doubt) {
 // End is when a pause ends: at the start of "until Monday", and after "next week".
 func (s Spec) End(now time.Time) (rule.Local, *Doubt) {
 	r := &resolver{Spec: s, Setting: Setting{Now: now}}
-	switch until, lasts := s.repeat.until, s.repeat.lasts; {
+	switch until, duration := s.repeat.until, s.repeat.duration; {
 	case s.doubt != nil:
 		return rule.Local{}, s.doubt
 	case until.hasClock():
-		t, doubt := r.moment(until.day, until.clock)
+		t, doubt := r.resolvePoint(until.day, until.clock)
 		return rule.LocalOf(t), doubt
 	case until.hasDay():
 		until.day.notToday = true
-		first, _, doubt := r.bounds(until.day)
+		first, _, doubt := r.dateRange(until.day)
 		return rule.Local{Date: first}, doubt
-	case lasts.elapsed > 0:
-		return rule.LocalOf(lasts.after(now.Truncate(time.Minute))), nil
+	case duration.elapsed > 0:
+		return rule.LocalOf(duration.after(now.Truncate(time.Minute))), nil
 	}
 	_, last, doubt := s.Dates(now)
 	if last.IsZero() {
@@ -68,30 +68,30 @@ func (s Spec) End(now time.Time) (rule.Local, *Doubt) {
 
 // Clock is the one time of day that it names, if that is certain.
 func (s Spec) Clock() (rule.Clock, bool) {
-	clocks := flat(s.points).clocks
+	clocks := flatten(s.points).clocks
 	if len(clocks) != 1 {
 		return rule.Clock{}, false
 	}
 	r := &resolver{Spec: s}
-	c, doubt := r.usual(clocks[0], rule.Date{Year: 2000, Month: time.January, Day: 1})
+	c, doubt := r.resolveClock(clocks[0], rule.Date{Year: 2000, Month: time.January, Day: 1})
 	c.Hour %= 24
 	return c, doubt == nil
 }
 
-// Postponed reads a bare length or "until Friday" as a snooze means it.
+// Postponed interprets a bare length or "until Friday" as a snooze means it.
 func (s Spec) Postponed(now time.Time) Spec {
-	by := s.repeat.lasts.plus(1, s.shift)
+	by := s.repeat.duration.plus(1, s.shift)
 	switch {
 	case s.repeat.until != point{}:
 		s.points = []point{s.repeat.until}
 	case by.elapsed > 0:
 		s.offset = by
 	case !by.isZero():
-		s.points = append([]point{{day: day{said: rule.DateOf(now), relative: true, ahead: by}}}, s.points...)
+		s.points = append([]point{{day: day{saidOn: rule.DateOf(now), relative: true, ahead: by}}}, s.points...)
 	}
 	s.repeat, s.shift = repeat{}, length{}
 	if !by.isZero() && !s.HasTime() {
-		s.points = append(s.points, point{clock: exactly(rule.Clock{Hour: now.Hour(), Minute: now.Minute()})})
+		s.points = append(s.points, point{clock: clockOf(rule.Clock{Hour: now.Hour(), Minute: now.Minute()})})
 	}
 	return s
 }

@@ -10,8 +10,8 @@ import (
 
 // day is a date as it was said. A zero field was not said.
 type day struct {
-	// said is the date on which it was.
-	said                rule.Date
+	// saidOn is the date on which it was said.
+	saidOn              rule.Date
 	year, month, number int
 	weekdays            weekdays
 	// nth picks a weekday of the month, or without one a day; -1 is the last.
@@ -19,9 +19,14 @@ type day struct {
 	// A relative day is ahead of said. With a period it is a whole week, month or year.
 	relative      bool
 	ahead, period length
-	plus          int
+	// plus is a number of days after the date, as in Easter Monday.
+	plus int
 
-	notToday, swappable, easter, leap, maybeLunar bool
+	notToday   bool // a weekday that is today's means next week's
+	swappable  bool // the number and the month may be the other way round: "3/4"
+	easter     bool
+	leap       bool // it is in a lunar leap month
+	maybeLunar bool // the words are often used for a lunar date
 }
 
 // weekdays is a set, with a bit for each time.Weekday.
@@ -44,15 +49,18 @@ func (w weekdays) through(last int) weekdays {
 	return w
 }
 
-func (d day) isToday() bool { return d == day{said: d.said, relative: true} }
+// numberOrNth treats "the 2nd" and "the second day" alike. It is -1 for the last.
+func (d day) numberOrNth() int { return cmp.Or(d.number, d.nth) }
 
-// isPeriod says that it is a whole week, month or year.
+func (d day) isToday() bool { return d == day{saidOn: d.saidOn, relative: true} }
+
+// isPeriod reports whether it is a whole week, month or year.
 func (d day) isPeriod() bool {
 	return d.number == 0 && d.nth == 0 && d.weekdays == 0 && !d.easter && (!d.relative || !d.period.isZero())
 }
 
 func (d day) isWeekday() bool {
-	return d.weekdays != 0 && d == day{said: d.said, weekdays: d.weekdays, notToday: d.notToday}
+	return d.weekdays != 0 && d == day{saidOn: d.saidOn, weekdays: d.weekdays, notToday: d.notToday}
 }
 
 func (d day) clashes(e day) bool {
@@ -62,8 +70,8 @@ func (d day) clashes(e day) bool {
 	return d.isPeriod() == e.isPeriod() || d.relative && e.relative
 }
 
-// within fills in the week, month and year that a list names once.
-func (d day) within(other day) day {
+// inherit takes from another day the week, month and year that a list names only once.
+func (d day) inherit(other day) day {
 	if d.relative || d.month != 0 && other.month == 0 {
 		return d
 	}
@@ -79,48 +87,49 @@ func (d day) within(other day) day {
 	return d
 }
 
-// date is the first date from today on that fits.
+// date is the first date from today on that fits the day.
 func (r *resolver) date(d day) (rule.Date, *Doubt) {
 	if d.isPeriod() || d.weekdays.count() > 1 {
-		return rule.Date{}, because(NoDay)
+		return rule.Date{}, newDoubt(NoDay)
 	}
-	d, doubt := r.unswapped(d)
+	d, doubt := r.orderDayAndMonth(d)
 	if doubt != nil {
 		return rule.Date{}, doubt
 	}
-	base := d.ahead.afterDate(d.said)
+	base := d.ahead.afterDate(d.saidOn)
 	var date rule.Date
 	switch {
 	case r.calendar == lunar && (d.number != 0 || d.nth != 0):
 		date, doubt = r.lunarDate(d)
-	case d.number != 0 && r.calendarUnsure(d):
-		doubt = because(WhichCalendar)
+	case d.number != 0 && r.calendarAmbiguous(d):
+		doubt = newDoubt(WhichCalendar)
 	case d.number != 0 || d.nth != 0 || d.easter:
 		date, doubt = d.onCalendar(base)
 	case d.month != 0 || d.period.months != 0:
-		doubt = because(NoDay) // "a Friday in March"
+		doubt = newDoubt(NoDay) // "a Friday in March"
 	case d.weekdays == 0 || d.relative && d.period.isZero() && (d.ahead.isZero() || d.ahead.days%7 != 0):
 		date = base
 	case d.relative:
 		date = monday(base).AddDays((d.weekdays.first() + 6) % 7)
 	default:
-		date = d.said.AddDays((d.weekdays.first() + 7 - int(d.said.Weekday())) % 7)
-		if d.notToday && date == d.said {
+		date = d.saidOn.AddDays((d.weekdays.first() + 7 - int(d.saidOn.Weekday())) % 7)
+		if d.notToday && date == d.saidOn {
 			date = date.AddDays(7)
 		}
 	}
 	if doubt == nil && d.weekdays != 0 && d.plus == 0 && !d.weekdays.has(date.Weekday()) {
-		doubt = because(Conflict)
+		doubt = newDoubt(Conflict)
 	}
 	return date, doubt
 }
 
-func (r *resolver) calendarUnsure(d day) bool {
-	return r.calendar == unmarked && (r.hint.memorial || d.maybeLunar && d.month == 0 && (d.number == 1 || d.relative))
+// calendarAmbiguous reports whether the day may be lunar, though no calendar was named.
+func (r *resolver) calendarAmbiguous(d day) bool {
+	return r.calendar == unspecified && (r.hint.memorial || d.maybeLunar && d.month == 0 && (d.number == 1 || d.relative))
 }
 
-// unswapped settles which number of "22/4" is the month.
-func (r *resolver) unswapped(d day) (day, *Doubt) {
+// orderDayAndMonth decides which number of "22/4" is the month.
+func (r *resolver) orderDayAndMonth(d day) (day, *Doubt) {
 	if !d.swappable {
 		return d, nil
 	}
@@ -133,7 +142,7 @@ func (r *resolver) unswapped(d day) (day, *Doubt) {
 	case d.number > 12 || d == swapped:
 		return d, nil
 	case r.calendar == lunar: // two Gregorian dates would not help to choose
-		return d, because(WhichMonth)
+		return d, newDoubt(WhichMonth)
 	}
 	// A weekday may tell: "Friday 3/4".
 	first, firstDoubt := r.date(d)
@@ -146,14 +155,14 @@ func (r *resolver) unswapped(d day) (day, *Doubt) {
 	case first.Compare(second) > 0:
 		first, second = second, first
 	}
-	return d, because(WhichDate, r.instant(first, rule.Clock{}), r.instant(second, rule.Clock{}))
+	return d, newDoubt(WhichDate, r.instant(first, rule.Clock{}), r.instant(second, rule.Clock{}))
 }
 
 // onCalendar finds a day of a month, in the first month that the words allow.
 func (d day) onCalendar(base rule.Date) (rule.Date, *Doubt) {
 	first, step, tries := rule.Date{Year: base.Year, Month: base.Month, Day: 1}, 1, 12
 	if d.month > 12 {
-		return rule.Date{}, because(Impossible)
+		return rule.Date{}, newDoubt(Impossible)
 	}
 	if d.month != 0 || d.easter {
 		first.Month, step = time.Month(max(d.month, 1)), 12
@@ -164,14 +173,14 @@ func (d day) onCalendar(base rule.Date) (rule.Date, *Doubt) {
 	for i := range tries {
 		date, ok := d.inMonth(first.AddMonths(i * step))
 		switch {
-		case !ok || tries > 1 && date.Compare(d.said) < 0:
+		case !ok || tries > 1 && date.Compare(d.saidOn) < 0:
 		case d.relative && d.period.isZero() && d.ahead.months == 0 && date != base:
-			return date, because(Conflict) // "tomorrow, the 9th"
+			return date, newDoubt(Conflict) // "tomorrow, the 9th"
 		default:
 			return date, nil
 		}
 	}
-	return rule.Date{}, because(Impossible)
+	return rule.Date{}, newDoubt(Impossible)
 }
 
 func (d day) inMonth(first rule.Date) (rule.Date, bool) {
@@ -193,9 +202,9 @@ func (d day) inMonth(first rule.Date) (rule.Date, bool) {
 	return date.AddDays(d.plus), date.Valid()
 }
 
-// bounds are the first and last date of a day or period.
-func (r *resolver) bounds(d day) (first, last rule.Date, doubt *Doubt) {
-	base := d.ahead.afterDate(d.said)
+// dateRange are the first and last date of a day or period.
+func (r *resolver) dateRange(d day) (first, last rule.Date, doubt *Doubt) {
+	base := d.ahead.afterDate(d.saidOn)
 	switch {
 	case d.weekdays.count() > 1: // "this weekend"
 		first = monday(base)
@@ -230,6 +239,6 @@ func easter(year int) rule.Date {
 	return fullMoon.AddDays(7 - int(fullMoon.Weekday()))
 }
 
-func dated(d rule.Date) day {
-	return day{said: d, year: d.Year, month: int(d.Month), number: d.Day}
+func dayOf(d rule.Date) day {
+	return day{saidOn: d, year: d.Year, month: int(d.Month), number: d.Day}
 }

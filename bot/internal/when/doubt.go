@@ -6,12 +6,12 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// Doubt is why a Spec has no schedule, with what helps to ask about it.
+// Doubt is why a Spec cannot be resolved, with the details for a question to the user.
 type Doubt struct {
 	Reason Reason
 	// Date is set where one day is certain and only the time is missing.
 	Date rule.Date
-	// Options are the readings to choose from, or the time that has passed.
+	// Options are the times to choose from, or the time that has passed.
 	Options []time.Time
 	// Words are the user's own, where they are the cause.
 	Words string
@@ -42,4 +42,4 @@ const (
 	TooLong                         // a message that no reminder could hold
 )
 
-func because(r Reason, options ...time.Time) *Doubt { return &Doubt{Reason: r, Options: options} }
+func newDoubt(r Reason, options ...time.Time) *Doubt { return &Doubt{Reason: r, Options: options} }

@@ -7,7 +7,7 @@ import (
 	"tickler/scheduler/rule"
 )
 
-const dayLong = 24 * time.Hour
+const dayLength = 24 * time.Hour
 
 // length is an amount of time. Months and days keep the clock time.
 type length struct {
@@ -25,16 +25,16 @@ func (l length) plus(amount float64, unit length) length {
 	if unit.days > 1 { // a week and a half names no time of day
 		rest = 0
 	}
-	elapsed := time.Duration(amount*float64(unit.elapsed) + rest*float64(dayLong))
+	elapsed := time.Duration(amount*float64(unit.elapsed) + rest*float64(dayLength))
 	return length{l.months + int(months), l.days + int(days), l.elapsed + elapsed.Round(time.Second)}
 }
 
 func (l length) negated() length { return length{-l.months, -l.days, -l.elapsed} }
 
-// nominal is for comparing lengths.
-func (l length) nominal() time.Duration {
-	const mostDays = 100_000 // keeps clear of overflow
-	return time.Duration(max(-mostDays, min(l.months*30+l.days, mostDays)))*dayLong + l.elapsed
+// approx counts a month as 30 days and a day as 24 hours.
+func (l length) approx() time.Duration {
+	const maxDays = 100_000 // keeps clear of overflow
+	return time.Duration(max(-maxDays, min(l.months*30+l.days, maxDays)))*dayLength + l.elapsed
 }
 
 func (l length) afterDate(d rule.Date) rule.Date { return d.AddMonths(l.months).AddDays(l.days) }
@@ -48,14 +48,14 @@ func (l length) after(t time.Time) time.Time {
 	if !onCalendar.isZero() { // else t may be in a repeated hour, which its clock time cannot tell
 		t = rule.Instant(onCalendar.afterDate(rule.DateOf(t)), rule.ClockOf(t), t.Location())
 	}
-	return t.Add(elapsed.nominal())
+	return t.Add(elapsed.approx())
 }
 
 // span is the length in one unit, as CRON.md wants it.
 func (l length) span() (rule.Span, bool) {
 	switch {
 	case l.months == 0 && l.elapsed != 0:
-		return rule.SpanOf(l.nominal()), true
+		return rule.SpanOf(l.approx()), true
 	case l.months == 0 && l.days%7 == 0:
 		return rule.Span{Count: l.days / 7, Unit: rule.Weeks}, true
 	case l.months == 0:

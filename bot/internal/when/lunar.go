@@ -1,27 +1,23 @@
 package when
 
-import (
-	"cmp"
-
-	"tickler/scheduler/rule"
-)
+import "tickler/scheduler/rule"
 
 // lunarDate is the first date from today on that has this lunar day, and its
 // month and year where they were said.
 func (r *resolver) lunarDate(d day) (rule.Date, *Doubt) {
 	number := d.lunarNumber()
 	if number < 1 || number > 30 || d.month > 12 {
-		return rule.Date{}, because(Impossible)
+		return rule.Date{}, newDoubt(Impossible)
 	}
 	for _, month := range d.lunarMonths() {
 		month.Day = number
 		date, ok := month.Gregorian()
-		if ok && (d.year != 0 || d.relative || date.Compare(d.said) >= 0) {
+		if ok && (d.year != 0 || d.relative || date.Compare(d.saidOn) >= 0) {
 			r.result.ShortMonth = r.result.ShortMonth || d.number == 30 && date.Lunar().Day != 30
 			return date, nil
 		}
 	}
-	return rule.Date{}, because(Impossible)
+	return rule.Date{}, newDoubt(Impossible)
 }
 
 // lunarNumber takes the last day as the 30th, which a short month makes its 29th.
@@ -29,16 +25,16 @@ func (d day) lunarNumber() int {
 	if d.nth == -1 {
 		return 30
 	}
-	return cmp.Or(d.number, d.nth)
+	return d.numberOrNth()
 }
 
 // lunarMonths are the months that the day may be in, in order.
 func (d day) lunarMonths() []rule.LunarDate {
-	now := d.said.Lunar()
+	now := d.saidOn.Lunar()
 	switch {
 	case d.month == 0:
 		after := func(d rule.Date) rule.Date { return d.AddDays(31 - d.Lunar().Day) }
-		base := d.said
+		base := d.saidOn
 		for range min(d.ahead.months, 24) {
 			base = after(base)
 		}

@@ -6,32 +6,32 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// mark is a time after a start, a place on the clock face, or whichever applies.
-// It is never an offset from now.
+// mark is a time after a start ("20 minutes in") or past the hour ("at quarter past").
+// If it may be either, a known start wins. It is never an offset from now.
 type mark struct {
 	length
-	fromStart, onFace bool
+	fromStart, pastHour bool
 }
 
 func (r *resolver) atMark() ([]time.Time, *Doubt) {
 	switch m := r.mark; {
 	case len(r.points) > 0 && (r.HasHour() || !r.OnlyToday()):
-		return nil, because(NoClock)
+		return nil, newDoubt(NoClock)
 	case m.fromStart && !r.Start.IsZero():
 		return []time.Time{r.shift.after(m.after(r.Start))}, nil
-	case m.onFace:
-		return []time.Time{r.shift.after(r.nextOnFace(m.elapsed))}, nil
+	case m.pastHour:
+		return []time.Time{r.shift.after(r.nextPastHour(m.elapsed))}, nil
 	default:
-		onFace, fromNow := r.nextOnFace(m.elapsed%time.Hour), m.after(r.Now.Truncate(time.Minute))
-		if onFace.Equal(fromNow) {
-			return nil, because(WhichMark, onFace)
+		pastHour, fromNow := r.nextPastHour(m.elapsed%time.Hour), m.after(r.Now.Truncate(time.Minute))
+		if pastHour.Equal(fromNow) {
+			return nil, newDoubt(WhichMark, pastHour)
 		}
-		return nil, because(WhichMark, onFace, fromNow)
+		return nil, newDoubt(WhichMark, pastHour, fromNow)
 	}
 }
 
-// nextOnFace is when the minute hand next stands there.
-func (r *resolver) nextOnFace(past time.Duration) time.Time {
+// nextPastHour is the next time that is so long past an hour.
+func (r *resolver) nextPastHour(past time.Duration) time.Time {
 	now := r.Now.Truncate(time.Second)
 	t := now.Add(past - time.Duration(now.Minute())*time.Minute - time.Duration(now.Second())*time.Second)
 	if !t.After(r.Now) {
@@ -40,7 +40,7 @@ func (r *resolver) nextOnFace(past time.Duration) time.Time {
 	return t
 }
 
-// Began reads it as a start in the past tense: its most recent occurrence.
+// Began interprets it as a start in the past tense: its most recent occurrence.
 func (s Spec) Began(now time.Time) (time.Time, bool) {
 	if len(s.points) == 0 && s.repeat.from != (point{}) {
 		s.points = []point{s.repeat.from}
@@ -55,15 +55,15 @@ func (s Spec) Began(now time.Time) (time.Time, bool) {
 		return time.Time{}, false
 	}
 	var latest time.Time
-	for _, reading := range s.points[0].clock.readings() {
-		if t := r.instant(rule.DateOf(r.next(reading)).AddDays(-1), rule.Clock{Hour: reading.Hour % 24, Minute: reading.Minute}); t.After(latest) {
+	for _, candidate := range s.points[0].clock.candidates() {
+		if t := r.instant(rule.DateOf(r.next(candidate)).AddDays(-1), rule.Clock{Hour: candidate.Hour % 24, Minute: candidate.Minute}); t.After(latest) {
 			latest = t
 		}
 	}
 	return latest, !latest.IsZero()
 }
 
-// Begins reads it as a start in the present tense, which may have just passed.
+// Begins interprets it as a start in the present tense, which may have just passed.
 func (s Spec) Begins(now time.Time) (time.Time, bool) {
 	past, passed := s.Began(now)
 	if passed && now.Sub(past) < 2*time.Hour {
@@ -73,8 +73,8 @@ func (s Spec) Begins(now time.Time) (time.Time, bool) {
 	if doubt != nil || s.doubt != nil || s.Repeats() {
 		return time.Time{}, false
 	}
-	r.tidyBounds()
-	times, doubt := r.moments()
+	r.normalizeBounds()
+	times, doubt := r.oneOffTimes()
 	if doubt != nil {
 		return time.Time{}, false
 	}

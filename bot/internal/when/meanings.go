@@ -8,7 +8,7 @@ import (
 	"tickler/bot/internal/parse/grammar"
 )
 
-// meanings are all the facts that a language can state about a time.
+// meanings maps each tag that a language can use for a time to its effect on the Builder.
 var meanings = map[grammar.Tag]func(*Builder, Fact){
 	// A clock time.
 	"hour":   func(b *Builder, f Fact) { b.hour(f.Value, f.Text) },
@@ -20,7 +20,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"less":   func(b *Builder, f Fact) { b.sameClock().past = -f.Value },
 	"am":     func(b *Builder, _ Fact) { b.sameClock().half = am },
 	"pm":     func(b *Builder, _ Fact) { b.sameClock().half = pm },
-	"exact":  func(b *Builder, _ Fact) { b.sameClock().exact = true }, // on the 24-hour clock
+	"exact":  func(b *Builder, _ Fact) { b.sameClock().is24Hour = true }, // on the 24-hour clock
 	"now":    func(b *Builder, _ Fact) { b.sameTime() },
 
 	"morning":   partOfDay(morning),
@@ -59,8 +59,8 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	// What the next length is, then its amounts and units.
 	"ahead": func(b *Builder, _ Fact) { b.target = &b.ahead },
 	"shift": func(b *Builder, _ Fact) { b.target = &b.shift },
-	"step":  func(b *Builder, _ Fact) { b.target, b.repeat.said = &b.step, true },
-	"lasts": func(b *Builder, _ Fact) { b.target = &b.repeat.lasts },
+	"step":  func(b *Builder, _ Fact) { b.target, b.repeat.named = &b.step, true },
+	"lasts": func(b *Builder, _ Fact) { b.target = &b.repeat.duration },
 	"mark":  func(b *Builder, _ Fact) { b.mark = &mark{fromStart: true}; b.target = &b.mark.length },
 
 	"amount":  func(b *Builder, f Fact) { b.amount += float64(f.Value) },
@@ -78,23 +78,23 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"again":   func(b *Builder, f Fact) { unit(b.unit)(b, f) }, // the same unit: "an hour and a half"
 	"before":  func(b *Builder, _ Fact) { b.shift = b.shift.negated() },
 
-	// A place on the clock face, and a mark that may be one.
+	// Minutes past the hour, and a mark that may mean that.
 	"position":   func(b *Builder, f Fact) { b.position(f.Value) },
 	"positionTo": func(b *Builder, f Fact) { b.position(60 - f.Value) },
-	"onFace":     func(b *Builder, _ Fact) { b.mark.onFace = b.mark.nominal() < time.Hour },
+	"onFace":     func(b *Builder, _ Fact) { b.mark.pastHour = b.mark.approx() < time.Hour },
 
-	// A series. After from, until and except, the days and times are theirs.
-	"repeats":   func(b *Builder, _ Fact) { b.repeat.said = true },
+	// A series. After from, until and except, the days and times go to that bound or list.
+	"repeats":   func(b *Builder, _ Fact) { b.repeat.named = true },
 	"describes": func(b *Builder, _ Fact) { b.repeat.describes = true },
-	"cron":      func(b *Builder, f Fact) { b.repeat.said, b.repeat.cron = true, f.Text },
-	"often":     func(b *Builder, f Fact) { b.repeat.often = f.Value },
-	"times":     func(b *Builder, f Fact) { b.repeat.times = f.Value },
+	"cron":      func(b *Builder, f Fact) { b.repeat.named, b.repeat.cron = true, f.Text },
+	"often":     func(b *Builder, f Fact) { b.repeat.perPeriod = f.Value },
+	"times":     func(b *Builder, f Fact) { b.repeat.count = f.Value },
 	"from":      func(b *Builder, _ Fact) { b.bound = &b.repeat.from },
 	"until":     func(b *Builder, _ Fact) { b.until() },
-	"except":    func(b *Builder, _ Fact) { b.list, b.apart = &b.repeat.except, true },
+	"except":    func(b *Builder, _ Fact) { b.list, b.startPoint = &b.repeat.except, true },
 
 	"and":   func(b *Builder, _ Fact) { b.and() },
-	"comma": func(b *Builder, _ Fact) { b.listed = true },
+	"comma": func(b *Builder, _ Fact) { b.inList = true },
 	"zone":  func(b *Builder, f Fact) { b.zone = f.Text },
 
 	// What the subject suggests.
@@ -103,46 +103,46 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"memorial": func(b *Builder, _ Fact) { b.hint.memorial = true },
 
 	// What needs a question.
-	"vague":      doubt(NoTime),
-	"vagueHour":  doubt(NoClock),
-	"vagueDay":   doubt(NoDay),
-	"unread":     doubt(Unread),
-	"gone":       doubt(Past),
-	"impossible": doubt(Impossible),
-	"several":    doubt(Several),
+	"vague":      question(NoTime),
+	"vagueHour":  question(NoClock),
+	"vagueDay":   question(NoDay),
+	"unread":     question(Unread),
+	"gone":       question(Past),
+	"impossible": question(Impossible),
+	"several":    question(Several),
 }
 
 func (b *Builder) hour(hour int, text string) *clock {
 	c := b.clock(func(c clock) bool {
-		if c.hasHour && !b.listed {
+		if c.hasHour && !b.inList {
 			b.Question(Conflict, "") // "at 3pm at 2pm"
 		}
 		return c.hasHour
 	})
 	c.hasHour, c.hour, c.past, b.past = true, hour, b.past, 0
-	c.exact = strings.HasPrefix(text, "0")
+	c.is24Hour = strings.HasPrefix(text, "0")
 	return c
 }
 
 func (b *Builder) position(minute int) {
-	b.mark = &mark{length: length{elapsed: time.Duration(minute) * time.Minute}, onFace: true}
+	b.mark = &mark{length: length{elapsed: time.Duration(minute) * time.Minute}, pastHour: true}
 }
 
-// sameTime notes "this time tomorrow".
+// sameTime records "this time tomorrow".
 func (b *Builder) sameTime() {
 	c := b.hour(b.Now.Hour(), "")
-	c.minute, c.exact = b.Now.Minute(), true
+	c.minute, c.is24Hour = b.Now.Minute(), true
 }
 
-func partOfDay(p part) func(*Builder, Fact) {
+func partOfDay(p dayPart) func(*Builder, Fact) {
 	return func(b *Builder, _ Fact) {
 		c := b.clock(func(c clock) bool {
-			if b.listed && c.half != noHalf { // "8am, noon and 6pm"
+			if b.inList && c.half != noHalf { // "8am, noon and 6pm"
 				return c.clashes(clock{part: p})
 			}
 			// "Tonight at midnight" and "tonight at 2 in the morning" each name one time.
 			smallHours := c.hasHour && c.hour <= 4 && min(c.part, p) == morning && max(c.part, p) >= evening
-			return c.part != noPart && !c.part.agrees(p) && (b.listed || !smallHours)
+			return c.part != noPart && !c.part.agrees(p) && (b.inList || !smallHours)
 		})
 		c.part = max(c.part, p)
 	}
@@ -167,7 +167,8 @@ func unit(u length) func(*Builder, Fact) {
 	}
 }
 
-func doubt(r Reason) func(*Builder, Fact) {
+// question is the meaning of a tag that always needs a question.
+func question(r Reason) func(*Builder, Fact) {
 	return func(b *Builder, f Fact) { b.Question(r, f.Text) }
 }
 

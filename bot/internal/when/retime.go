@@ -8,10 +8,10 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// mostFirings bounds the times of a one-off that are changed together.
-const mostFirings = 64
+// maxFirings bounds the times of a one-off that are changed together.
+const maxFirings = 64
 
-// Old is what a change is applied to.
+// Old is the schedule that a change is applied to.
 type Old struct {
 	Schedule rule.Schedule
 	// Next is its next firing; zero if it has none.
@@ -20,7 +20,7 @@ type Old struct {
 	Around *rule.Clock
 }
 
-// Retime applies it to a schedule. What it does not say stays.
+// Retime applies it to a schedule. What it does not mention is kept.
 func (s Spec) Retime(old Old, at Setting) (Result, *Doubt) {
 	if old.Next.IsZero() || s.IsZero() {
 		return s.Resolve(at)
@@ -34,7 +34,7 @@ func (s Spec) Retime(old Old, at Setting) (Result, *Doubt) {
 	mayBeLunar := s.hint.memorial
 	s.hint = hint{earliest: near.Hour - 5, latest: near.Hour + 5}
 	if s.Shifted() && len(s.points) == 0 {
-		s, old.Around = s.moved(old), new(rule.ClockOf(old.Next))
+		s, old.Around = s.applyShift(old), new(rule.ClockOf(old.Next))
 	}
 	switch {
 	case s.Repeats():
@@ -47,16 +47,16 @@ func (s Spec) Retime(old Old, at Setting) (Result, *Doubt) {
 	return s.retimeSeries(old, at)
 }
 
-// moved turns "an hour later" into a time.
-func (s Spec) moved(old Old) Spec {
+// applyShift turns "an hour later" into a time.
+func (s Spec) applyShift(old Old) Spec {
 	from := old.Next
 	if !old.Schedule.Once {
 		from = from.Add(old.Schedule.Before.Duration())
 	}
 	to := s.shift.after(from)
-	s.shift, s.points = length{}, []point{{clock: exactly(rule.ClockOf(to))}}
+	s.shift, s.points = length{}, []point{{clock: clockOf(rule.ClockOf(to))}}
 	if old.Schedule.Once || rule.DateOf(to) != rule.DateOf(from) {
-		s.points[0].day = dated(rule.DateOf(to))
+		s.points[0].day = dayOf(rule.DateOf(to))
 	}
 	return s
 }
@@ -76,12 +76,12 @@ func (s Spec) retimeOneOff(old Old, at Setting) (Result, *Doubt) {
 	}
 	var points []point
 	for i, t := range times {
-		was := []point{{dated(rule.DateOf(t)), exactly(rule.ClockOf(t))}}
+		was := []point{{dayOf(rule.DateOf(t)), clockOf(rule.ClockOf(t))}}
 		if only < 0 || i == only {
 			if s.HasTime() && !s.HasHour() {
 				was[0].clock = clock{} // "to the evening" is a time of its own
 			}
-			was = amended(was, s.points)
+			was = mergePoints(was, s.points)
 		}
 		points = append(points, was...)
 	}
@@ -92,7 +92,7 @@ func (s Spec) retimeOneOff(old Old, at Setting) (Result, *Doubt) {
 func (old Old) firings(now time.Time) []time.Time {
 	times := []time.Time{old.Next}
 	if stored, err := rule.New(old.Schedule, now.Location(), now); err == nil {
-		for _, t := range stored.Upcoming(old.Next, mostFirings) {
+		for _, t := range stored.Upcoming(old.Next, maxFirings) {
 			times = append(times, t.In(old.Next.Location()))
 		}
 	}
@@ -102,14 +102,14 @@ func (old Old) firings(now time.Time) []time.Time {
 // asSeries gives it a new repeat, with the old times of day, end and exceptions.
 func (s Spec) asSeries(old Old, mayBeLunar bool, at Setting) (Result, *Doubt) {
 	s.points = slices.Clone(s.points)
-	if step := s.repeat.step; !s.HasDay() && step.nominal() > dayLong && step.elapsed == 0 {
+	if step := s.repeat.step; !s.HasDay() && step.approx() > dayLength && step.elapsed == 0 {
 		// "Make it yearly" is on the day that it has now.
-		d := dated(rule.DateOf(old.Next))
-		switch l := d.said.Lunar(); {
+		d := dayOf(rule.DateOf(old.Next))
+		switch l := d.saidOn.Lunar(); {
 		case step.months == 0:
 			s.repeat.from.day, d = cmp.Or(s.repeat.from.day, d), day{}
-		case s.calendar == unmarked && mayBeLunar:
-			return Result{}, because(WhichCalendar)
+		case s.calendar == unspecified && mayBeLunar:
+			return Result{}, newDoubt(WhichCalendar)
 		case s.calendar == lunar:
 			d.month, d.number = l.Month, l.Day
 		}
@@ -120,7 +120,7 @@ func (s Spec) asSeries(old Old, mayBeLunar bool, at Setting) (Result, *Doubt) {
 	}
 	if !s.HasTime() {
 		for _, c := range old.clocks(at.Now) {
-			s.points = append(s.points, point{clock: exactly(c)})
+			s.points = append(s.points, point{clock: clockOf(c)})
 		}
 	}
 	result, doubt := s.Resolve(at)
@@ -136,10 +136,10 @@ func (s Spec) asSeries(old Old, mayBeLunar bool, at Setting) (Result, *Doubt) {
 
 // clocks are the times of day that it fires at, unless it fires all day long.
 func (old Old) clocks(now time.Time) []rule.Clock {
-	const mostInADay = 6
+	const maxPerDay = 6
 	clocks := clocksOf(old.firings(now))
 	slices.SortFunc(clocks, func(a, b rule.Clock) int { return minutesOf(a) - minutesOf(b) })
-	if clocks = slices.Compact(clocks); len(clocks) > mostInADay {
+	if clocks = slices.Compact(clocks); len(clocks) > maxPerDay {
 		return nil
 	}
 	return clocks
@@ -166,26 +166,26 @@ func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
 	}
 	r.result.Schedule = old.Schedule
 	r.result.Schedule.Skip = slices.Clip(old.Schedule.Skip)
-	said := flat(s.points)
+	given := flatten(s.points)
 	clocks := []rule.Clock{rule.ClockOf(old.Next.Add(old.Schedule.Before.Duration()))}
-	if len(said.clocks) > 0 {
-		if clocks, doubt = r.seriesClocks(said.clocks); doubt != nil {
+	if len(given.clocks) > 0 {
+		if clocks, doubt = r.seriesClocks(given.clocks); doubt != nil {
 			return Result{}, doubt
 		}
 	}
-	if doubt = r.limit(); doubt != nil {
+	if doubt = r.applyBounds(); doubt != nil {
 		return Result{}, doubt
 	}
 	switch {
 	case len(s.points) == 0:
 	case len(old.Schedule.Cron) > 0:
-		doubt = r.retimeCrons(said, clocks, old.Around)
+		doubt = r.retimeCrons(given, clocks, old.Around)
 	default:
 		r.result.Schedule.Start = rule.Local{}
-		if len(said.days) == 0 {
+		if len(given.days) == 0 {
 			r.result.Schedule.Start.Date = rule.DateOf(old.Next)
 		}
-		doubt = r.byInterval(old.Schedule.Every, said.days, clocks)
+		doubt = r.byInterval(old.Schedule.Every, given.days, clocks)
 		if s := &r.result.Schedule; doubt == nil && s.Until.HasClock && s.Until == old.Schedule.Until {
 			// A course of so many times keeps its length.
 			zone := old.Next.Location()

@@ -7,11 +7,11 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// series works out a repeat: its bounds, then its pattern, then where it ends.
+// series resolves a repeat: its bounds, then its pattern, then where it ends.
 func (r *resolver) series() *Doubt {
 	s := &r.result.Schedule
 	s.Zone = r.zone
-	if doubt := r.limit(); doubt != nil {
+	if doubt := r.applyBounds(); doubt != nil {
 		return doubt
 	}
 	var doubt *Doubt
@@ -20,7 +20,7 @@ func (r *resolver) series() *Doubt {
 		s.Cron = []string{strings.Join(strings.Fields(r.repeat.cron), " ")}
 		r.result.Period = periodOf(s.Cron[0])
 	case r.repeat.step.elapsed > 0:
-		doubt = r.withinDays()
+		doubt = r.byElapsed()
 	default:
 		doubt = r.byDays()
 	}
@@ -30,14 +30,14 @@ func (r *resolver) series() *Doubt {
 	if r.Shifted() {
 		before, ok := r.shift.negated().span()
 		if !ok || before.Count < 0 {
-			return because(Unstorable)
+			return newDoubt(Unstorable)
 		}
 		s.Before = before
 	}
 	return r.finish()
 }
 
-// byDays is a series with a step of a day or more.
+// byDays resolves a series with a step of a day or more.
 func (r *resolver) byDays() *Doubt {
 	all := clauses(r.points)
 	step := r.repeat.step
@@ -46,7 +46,7 @@ func (r *resolver) byDays() *Doubt {
 	}
 	period, ok := step.span()
 	if !ok {
-		return because(Unstorable)
+		return newDoubt(Unstorable)
 	}
 	r.result.Period = period
 	for _, c := range all {
@@ -54,14 +54,14 @@ func (r *resolver) byDays() *Doubt {
 		if doubt != nil {
 			return doubt
 		}
-		if often := r.repeat.often; often > 1 && step == oneDay && len(clocks) < often {
-			return because(NoClock)
-		} else if often > 1 && step != oneDay && len(all) == 1 && len(c.days) < often {
-			return because(NoDay)
+		if perPeriod := r.repeat.perPeriod; perPeriod > 1 && step == oneDay && len(clocks) < perPeriod {
+			return newDoubt(NoClock)
+		} else if perPeriod > 1 && step != oneDay && len(all) == 1 && len(c.days) < perPeriod {
+			return newDoubt(NoDay)
 		}
 		if period.Count > 1 && !fitsCron(step, c.days) {
 			if len(all) > 1 {
-				return because(Unstorable)
+				return newDoubt(Unstorable)
 			}
 			return r.byInterval(period, c.days, clocks)
 		}
@@ -85,7 +85,7 @@ func impliedStep(days []day) length {
 	return oneWeek
 }
 
-// fitsCron says that a step of several months needs cron to name its day, and
+// fitsCron reports whether a step of several months needs cron to name its day, and
 // that cron can count it.
 func fitsCron(step length, days []day) bool {
 	return step.months > 0 && 12%step.months == 0 && len(days) > 0 && (len(days) > 1 || days[0].nth != 0 || days[0].number > 28)
@@ -93,21 +93,21 @@ func fitsCron(step length, days []day) bool {
 
 // seriesClocks are the times of day of a series. Those after midnight have hours
 // from 24 on.
-func (r *resolver) seriesClocks(said []clock) ([]rule.Clock, *Doubt) {
-	if len(said) == 0 && r.DefaultTime != nil && r.shift.elapsed == 0 {
+func (r *resolver) seriesClocks(given []clock) ([]rule.Clock, *Doubt) {
+	if len(given) == 0 && r.DefaultTime != nil && r.shift.elapsed == 0 {
 		return []rule.Clock{*r.DefaultTime}, nil
 	}
-	said, doubt := together(said)
-	if len(said) == 0 {
-		return nil, cmp.Or(doubt, because(NoClock))
+	given, doubt := inferHalves(given)
+	if len(given) == 0 {
+		return nil, cmp.Or(doubt, newDoubt(NoClock))
 	}
-	clocks := make([]rule.Clock, len(said))
-	for i, c := range said {
-		if clocks[i], doubt = r.usual(c, r.today()); doubt != nil {
+	clocks := make([]rule.Clock, len(given))
+	for i, c := range given {
+		if clocks[i], doubt = r.resolveClock(c, r.today()); doubt != nil {
 			return nil, doubt
 		}
 		if c.second != 0 {
-			return nil, because(Unstorable)
+			return nil, newDoubt(Unstorable)
 		}
 	}
 	return clocks, nil
@@ -127,15 +127,15 @@ func (r *resolver) firstDate(days []day, c rule.Clock) (rule.Date, *Doubt) {
 		return from, nil
 	}
 	d := days[0]
-	d.said = from
+	d.saidOn = from
 	return r.date(d)
 }
 
-// byInterval is a series that cron cannot count: every 3 days, every other week.
+// byInterval resolves a series that cron cannot count: every 3 days, every other week.
 func (r *resolver) byInterval(step rule.Span, days []day, clocks []rule.Clock) *Doubt {
 	if len(days) > 1 || len(clocks) > 1 || r.calendar == lunar || r.exceptWeekdays() != 0 ||
 		len(days) == 1 && (days[0].nth != 0 || days[0].weekdays.count() > 1 || days[0].weekdays != 0 && step.Unit != rule.Weeks) {
-		return because(Unstorable)
+		return newDoubt(Unstorable)
 	}
 	first, doubt := r.firstDate(days, clocks[0])
 	s := &r.result.Schedule

@@ -1,6 +1,9 @@
 // Package when turns what was said about a time into a schedule that CRON.md can
-// hold, or into a doubt. It is the one resolver of all languages: it sees facts
+// hold, or into the reason for a question. All languages share it: it sees facts
 // such as "hour 3" and "afternoon", and never a word.
+//
+// A [Builder] collects the facts into a [Spec]. [Spec.Resolve] then returns a
+// [Result] or a [Doubt], and [Spec.Amend] merges in the user's answer to a Doubt.
 package when
 
 import (
@@ -10,7 +13,7 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// Spec is what was said about a time, before any of it is worked out.
+// Spec is what was said about a time, before it is resolved.
 type Spec struct {
 	// points are the days and clock times, a new one after each "and".
 	points []point
@@ -21,7 +24,7 @@ type Spec struct {
 	calendar      calendar
 	zone          string
 	hint          hint
-	// refers says that its day is one named elsewhere: "that day".
+	// refers is set if its day is one named elsewhere: "that day".
 	refers bool
 	// event is what the reminder comes before, where only that names the day.
 	event *Spec
@@ -34,26 +37,27 @@ type point struct {
 	clock clock
 }
 
-// repeat is how a series goes on.
+// repeat is what was said about a series.
 type repeat struct {
-	said bool
-	// describes says that the words could also describe the subject: "báo cáo hàng tuần".
+	// named is set if a repeat was named, and not only bounds.
+	named bool
+	// describes is set if the words could also describe the subject: "báo cáo hàng tuần".
 	describes bool
 	step      length
 	cron      string
-	// often is the 2 of "twice a day"; times, the 5 of "5 times".
-	often, times int
-	lasts        length
-	from, until  point
-	// ends says that an end was named, whether or not it was understood.
-	ends   bool
+	// perPeriod is the 2 of "twice a day"; count is the 5 of "5 times".
+	perPeriod, count int
+	duration         length
+	from, until      point
+	// hasEnd is set if an end was named, whether or not it was understood.
+	hasEnd bool
 	except []point
 }
 
 type calendar uint8
 
 const (
-	unmarked calendar = iota
+	unspecified calendar = iota
 	lunar
 	gregorian
 )
@@ -62,11 +66,11 @@ const (
 type hint struct {
 	// earliest and latest are the hours in which such a thing is done.
 	earliest, latest int
-	// memorial says that its date may well be lunar.
+	// memorial is set if its date may well be lunar.
 	memorial bool
 }
 
-// Setting is what a Spec is worked out against.
+// Setting is what a Spec is resolved against.
 type Setting struct {
 	Now         time.Time
 	DefaultTime *rule.Clock
@@ -74,7 +78,7 @@ type Setting struct {
 	Start time.Time
 }
 
-// Result is a Spec worked out.
+// Result is a resolved Spec.
 type Result struct {
 	Schedule rule.Schedule
 	// Period is what a series repeats by: zero for a one-off, and for a cron
@@ -84,66 +88,66 @@ type Result struct {
 	Lunar, ShortMonth bool
 }
 
-// IsZero says that nothing was said about a time.
+// IsZero reports whether nothing was said about a time.
 func (s Spec) IsZero() bool {
 	return len(s.points) == 0 && s.offset.isZero() && s.shift.isZero() && s.mark == nil && s.doubt == nil && !s.refers &&
-		!s.repeat.said && !s.Bounded() && s.calendar == unmarked && s.zone == ""
+		!s.repeat.named && !s.Bounded() && s.calendar == unspecified && s.zone == ""
 }
 
-// HasDay says that a day was named, or at least a week or month.
+// HasDay reports whether a day was named, or at least a week or month.
 func (s Spec) HasDay() bool { return slices.ContainsFunc(s.points, point.hasDay) }
 
-// Dated says that its day is settled, by name or otherwise.
+// Dated reports whether its day is known, by name or otherwise.
 func (s Spec) Dated() bool { return s.HasDay() || s.Repeats() || s.Exact() }
 
-// OnlyThisPeriod says that it is no more than "this month" or "this week".
+// OnlyThisPeriod reports whether it is no more than "this month" or "this week".
 func (s Spec) OnlyThisPeriod() bool {
 	return len(s.points) == 1 && !s.HasTime() && !s.Repeats() && s.points[0].day.relative && s.points[0].day.isPeriod() && s.points[0].day.ahead.isZero()
 }
 
-// HasHour says that an hour was named.
+// HasHour reports whether an hour was named.
 func (s Spec) HasHour() bool {
 	return slices.ContainsFunc(s.points, func(p point) bool { return p.clock.hasHour })
 }
 
-// HasTime says that it tells the time of day, if only by "morning" or "in an hour".
+// HasTime reports whether it tells the time of day, if only by "morning" or "in an hour".
 func (s Spec) HasTime() bool {
 	return slices.ContainsFunc(s.points, point.hasClock) || s.Exact()
 }
 
-// Exact says that it needs neither a day nor a clock time.
+// Exact reports whether it needs neither a day nor a clock time.
 func (s Spec) Exact() bool {
 	return !s.offset.isZero() || s.mark != nil || s.repeat.step.elapsed > 0 || s.repeat.cron != ""
 }
 
-// Repeats says that it names a series.
-func (s Spec) Repeats() bool { return s.repeat.said }
+// Repeats reports whether it names a series.
+func (s Spec) Repeats() bool { return s.repeat.named }
 
-// Bounded says that it limits a series: "until Friday", "5 times".
+// Bounded reports whether it limits a series: "until Friday", "5 times".
 func (s Spec) Bounded() bool {
 	r := s.repeat
-	return r.times > 0 || !r.lasts.isZero() || r.from != point{} || r.until != point{} || len(r.except) > 0
+	return r.count > 0 || !r.duration.isZero() || r.from != point{} || r.until != point{} || len(r.except) > 0
 }
 
-// Daily says that it is a time of day which only its bounds repeat: "at 9 for 3
+// Daily reports whether it is a time of day which only its bounds repeat: "at 9 for 3
 // days", "at 9 until Friday".
 func (s Spec) Daily() bool {
-	return s.HasTime() && !s.Dated() && (s.repeat.lasts.days > 1 || s.repeat.until.hasDay())
+	return s.HasTime() && !s.Dated() && (s.repeat.duration.days > 1 || s.repeat.until.hasDay())
 }
 
-// Shifted says that it is a lead or a lag: "10 minutes before".
+// Shifted reports whether it is a lead or a lag: "10 minutes before".
 func (s Spec) Shifted() bool { return !s.shift.isZero() }
 
-// Marked says that it counts from a start, if there is one.
+// Marked reports whether it counts from a start, if there is one.
 func (s Spec) Marked() bool { return s.mark != nil && s.mark.fromStart }
 
-// Refers says that its day is one named elsewhere: "that morning".
+// Refers reports whether its day is one named elsewhere: "that morning".
 func (s Spec) Refers() bool { return s.refers }
 
-// Doubtful says that some of it is known not to be understood.
+// Doubtful reports whether some of it is known not to be understood.
 func (s Spec) Doubtful() bool { return s.doubt != nil }
 
-// Vague says that it is no more than "later" or "in a few minutes".
+// Vague reports whether it is no more than "later" or "in a few minutes".
 func (s Spec) Vague() bool { return s.doubt != nil && len(s.points) == 0 }
 
 // Question marks it as not understood.
@@ -154,7 +158,7 @@ func (s *Spec) Question(r Reason, words string) {
 }
 
 // Elapsed is the length of "in 10 minutes" or "every 10 minutes".
-func (s Spec) Elapsed() time.Duration { return max(s.offset.nominal(), s.repeat.step.nominal()) }
+func (s Spec) Elapsed() time.Duration { return max(s.offset.approx(), s.repeat.step.approx()) }
 
 // Lunar reports whether it names the lunar calendar.
 func (s Spec) Lunar() bool { return s.calendar == lunar }
@@ -171,13 +175,13 @@ func (s Spec) Notation() (twelveHour, twentyFourHour bool) {
 func (p point) hasDay() bool   { return p.day != day{} }
 func (p point) hasClock() bool { return p.clock != clock{} }
 
-// Resolve works the Spec out.
+// Resolve turns the Spec into a schedule.
 func (s Spec) Resolve(at Setting) (Result, *Doubt) {
 	r, doubt := s.resolver(at)
 	if doubt != nil {
 		return Result{}, doubt
 	}
-	if r.tidyBounds(); r.repeat.said {
+	if r.normalizeBounds(); r.repeat.named {
 		doubt = r.series()
 	} else {
 		doubt = r.oneOff()
@@ -197,7 +201,7 @@ func (s Spec) Resolve(at Setting) (Result, *Doubt) {
 	return r.result, doubt
 }
 
-// resolver is a Spec being worked out. Its Now is in the zone that the Spec names.
+// resolver is a Spec being resolved. Its Now is in the zone that the Spec names.
 type resolver struct {
 	Spec
 	Setting
@@ -218,7 +222,7 @@ func (s Spec) resolver(at Setting) (resolver, *Doubt) {
 
 func (r *resolver) today() rule.Date { return rule.DateOf(r.Now) }
 
-// instant also takes the hours from 24 on, as those of the next date.
+// instant accepts hours from 24 on, which are on the next date.
 func (r *resolver) instant(d rule.Date, c rule.Clock) time.Time {
 	d, c.Hour = d.AddDays(c.Hour/24), c.Hour%24
 	return rule.Instant(d, c, r.Now.Location())

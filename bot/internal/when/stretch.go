@@ -23,7 +23,7 @@ func (s Spec) Stretches(now time.Time) (all []Stretch, doubt *Doubt) {
 		return []Stretch{{first, last}}, nil
 	}
 	r := &resolver{Spec: s, Setting: Setting{Now: now}}
-	for _, d := range flat(s.points).days {
+	for _, d := range flatten(s.points).days {
 		all = append(all, r.stretches(d)...)
 	}
 	slices.SortFunc(all, func(a, b Stretch) int { return a.From.Compare(b.From) })
@@ -35,7 +35,7 @@ func (s Spec) Stretches(now time.Time) (all []Stretch, doubt *Doubt) {
 func (r *resolver) stretches(d day) (all []Stretch) {
 	set := d.weekdays
 	if set.count() < 2 || set == allWeek || set == weekday(6)|weekday(0) { // a weekend may be under way
-		from, until, _ := r.bounds(d)
+		from, until, _ := r.dateRange(d)
 		return []Stretch{{from, until}}
 	}
 	for start := 1; start <= 7; start++ {
@@ -47,7 +47,7 @@ func (r *resolver) stretches(d day) (all []Stretch) {
 			continue
 		}
 		d.weekdays = weekday(start)
-		from, _, _ := r.bounds(d)
+		from, _, _ := r.dateRange(d)
 		if early := from.AddDays(-7); d.relative && start+length > 8 && early.Compare(r.today()) >= 0 {
 			from = early // in "Friday to Monday next week", that is the Monday's week
 		}
@@ -56,12 +56,12 @@ func (r *resolver) stretches(d day) (all []Stretch) {
 	return all
 }
 
-// OpenEnded says that it names a first day and no last: "starting Friday".
+// OpenEnded reports whether it names a first day and no last: "starting Friday".
 func (s Spec) OpenEnded() bool {
-	return s.repeat.from.hasDay() && !s.repeat.ends && !s.repeat.until.hasDay() && s.repeat.lasts.isZero()
+	return s.repeat.from.hasDay() && !s.repeat.hasEnd && !s.repeat.until.hasDay() && s.repeat.duration.isZero()
 }
 
-// Recurs says that its day comes every week or month: "Friday", "the 5th".
+// Recurs reports whether its day comes every week or month: "Friday", "the 5th".
 func (s Spec) Recurs() bool {
-	return slices.ContainsFunc(flat(s.points).days, func(d day) bool { return !d.relative && !d.notToday && d.month == 0 })
+	return slices.ContainsFunc(flatten(s.points).days, func(d day) bool { return !d.relative && !d.notToday && d.month == 0 })
 }

@@ -8,11 +8,11 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// withinDays is a series with a step of minutes or hours.
-func (r *resolver) withinDays() *Doubt {
-	step, s := r.repeat.step.nominal(), &r.result.Schedule
+// byElapsed resolves a series with a step of minutes or hours.
+func (r *resolver) byElapsed() *Doubt {
+	step, s := r.repeat.step.approx(), &r.result.Schedule
 	if step < time.Minute {
-		return because(TooOften)
+		return newDoubt(TooOften)
 	}
 	r.result.Period = rule.SpanOf(step)
 	week, doubt := r.weekdaysOnly()
@@ -26,7 +26,7 @@ func (r *resolver) withinDays() *Doubt {
 	case r.isWindow():
 		return r.inWindow(from, until, week)
 	}
-	first := r.firstOfPace(from)
+	first := r.firstElapsedFiring(from)
 	if r.repeat.until.hasClock() {
 		end := r.instant(cmp.Or(s.Until.Date, rule.DateOf(first)), until)
 		if end.Before(first) && s.Until.Date.IsZero() {
@@ -37,27 +37,27 @@ func (r *resolver) withinDays() *Doubt {
 	if r.repeat.from.hasClock() || !s.Start.Date.IsZero() || !r.offset.isZero() {
 		s.Start = rule.LocalOf(first)
 	}
-	// What the minute hand alone decides is the same in nearly every zone.
+	// A series that depends only on the minute is the same in nearly every zone.
 	r.result.NeedsZone = r.result.NeedsZone && (week != allWeek || s.Start != rule.Local{} || s.Until != rule.Local{})
-	if step%time.Minute == 0 && (time.Hour%step == 0 || week != allWeek && dayLong%step == 0) {
+	if step%time.Minute == 0 && (time.Hour%step == 0 || week != allWeek && dayLength%step == 0) {
 		phase := time.Duration(first.Hour()*60+first.Minute()) * time.Minute % step
 		return r.inWindow(rule.Clock{Minute: int(phase.Minutes())}, rule.Clock{Hour: 23, Minute: 59}, week)
 	}
 	if week != allWeek {
-		return because(Unstorable)
+		return newDoubt(Unstorable)
 	}
 	s.Every, s.Start = r.result.Period, rule.LocalOf(first)
 	return nil
 }
 
-// firstOfPace is the first firing of a step that runs day and night.
-func (r *resolver) firstOfPace(from rule.Clock) time.Time {
+// firstElapsedFiring is the first firing of a step that runs day and night.
+func (r *resolver) firstElapsedFiring(from rule.Clock) time.Time {
 	start := r.result.Schedule.Start.Date
 	switch {
 	case !r.offset.isZero():
 		return r.offset.after(r.Now.Truncate(time.Minute))
 	case r.mark != nil:
-		return r.nextOnFace(r.mark.elapsed % time.Hour)
+		return r.nextPastHour(r.mark.elapsed % time.Hour)
 	case r.repeat.from.hasClock() && start.IsZero():
 		return r.next(from)
 	case r.repeat.from.hasClock() || start.Compare(r.today()) > 0:
@@ -66,25 +66,25 @@ func (r *resolver) firstOfPace(from rule.Clock) time.Time {
 	return r.repeat.step.after(r.Now.Truncate(time.Minute))
 }
 
-// isWindow says that the hours of a step are limited on each day.
+// isWindow reports whether the hours of a step are limited on each day.
 func (r *resolver) isWindow() bool {
 	from, until := r.repeat.from, r.repeat.until
 	return from.hasClock() && until.hasClock() && (!from.hasDay() || !until.hasDay())
 }
 
-// window reads the clock times of the bounds. The end is the first reading after
+// window resolves the clock times of the bounds. The end is the first candidate after
 // the start, which makes "9 to 5" a working day.
 func (r *resolver) window() (from, until rule.Clock, doubt *Doubt) {
 	end := r.repeat.until.clock
 	if from, doubt = r.windowStart(); doubt != nil || end == (clock{}) {
 		return from, until, doubt
 	}
-	readings := end.readings()
-	if !end.valid() || len(readings) == 0 {
-		return from, until, because(Impossible)
+	candidates := end.candidates()
+	if !end.valid() || len(candidates) == 0 {
+		return from, until, newDoubt(Impossible)
 	}
-	later := slices.IndexFunc(readings, func(c rule.Clock) bool { return minutesOf(c) > minutesOf(from) })
-	return from, readings[max(later, 0)], nil
+	later := slices.IndexFunc(candidates, func(c rule.Clock) bool { return minutesOf(c) > minutesOf(from) })
+	return from, candidates[max(later, 0)], nil
 }
 
 func (r *resolver) windowStart() (rule.Clock, *Doubt) {
@@ -95,25 +95,25 @@ func (r *resolver) windowStart() (rule.Clock, *Doubt) {
 	case start == clock{} && r.DefaultTime != nil:
 		return *r.DefaultTime, nil
 	case start == clock{}:
-		return rule.Clock{}, because(NoClock)
+		return rule.Clock{}, newDoubt(NoClock)
 	case end == clock{} && date.IsZero():
-		t, doubt := r.moment(day{}, start)
+		t, doubt := r.resolvePoint(day{}, start)
 		return rule.ClockOf(t), doubt
 	case end != clock{}:
-		if pair, _ := together([]clock{start, end}); len(pair) == 2 {
+		if pair, _ := inferHalves([]clock{start, end}); len(pair) == 2 {
 			start = pair[0]
 		}
 		// "From 7 to 7" starts in the morning.
-		start.exact = start.exact || len(start.readings()) == 2 && start.hour >= max(5, end.hour)
+		start.is24Hour = start.is24Hour || len(start.candidates()) == 2 && start.hour >= max(5, end.hour)
 	}
-	return r.usual(start, r.today())
+	return r.resolveClock(start, r.today())
 }
 
 // inWindow fires at each step from the window's start, both ends included.
 func (r *resolver) inWindow(from, until rule.Clock, week weekdays) *Doubt {
-	step, end := r.repeat.step.nominal(), minutesOf(until)
+	step, end := r.repeat.step.approx(), minutesOf(until)
 	if step%time.Minute != 0 {
-		return because(Unstorable)
+		return newDoubt(Unstorable)
 	}
 	if end < minutesOf(from) {
 		end += 24 * 60
@@ -129,12 +129,13 @@ func (r *resolver) inWindow(from, until rule.Clock, week weekdays) *Doubt {
 	return r.addCrons(oneWeek, []day{{weekdays: week}}, clocks)
 }
 
-// weekdaysOnly are the days of a step within days, which can only be weekdays.
+// weekdaysOnly are the days of a series with a step of minutes or hours. Only days of
+// the week can be stored.
 func (r *resolver) weekdaysOnly() (weekdays, *Doubt) {
 	var week weekdays
 	for _, p := range r.points {
 		if p.hasClock() || !p.day.isWeekday() {
-			return 0, because(Unstorable)
+			return 0, newDoubt(Unstorable)
 		}
 		week |= p.day.weekdays
 	}

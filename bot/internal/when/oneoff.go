@@ -7,8 +7,8 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// lastYear is the last one that a reminder can be set for.
-const lastYear = 2199
+// maxYear is the last one that a reminder can be set for.
+const maxYear = 2199
 
 // clause is days and the clock times that each of them has.
 type clause struct {
@@ -16,18 +16,19 @@ type clause struct {
 	clocks []clock
 }
 
-// rivals says that a point has a time of its own, and not just the hour of "Tuesday
-// evening and Thursday at 7".
-func (c clause) rivals(p point) bool {
+// hasOtherTime reports whether a point has a time that the clause cannot share. The
+// 7 of "Tuesday evening and Thursday at 7" is shared.
+func (c clause) hasOtherTime(p point) bool {
 	return p.hasClock() && (c.clocks[0].hasHour || p.clock.part != noPart || p.clock.half != noHalf || c.clocks[0].clashes(p.clock))
 }
 
-// clauses tells "Monday at 9 and Tuesday at 10" from "Monday and Tuesday at 9 and 10".
+// clauses groups days with their clocks. It tells
+// "Monday at 9 and Tuesday at 10" from "Monday and Tuesday at 9 and 10".
 func clauses(points []point) []clause {
 	all := []clause{{}}
 	for i, p := range points {
 		c := &all[len(all)-1]
-		if len(c.days) > 0 && len(c.clocks) > 0 && p.hasDay() && slices.ContainsFunc(points[i:], c.rivals) {
+		if len(c.days) > 0 && len(c.clocks) > 0 && p.hasDay() && slices.ContainsFunc(points[i:], c.hasOtherTime) {
 			all = append(all, clause{})
 			c = &all[len(all)-1]
 		}
@@ -44,7 +45,7 @@ func clauses(points []point) []clause {
 	for _, c := range all {
 		for i := range c.days {
 			for _, other := range slices.Backward(c.days) {
-				c.days[i] = c.days[i].within(other)
+				c.days[i] = c.days[i].inherit(other)
 			}
 		}
 	}
@@ -52,26 +53,26 @@ func clauses(points []point) []clause {
 }
 
 func (r *resolver) oneOff() *Doubt {
-	times, doubt := r.moments()
+	times, doubt := r.oneOffTimes()
 	if doubt != nil {
 		return doubt
 	}
 	slices.SortFunc(times, time.Time.Compare)
 	switch first, last := times[0], times[len(times)-1]; {
 	case !first.After(r.Now):
-		return because(Past, first)
-	case last.Year() > lastYear:
-		return because(Impossible)
+		return newDoubt(Past, first)
+	case last.Year() > maxYear:
+		return newDoubt(Impossible)
 	}
 	times = slices.CompactFunc(times, time.Time.Equal)
 	if r.result.Schedule = rule.At(times...); len(times) == 1 {
 		r.keepLead(times[0])
 		return nil
 	}
-	return r.check(times)
+	return r.checkStorable(times)
 }
 
-// keepLead stores "3 days before 15 January" as just that, so that the reminder can
+// keepLead stores "3 days before 15 January" as an event and a lead, so that the reminder can
 // say when the event is.
 func (r *resolver) keepLead(firing time.Time) {
 	before, ok := r.shift.negated().span()
@@ -80,22 +81,22 @@ func (r *resolver) keepLead(firing time.Time) {
 	}
 	plain := r.result.Schedule
 	r.result.Schedule = rule.At(r.shift.negated().after(firing))
-	if r.result.Schedule.Before = before; r.check([]time.Time{firing}) != nil {
+	if r.result.Schedule.Before = before; r.checkStorable([]time.Time{firing}) != nil {
 		r.result.Schedule = plain
 	}
 }
 
-// check makes sure that the schedule, as stored, fires at just these times.
-func (r *resolver) check(times []time.Time) *Doubt {
+// checkStorable makes sure that the schedule, as stored, fires at exactly these times.
+func (r *resolver) checkStorable(times []time.Time) *Doubt {
 	stored, err := rule.New(r.result.Schedule, r.Now.Location(), r.Now)
 	if err != nil || !slices.EqualFunc(stored.Upcoming(r.Now, len(times)+1), times, time.Time.Equal) {
-		return because(Unstorable)
+		return newDoubt(Unstorable)
 	}
 	return nil
 }
 
-// moments are the times of a one-off, past ones too.
-func (r *resolver) moments() ([]time.Time, *Doubt) {
+// oneOffTimes are the times of a one-off, including past ones.
+func (r *resolver) oneOffTimes() ([]time.Time, *Doubt) {
 	switch {
 	case r.mark != nil:
 		return r.atMark()
@@ -105,17 +106,17 @@ func (r *resolver) moments() ([]time.Time, *Doubt) {
 		return r.beforeEvent()
 	case len(r.points) > 0:
 		return r.atPoints()
-	case r.shift.nominal() > 0 && !r.Start.IsZero():
+	case r.shift.approx() > 0 && !r.Start.IsZero():
 		return []time.Time{r.shift.after(r.Start)}, nil
 	case r.Shifted():
-		return nil, because(NoEvent)
+		return nil, newDoubt(NoEvent)
 	}
-	return nil, because(NoTime)
+	return nil, newDoubt(NoTime)
 }
 
 func (r *resolver) atOffset() ([]time.Time, *Doubt) {
 	if r.HasHour() || !r.OnlyToday() {
-		return nil, because(Conflict)
+		return nil, newDoubt(Conflict)
 	}
 	r.result.NeedsZone = false
 	return []time.Time{r.shift.after(r.offset.after(r.Now.Truncate(time.Second)))}, nil
@@ -129,20 +130,20 @@ func (r *resolver) atPoints() ([]time.Time, *Doubt) {
 		}
 		if len(c.days) == 0 {
 			if r.shift.elapsed == 0 && r.Shifted() {
-				return nil, because(NoEvent) // "the day before at 9"
+				return nil, newDoubt(NoEvent) // "the day before at 9"
 			}
 			c.days = []day{{}}
 		}
-		clocks, doubt := together(c.clocks)
+		clocks, doubt := inferHalves(c.clocks)
 		if doubt != nil {
 			return nil, doubt
 		}
 		for _, d := range c.days {
 			if len(c.clocks) == 0 {
-				clocks, d.notToday = []clock{exactly(*r.DefaultTime)}, true
+				clocks, d.notToday = []clock{clockOf(*r.DefaultTime)}, true
 			}
 			for _, k := range clocks {
-				t, doubt := r.moment(d, k)
+				t, doubt := r.resolvePoint(d, k)
 				if doubt != nil {
 					return nil, doubt
 				}
@@ -153,21 +154,21 @@ func (r *resolver) atPoints() ([]time.Time, *Doubt) {
 	return times, nil
 }
 
-// noClock asks for the time, unless there is more wrong with the days.
+// noClock asks for the time, unless the days themselves need a question.
 func (r *resolver) noClock(days []day) *Doubt {
-	ask := because(NoClock)
+	ask := newDoubt(NoClock)
 	for _, d := range days {
 		d.notToday = true
 		date, doubt := r.date(d)
 		switch date = r.shift.afterDate(date); {
 		case doubt != nil && doubt.Reason == NoDay:
-			return because(NoTime)
+			return newDoubt(NoTime)
 		case doubt != nil:
 			return doubt
 		case date.Compare(r.today()) < 0:
-			return because(Past)
-		case date.Year > lastYear:
-			return because(Impossible)
+			return newDoubt(Past)
+		case date.Year > maxYear:
+			return newDoubt(Impossible)
 		case len(days) == 1:
 			ask.Date = date
 		}
@@ -175,7 +176,8 @@ func (r *resolver) noClock(days []day) *Doubt {
 	return ask
 }
 
-func (r *resolver) moment(d day, c clock) (time.Time, *Doubt) {
+// resolvePoint resolves one day and clock. A zero day means the next such time.
+func (r *resolver) resolvePoint(d day, c clock) (time.Time, *Doubt) {
 	date := r.today()
 	if d != (day{}) {
 		var doubt *Doubt
@@ -184,27 +186,27 @@ func (r *resolver) moment(d day, c clock) (time.Time, *Doubt) {
 		}
 	}
 	if date == r.today() && !d.isWeekday() {
-		if t, doubt := r.soon(c, d != day{}); doubt != nil || !t.IsZero() {
+		if t, doubt := r.resolveSoon(c, d != day{}); doubt != nil || !t.IsZero() {
 			return t, doubt
 		}
 	}
-	reading, doubt := r.usual(c, date)
-	switch t := r.instant(date, reading); {
+	candidate, doubt := r.resolveClock(c, date)
+	switch t := r.instant(date, candidate); {
 	case doubt != nil:
 		if d != (day{}) {
 			doubt.Date = r.shift.afterDate(date)
 		}
 		return t, doubt
 	case d == day{}:
-		return r.next(reading), nil
-	case d.isToday() && c.part >= evening && r.Now.Hour() < 4 && reading.Hour >= 24:
+		return r.next(candidate), nil
+	case d.isToday() && c.part >= evening && r.Now.Hour() < 4 && candidate.Hour >= 24:
 		// In the small hours, "tonight" is the night that is going on.
-		if current := r.instant(date.AddDays(-1), reading); current.After(r.Now) {
+		if current := r.instant(date.AddDays(-1), candidate); current.After(r.Now) {
 			return current, nil
 		}
 		return t, nil
 	case d.isWeekday() && !t.After(r.Now):
-		return r.instant(date.AddDays(7), reading), nil
+		return r.instant(date.AddDays(7), candidate), nil
 	default:
 		return t, nil
 	}
@@ -215,26 +217,26 @@ func (r *resolver) moment(d day, c clock) (time.Time, *Doubt) {
 func (r *resolver) beforeEvent() ([]time.Time, *Doubt) {
 	event := resolver{Spec: *r.event, Setting: r.Setting}
 	event.hint = r.hint
-	starts, doubt := event.moments()
+	starts, doubt := event.oneOffTimes()
 	if doubt != nil {
 		return nil, doubt
 	}
 	var times []time.Time
 	for _, p := range r.points {
-		readings, doubt := r.settled(p.clock)
+		candidates, doubt := r.hintedCandidates(p.clock)
 		if r.Shifted() && doubt == nil {
-			readings = make([]rule.Clock, 1)
-			readings[0], doubt = r.usual(p.clock, r.today())
+			candidates = make([]rule.Clock, 1)
+			candidates[0], doubt = r.resolveClock(p.clock, r.today())
 		}
 		if doubt != nil {
 			return nil, doubt
 		}
 		var latest time.Time
-		for _, reading := range readings {
+		for _, candidate := range candidates {
 			on := r.shift.afterDate(rule.DateOf(starts[0]))
-			t := r.instant(on, reading)
+			t := r.instant(on, candidate)
 			if t.After(starts[0]) && !r.refers {
-				t = r.instant(on.AddDays(-1), reading)
+				t = r.instant(on.AddDays(-1), candidate)
 			}
 			if t.After(latest) {
 				latest = t
