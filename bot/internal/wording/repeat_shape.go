@@ -7,15 +7,15 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// A routine is cron as a person sees it, in no language: some days, and times on them.
-type routine struct {
-	days  dayChoice
-	times dayTimes
+// A cronGroup is cron as a person sees it, in no language: some days, and times on them.
+type cronGroup struct {
+	days  daySet
+	times timeSet
 }
 
-// dayChoice is the days of a routine. A day counts if any field names it; if none
+// daySet is the days of a cronGroup. A day counts if any field names it; if none
 // does, every day of the months counts.
-type dayChoice struct {
+type daySet struct {
 	weekdays rule.Set
 	days     []int
 	lastDay  bool
@@ -24,27 +24,27 @@ type dayChoice struct {
 	lunar    bool
 }
 
-// dayTimes is the times of a routine: single ones and beats.
-type dayTimes struct {
-	clocks []rule.Clock
-	beats  []beat
+// timeSet is the times of a cronGroup: single ones and intervals.
+type timeSet struct {
+	clocks    []rule.Clock
+	intervals []interval
 }
 
-// A beat is an even step through a window of the day, or through all of it.
-type beat struct {
+// An interval is an even step through a window of the day, or through all of it.
+type interval struct {
 	step     rule.Span
 	allDay   bool
 	from, to rule.Clock
-	// marks are the minutes of each hour, where the step and the window do not tell them.
-	marks []int
-	// offset is the minute at which an all-day beat starts.
+	// minutes are those of each hour, where the step and the window do not imply them.
+	minutes []int
+	// offset is the minute at which an all-day interval starts.
 	offset int
 }
 
 const (
-	minutesPerDay = 24 * 60
-	shortestBeat  = 4  // fewer times are clearer as a list
-	mostTimes     = 12 // more times and beats than this are no clearer than cron
+	minutesPerDay    = 24 * 60
+	shortestInterval = 4  // fewer times are clearer as a list
+	mostTimes        = 12 // more times and intervals than this are no clearer than cron
 )
 
 var (
@@ -52,12 +52,12 @@ var (
 	weekendDays = rule.SetOf(6, 0)
 )
 
-// routinesOf joins the cron expressions that name the same days. It fails if one is
-// not valid, or has too many times to tell.
-func routinesOf(s rule.Schedule) ([]routine, bool) {
-	var routines []routine
+// groupCron joins the cron expressions that name the same days. It fails if one is
+// not valid, or has too many times to list.
+func groupCron(s rule.Schedule) ([]cronGroup, bool) {
+	var groups []cronGroup
 	var minutes [][]int
-	places := map[string]int{}
+	indexOf := map[string]int{}
 	for _, expr := range s.Cron {
 		p, err := rule.ParseCron(expr)
 		if err != nil {
@@ -65,23 +65,23 @@ func routinesOf(s rule.Schedule) ([]routine, bool) {
 		}
 		days := p
 		days.Minutes, days.Hours = 0, 0
-		place, seen := places[days.String()]
+		index, seen := indexOf[days.String()]
 		if !seen {
-			place = len(routines)
-			places[days.String()] = place
-			routines, minutes = append(routines, routine{days: dayChoiceOf(p, s.Lunar)}), append(minutes, nil)
+			index = len(groups)
+			indexOf[days.String()] = index
+			groups, minutes = append(groups, cronGroup{days: daySetOf(p, s.Lunar)}), append(minutes, nil)
 		}
-		minutes[place] = append(minutes[place], minutesOfDay(p.Hours, p.Minutes)...)
+		minutes[index] = append(minutes[index], minutesOfDay(p.Hours, p.Minutes)...)
 	}
-	for i := range routines {
+	for i := range groups {
 		slices.Sort(minutes[i])
-		times := dayTimesOf(slices.Compact(minutes[i]), s.Second, routines[i].days.everyDay())
-		if len(times.clocks)+3*len(times.beats) > mostTimes {
+		times := timeSetOf(slices.Compact(minutes[i]), s.Second, groups[i].days.everyDay())
+		if len(times.clocks)+3*len(times.intervals) > mostTimes {
 			return nil, false
 		}
-		routines[i].times = times
+		groups[i].times = times
 	}
-	return routines, true
+	return groups, true
 }
 
 func minutesOfDay(hours, minutes rule.Set) []int {
@@ -94,24 +94,24 @@ func minutesOfDay(hours, minutes rule.Set) []int {
 	return all
 }
 
-func dayChoiceOf(p rule.Pattern, lunar bool) dayChoice {
-	d := dayChoice{weekdays: p.Weekdays, days: p.Days.Values(), lastDay: p.LastDay, nth: p.Nth, lunar: lunar}
+func daySetOf(p rule.Pattern, lunar bool) daySet {
+	d := daySet{weekdays: p.Weekdays, days: p.Days.Values(), lastDay: p.LastDay, nth: p.Nth, lunar: lunar}
 	if p.Months.Len() < 12 {
 		d.months = p.Months.Values()
 	}
 	return d
 }
 
-func (d dayChoice) byMonth() bool  { return len(d.days) > 0 || d.lastDay || len(d.nth) > 0 }
-func (d dayChoice) everyDay() bool { return !d.byMonth() && d.weekdays == 0 && len(d.months) == 0 }
+func (d daySet) byMonth() bool  { return len(d.days) > 0 || d.lastDay || len(d.nth) > 0 }
+func (d daySet) everyDay() bool { return !d.byMonth() && d.weekdays == 0 && len(d.months) == 0 }
 
-// yearly reports whether the days are one date of the year.
-func (d dayChoice) yearly() bool {
+// singleDate reports whether the days are one date of the year.
+func (d daySet) singleDate() bool {
 	return len(d.days) == 1 && len(d.months) == 1 && !d.lastDay && len(d.nth) == 0
 }
 
 // sometimesMissing reports whether one of the months can lack a day that is named.
-func (d dayChoice) sometimesMissing() bool {
+func (d daySet) sometimesMissing() bool {
 	if slices.ContainsFunc(d.nth, func(nth rule.NthWeekday) bool { return nth.N == 5 }) {
 		return true
 	}
@@ -126,8 +126,8 @@ func (d dayChoice) sometimesMissing() bool {
 	return len(d.months) == 0 && lacks(int(time.February)) || slices.ContainsFunc(d.months, lacks)
 }
 
-// week returns the weekdays from Monday as 1 to Sunday as 7.
-func (d dayChoice) week() []int {
+// weekdaysFromMonday returns the weekdays from Monday as 1 to Sunday as 7.
+func (d daySet) weekdaysFromMonday() []int {
 	days := d.weekdays.Values()
 	if d.weekdays.Has(0) {
 		return append(days[1:], 7)
@@ -135,41 +135,41 @@ func (d dayChoice) week() []int {
 	return days
 }
 
-// dayTimesOf finds the beats in the rising minutes of a day. A window may run
+// timeSetOf finds the intervals in the rising minutes of a day. A window may run
 // through midnight only if the next day is sure to count too.
-func dayTimesOf(minutes []int, second int, everyDay bool) dayTimes {
+func timeSetOf(minutes []int, second int, everyDay bool) timeSet {
 	clock := func(minute int) rule.Clock {
 		return rule.Clock{Hour: minute / 60 % 24, Minute: minute % 60, Second: second}
 	}
-	beatOf := func(run []int, step int) beat {
-		return beat{step: rule.SpanOf(time.Duration(step) * time.Minute), from: clock(run[0]), to: clock(run[len(run)-1])}
+	intervalOf := func(run []int, step int) interval {
+		return interval{step: rule.SpanOf(time.Duration(step) * time.Minute), from: clock(run[0]), to: clock(run[len(run)-1])}
 	}
 	if everyDay {
 		minutes = acrossMidnight(minutes)
 	}
-	if marks, hours := hourlyMarks(minutes); hours >= shortestBeat && (len(marks) == 1 || evenRun(minutes) < len(minutes)) {
-		b := beatOf(minutes, 60)
-		b.allDay = hours == 24 && second == 0
-		if len(marks) > 1 || b.allDay && marks[0] != 0 {
-			b.marks = marks
+	if inHour, hours := hourlyMinutes(minutes); hours >= shortestInterval && (len(inHour) == 1 || evenRun(minutes) < len(minutes)) {
+		found := intervalOf(minutes, 60)
+		found.allDay = hours == 24 && second == 0
+		if len(inHour) > 1 || found.allDay && inHour[0] != 0 {
+			found.minutes = inHour
 		}
-		if len(marks) <= mostTimes {
-			return dayTimes{beats: []beat{b}}
+		if len(inHour) <= mostTimes {
+			return timeSet{intervals: []interval{found}}
 		}
 	}
-	var times dayTimes
+	var times timeSet
 	for len(minutes) > 0 {
 		n := evenRun(minutes)
-		if n < shortestBeat || n == shortestBeat && minutes[1]-minutes[0] > 120 {
+		if n < shortestInterval || n == shortestInterval && minutes[1]-minutes[0] > 120 {
 			times.clocks, minutes = append(times.clocks, clock(minutes[0])), minutes[1:]
 			continue
 		}
 		step := minutes[1] - minutes[0]
-		b := beatOf(minutes[:n], step)
-		if b.allDay = n*step == minutesPerDay && (b.from == rule.Clock{} || step < 60); b.allDay {
-			b.offset = b.from.Minute
+		found := intervalOf(minutes[:n], step)
+		if found.allDay = n*step == minutesPerDay && (found.from == rule.Clock{} || step < 60); found.allDay {
+			found.offset = found.from.Minute
 		}
-		times.beats, minutes = append(times.beats, b), minutes[n:]
+		times.intervals, minutes = append(times.intervals, found), minutes[n:]
 	}
 	return times
 }
@@ -183,9 +183,9 @@ func evenRun(minutes []int) int {
 	return n
 }
 
-// acrossMidnight moves the morning behind the evening, if that makes the two one beat.
+// acrossMidnight moves the morning behind the evening, if that makes the two one interval.
 func acrossMidnight(minutes []int) []int {
-	if len(minutes) < shortestBeat || evenRun(minutes) == len(minutes) {
+	if len(minutes) < shortestInterval || evenRun(minutes) == len(minutes) {
 		return minutes
 	}
 	for _, cut := range []int{1, evenRun(minutes)} {
@@ -200,26 +200,26 @@ func acrossMidnight(minutes []int) []int {
 	return minutes
 }
 
-// hourlyMarks returns the minutes of the first hour, and the number of hours if
+// hourlyMinutes returns the minutes of the first hour, and the number of hours if
 // the whole is those same minutes in an unbroken run of hours.
-func hourlyMarks(minutes []int) (marks []int, hours int) {
+func hourlyMinutes(minutes []int) (inHour []int, hours int) {
 	for _, minute := range minutes {
 		if minute/60 == minutes[0]/60 {
-			marks = append(marks, minute%60)
+			inHour = append(inHour, minute%60)
 		}
 	}
-	for i := len(marks); i < len(minutes); i++ {
-		if minutes[i] != minutes[i-len(marks)]+60 {
+	for i := len(inHour); i < len(minutes); i++ {
+		if minutes[i] != minutes[i-len(inHour)]+60 {
 			return nil, 0
 		}
 	}
-	if len(minutes)%len(marks) != 0 {
+	if len(minutes)%len(inHour) != 0 {
 		return nil, 0
 	}
-	return marks, len(minutes) / len(marks)
+	return inHour, len(minutes) / len(inHour)
 }
 
-// stopsShort reports whether steps from a date may meet a month that lacks its day.
-func stopsShort(step rule.Span, start rule.Date) bool {
+// meetsShortMonth reports whether steps from a date may meet a month that lacks its day.
+func meetsShortMonth(step rule.Span, start rule.Date) bool {
 	return start.Day > 28 && (step.Unit == rule.Months || step.Unit == rule.Years && start.Month == time.February)
 }

@@ -42,9 +42,6 @@ func (v Voice) Zone(name string) string {
 	return cmp.Or(homeZones[v.Language][name], nextcloud.Escape(name))
 }
 
-// And lists items in a sentence.
-func (v Voice) And(items []string) string { return enumerate(items, v.Say(and)) }
-
 // Excerpt is the start of a text, on one line.
 func Excerpt(text string) string {
 	line := []rune(strings.Join(strings.Fields(text), " "))

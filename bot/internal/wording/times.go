@@ -1,98 +1,143 @@
 package wording
 
 import (
-	"fmt"
-	"math"
+	"cmp"
+	"regexp"
+	"strings"
 	"time"
 
 	"tickler/scheduler/rule"
 )
 
-// timeWords is a language's words for dates, times and lengths of time.
-type timeWords interface {
-	// moment joins a day and a time; daysAway is 0 for today and 1 for tomorrow.
-	moment(day, clock string, daysAway int) string
-	day(d rule.Date, withYear bool) string
-	twelveHour(c rule.Clock) string
-	amount(s rule.Span) string
-	lunarDay(d rule.LunarDate) string
-}
-
-// Moment tells a time so that it follows "I'll remind you": "tomorrow, Tue 2 Mar, at 15:00".
+// Moment words a time so that it follows "I'll remind you": "tomorrow, Tue 2 Mar, at 15:00".
 func (v Voice) Moment(t time.Time) string {
-	date, clock := v.onTheWall(t)
-	midnight := func(d rule.Date) time.Time { return rule.Instant(d, rule.Clock{}, time.UTC) }
-	daysAway := midnight(date).Sub(midnight(rule.DateOf(v.Now))) / (24 * time.Hour)
-	return v.calendar().moment(v.Day(date), clock, int(daysAway))
+	date, clock := v.dateAndClock(t)
+	moment := momentOnDate
+	switch dayNumber(date) - dayNumber(rule.DateOf(v.Now)) {
+	case -1:
+		moment = momentYesterday
+	case 0:
+		moment = momentToday
+	case 1:
+		moment = momentTomorrow
+	}
+	return v.Render(moment(v.dateText(date), v.atClocks(clock)))
 }
 
 // Dated is a Moment that holds on any day: "on Tue 2 Mar at 15:00".
 func (v Voice) Dated(t time.Time) string {
-	date, clock := v.onTheWall(t)
-	return v.calendar().moment(v.Day(date), clock, math.MaxInt)
+	date, clock := v.dateAndClock(t)
+	return v.Render(momentOnDate(v.dateText(date), v.atClocks(clock)))
 }
 
-// Stamp tells a time briefly, for lists: "Tue 2 Mar, 15:00".
+// Stamp words a time briefly, for lists: "Tue 2 Mar, 15:00".
 func (v Voice) Stamp(t time.Time) string {
-	date, clock := v.onTheWall(t)
-	return v.Day(date) + ", " + clock
+	date, clock := v.dateAndClock(t)
+	return v.Render(dateStamp(v.dateText(date), clock))
 }
 
-// secondsMatter is how near a time must be for its seconds to be told.
-const secondsMatter = 50 * time.Second
+// showSecondsWithin is how near a time must be for its seconds to be shown.
+const showSecondsWithin = 50 * time.Second
 
-// onTheWall returns the user's date and time of day. The second pass through a
-// repeated hour gets its offset, which alone tells it from the first.
-func (v Voice) onTheWall(t time.Time) (rule.Date, string) {
+// dateAndClock returns the user's date and time of day. The second pass through a
+// repeated hour gets its offset, which alone sets it apart from the first.
+func (v Voice) dateAndClock(t time.Time) (rule.Date, Text) {
 	t = t.In(v.Now.Location())
 	local := rule.LocalOf(t)
 	shown := local.Clock
-	if t.Sub(v.Now).Abs() > secondsMatter {
+	if t.Sub(v.Now).Abs() > showSecondsWithin {
 		shown.Second = 0
 	}
-	clock := v.Clock(shown)
+	clock := v.clockText(shown)
 	if rule.Instant(local.Date, local.Clock, t.Location()).Unix() != t.Unix() {
-		clock += t.Format(" (UTC-07:00)")
+		clock = clockWithOffset(clock, Raw(t.Format("-07:00")))
 	}
 	return local.Date, clock
 }
 
-// Day tells weekday and date, and the year if it is not this one: "Tue 2 Mar".
-func (v Voice) Day(d rule.Date) string { return v.calendar().day(d, d.Year != v.Now.Year()) }
+// dayNumber counts the days from 1 January 1970.
+func dayNumber(d rule.Date) int {
+	return int(rule.Instant(d, rule.Clock{}, time.UTC).Unix() / (24 * 60 * 60))
+}
 
-// Clock tells a time of day, with seconds only if there are any.
-func (v Voice) Clock(c rule.Clock) string {
+// Day words weekday and date, and the year if it is not this one: "Tue 2 Mar".
+func (v Voice) Day(d rule.Date) string { return v.Render(v.dateText(d)) }
+
+func (v Voice) dateText(d rule.Date) Text {
+	weekday, day, month := weekdayShort[d.Weekday()], dayInDate(d.Day), monthShort[d.Month]
+	if d.Year != v.Now.Year() {
+		return dateWithYear(weekday, day, month, Count(d.Year))
+	}
+	return dateThisYear(weekday, day, month)
+}
+
+// dayInDate is the number beside a month's name. Some languages mark the first: "1er mars", "2 mars".
+func dayInDate(day int) Text {
+	if day == 1 {
+		return dateFirstDay
+	}
+	return Count(day)
+}
+
+// LunarDay words the day and month of the lunar calendar on which a date falls.
+func (v Voice) LunarDay(d rule.Date) string {
+	lunar, date := d.Lunar(), lunarDate
+	if lunar.Leap {
+		date = lunarLeapDate
+	}
+	return v.Render(date(Count(lunar.Day), Count(lunar.Month)))
+}
+
+// Clock words a time of day, with seconds only if there are any.
+func (v Voice) Clock(c rule.Clock) string { return v.Render(v.clockText(c)) }
+
+func (v Voice) clockText(c rule.Clock) Text {
+	hour, minutes, _ := strings.Cut(c.String(), ":")
 	if v.TwelveHour {
-		return v.calendar().twelveHour(c)
+		return clock12Hour[c.Hour](Raw(minutes))
 	}
-	return c.String()
+	return clock24Hour(Raw(hour), Raw(minutes))
 }
 
-// dial returns a time as the hands of a clock show it: "3:00" for 15:00.
-func dial(c rule.Clock) string {
-	return fmt.Sprint((c.Hour+11)%12+1, c.String()[len("15"):])
+var startsWithHourOne = regexp.MustCompile(`^0?1\D`)
+
+// atClocks puts "at" before times of day. It can agree with the first hour as that
+// is written: "a la 1:00", "a las 13:00".
+func (v Voice) atClocks(clocks ...Text) Text {
+	text := v.Render(joinAnd(clocks))
+	if startsWithHourOne.MatchString(text) {
+		return clockAtOne(Raw(text))
+	}
+	return clockAt(Raw(text))
 }
 
-// Span tells a length of time: "15 minutes", "2 hours 15 minutes".
+// Span words a length of time: "15 minutes", "2 hours 15 minutes".
 func (v Voice) Span(s rule.Span) string {
-	if s.IsZero() {
-		return v.calendar().amount(rule.Span{Unit: rule.Minutes})
-	}
 	const mostInOneUnit = 90
 	if s.Count <= mostInOneUnit || s.Unit != rule.Minutes && s.Unit != rule.Seconds {
-		return v.calendar().amount(s)
+		return v.Render(wordsOfUnit(s).length(Count(s.Count)))
 	}
 	seconds := int(s.Duration() / time.Second)
-	var parts []string
+	var parts []Text
 	for _, part := range []rule.Span{
 		{Count: seconds / 3600, Unit: rule.Hours}, {Count: seconds / 60 % 60, Unit: rule.Minutes}, {Count: seconds % 60, Unit: rule.Seconds},
 	} {
 		if !part.IsZero() {
-			parts = append(parts, v.calendar().amount(part))
+			parts = append(parts, wordsOfUnit(part).length(Count(part.Count)))
 		}
 	}
-	return spaced(parts...)
+	return v.Render(joinEach(parts, lengthSum))
 }
 
-// LunarDay tells the day and month of the lunar calendar on which a date falls.
-func (v Voice) LunarDay(d rule.Date) string { return v.calendar().lunarDay(d.Lunar()) }
+// Every words a step: "every minute", "every 15 minutes".
+func (v Voice) Every(step rule.Span) string { return v.Render(everyText(step)) }
+
+func everyText(step rule.Span) Text {
+	if step.Count == 1 {
+		return wordsOfUnit(step).everyOne
+	}
+	return wordsOfUnit(step).every(Count(step.Count))
+}
+
+// wordsOfUnit takes the zero Span, which has no unit, as minutes.
+func wordsOfUnit(s rule.Span) unitWords { return unitSentences[cmp.Or(s.Unit, rule.Minutes)] }

@@ -4,7 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"tickler/bot/internal/parse"
 	"tickler/scheduler/rule"
 )
 
@@ -15,8 +14,9 @@ func wantInBoth(t *testing.T, say func(Voice) string, english, vietnamese string
 	if err != nil {
 		t.Fatal(err)
 	}
-	for code, want := range map[parse.Code]string{parse.English: english, parse.Vietnamese: vietnamese} {
-		if got := say(Voice{Language: code, Now: time.Date(2027, 3, 1, 10, 0, 0, 0, zone)}); got != want {
+	now := time.Date(2027, 3, 1, 10, 0, 0, 0, zone)
+	for i, v := range []Voice{{Language: "en", Now: now}, {Language: "vi", Now: now}} {
+		if got, want := say(v), []string{english, vietnamese}[i]; got != want {
 			t.Errorf("\n got %s\nwant %s", got, want)
 		}
 	}
@@ -69,4 +69,21 @@ func TestSpanInWords(t *testing.T) {
 func TestLunarDay(t *testing.T) {
 	wantInBoth(t, func(v Voice) string { return v.LunarDay(rule.Date{Year: 2019, Month: 4, Day: 14}) }, "lunar 10/3", "10/3 âm lịch")
 	wantInBoth(t, func(v Voice) string { return v.LunarDay(rule.Date{Year: 2025, Month: 7, Day: 25}) }, "lunar 1/6, leap month", "1/6 nhuận âm lịch")
+}
+
+func TestAtAgreesWithTheFirstHourAsWritten(t *testing.T) {
+	for written, want := range map[Raw]string{
+		"01:00": "Clock.AtOne", "1:30 PM": "Clock.AtOne", "1h30": "Clock.AtOne",
+		"13:00": "Clock.At", "10:00": "Clock.At", "00:01": "Clock.At", "21:00": "Clock.At",
+	} {
+		if got, _ := (Voice{}).atClocks(written, Raw("01:00")).(Message); got.ID != want {
+			t.Errorf("%s: got %s, want %s", written, got.ID, want)
+		}
+	}
+}
+
+func TestOnlyTheFirstDayOfADateComesFromTheCatalogue(t *testing.T) {
+	if first, _ := dayInDate(1).(Message); first.ID != "Date.FirstDay" || dayInDate(21) != Count(21) {
+		t.Errorf("got %v and %v", dayInDate(1), dayInDate(21))
+	}
 }

@@ -1,0 +1,59 @@
+package wording
+
+// And lists items in a sentence: "a, b and c".
+func (v Voice) And(items []string) string { return v.Render(joinAnd(mapTexts(items, rawText))) }
+
+// Or lists alternatives: "a, b or c".
+func (v Voice) Or(items []string) string { return v.Render(joinList(mapTexts(items, rawText), listOr)) }
+
+func joinAnd(items []Text) Text { return joinList(items, listAnd) }
+
+// joinList puts commas between items, and adds the last one by the given sentence.
+func joinList(items []Text, addLast func(rest, last Text) Message) Text {
+	last := len(items) - 1
+	if last < 1 {
+		return joinEach(items, addLast)
+	}
+	return addLast(joinEach(items[:last], listComma), items[last])
+}
+
+// joinEach adds each item to those before it by the same sentence.
+func joinEach(items []Text, add func(rest, last Text) Message) Text {
+	if len(items) == 0 {
+		return Raw("")
+	}
+	text := items[0]
+	for _, item := range items[1:] {
+		text = add(text, item)
+	}
+	return text
+}
+
+func rawText(s string) Text { return Raw(s) }
+
+func mapTexts[T any](items []T, text func(T) Text) []Text {
+	texts := make([]Text, len(items))
+	for i, item := range items {
+		texts[i] = text(item)
+	}
+	return texts
+}
+
+// withRanges words rising numbers one by one, but four or more in a row as one range.
+func withRanges(values []int, single func(int) Text, between func(first, last int) Text) []Text {
+	const shortestRange = 4
+	var items []Text
+	for len(values) > 0 {
+		run := 1
+		for run < len(values) && values[run] == values[0]+run {
+			run++
+		}
+		if run >= shortestRange {
+			items = append(items, between(values[0], values[run-1]))
+		} else {
+			items = append(items, mapTexts(values[:run], single)...)
+		}
+		values = values[run:]
+	}
+	return items
+}
