@@ -130,7 +130,7 @@ func (b *Bot) Run(ctx context.Context) error {
 	defer parts.Wait()
 	defer stop()
 	parts.Go(func() { b.inbox.Run(ctx) })
-	parts.Go(func() { b.outbox.Run(ctx, handlers) })
+	parts.Go(func() { b.outbox.Run(ctx, handlers, b.reportFault) })
 	if b.mounted {
 		parts.Go(func() { b.watchMount(ctx) })
 	}

@@ -2,7 +2,6 @@ package bot
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"path"
 	"time"
@@ -18,7 +17,7 @@ import (
 // showFolder completes a user's folder, shares it, and tells them where it is.
 func (b *Bot) showFolder(ctx context.Context, a *outbox.Attempt) (outbox.Result, error) {
 	var c chore
-	if err := json.Unmarshal(a.Payload, &c); err != nil {
+	if err := a.Decode(&c); err != nil {
 		return outbox.Result{}, err
 	}
 	user, voice := nextcloud.UserID(a.Owner), wording.Voice{Language: c.Language}

@@ -2,7 +2,6 @@ package bot
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"time"
 
@@ -18,7 +17,7 @@ const tasksPatience = 24 * time.Hour
 // saveTasks makes a turn's edits of TODO.md.
 func (b *Bot) saveTasks(ctx context.Context, a *outbox.Attempt) (outbox.Result, error) {
 	var c chore
-	if err := json.Unmarshal(a.Payload, &c); err != nil {
+	if err := a.Decode(&c); err != nil {
 		return outbox.Result{}, err
 	}
 	t, unfinished, err := b.store.Turn(ctx, c.Turn)

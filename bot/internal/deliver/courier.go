@@ -135,7 +135,7 @@ func (a attempt) owner() nextcloud.UserID { return nextcloud.UserID(a.Owner) }
 func (c *Courier) handler(do func(context.Context, attempt) (outbox.Result, error)) func(context.Context, *outbox.Attempt) (outbox.Result, error) {
 	return func(ctx context.Context, stored *outbox.Attempt) (outbox.Result, error) {
 		a := attempt{Attempt: stored}
-		if err := json.Unmarshal(a.Payload, &a.payload); err != nil {
+		if err := a.Decode(&a.payload); err != nil {
 			return outbox.Result{}, err
 		}
 		if a.Firing != nil && !c.People.Allowed(a.owner()) {

@@ -2,8 +2,8 @@ package deliver
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -133,6 +133,9 @@ func (c *Courier) limiter(owner scheduler.Owner) *rate.Limiter {
 
 // mergeExcess turns an owner's reminders past the cap into one list.
 func (c *Courier) mergeExcess(ctx context.Context, a attempt) (outbox.Result, error) {
+	if a.Firing == nil {
+		return outbox.Result{}, fmt.Errorf("%w: the payload has no firing", outbox.ErrFault)
+	}
 	waiting, err := c.Outbox.WaitingIn(ctx, excessKind, a.Lane)
 	if err != nil {
 		return outbox.Result{}, err
@@ -146,8 +149,8 @@ func (c *Courier) mergeExcess(ctx context.Context, a attempt) (outbox.Result, er
 			continue
 		}
 		var p payload
-		if err := json.Unmarshal(r.Payload, &p); err != nil {
-			return outbox.Result{}, err
+		if r.Decode(&p) != nil || p.Firing == nil {
+			continue // it is set aside when its own turn comes
 		}
 		list.WriteString("\n- " + voice.Title(p.Firing.Job.Text))
 		if r.Count > 1 {

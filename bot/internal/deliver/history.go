@@ -2,7 +2,6 @@ package deliver
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"tickler/bot/internal/outbox"
@@ -44,7 +43,7 @@ func (d Delivery) Subject() Subject {
 func Deliveries(records []outbox.Record) (all []Delivery) {
 	for _, r := range records {
 		var p payload
-		if json.Unmarshal(r.Payload, &p) != nil {
+		if r.Decode(&p) != nil {
 			continue
 		}
 		if d, ok := delivery(r, p); ok {
@@ -65,14 +64,12 @@ func delivery(r outbox.Record, p payload) (Delivery, bool) {
 	return Delivery{Firing: *p.Firing, Way: r.Kind, Nag: p.Nag > 0, Outcome: r.Outcome, Ended: r.Finished, Tries: r.Tries, Note: r.Note, lane: r.Lane}, true
 }
 
-// About returns the subject of the bot's post with a reference, if it is remembered.
+// About returns the subject of the bot's post with a reference, if it is remembered
+// and can be decoded.
 func (c *Courier) About(ctx context.Context, reference string) (*Subject, error) {
 	record, found, err := c.Outbox.Find(ctx, reference)
-	if !found {
-		return nil, err
-	}
 	var p payload
-	if err := json.Unmarshal(record.Payload, &p); err != nil {
+	if !found || record.Decode(&p) != nil {
 		return nil, err
 	}
 	if p.Firing != nil {

@@ -35,9 +35,10 @@ func succeed(context.Context, *outbox.Attempt) (outbox.Result, error) { return d
 type bench struct {
 	*testing.T
 	*outbox.Outbox
-	db    *sql.DB
-	began time.Time
-	stop  func()
+	db      *sql.DB
+	began   time.Time
+	stop    func()
+	onFault outbox.FaultHook
 
 	mu    sync.Mutex
 	tried []string
@@ -81,7 +82,7 @@ func (b *bench) run(do work) {
 	}}
 	ctx, cancel := context.WithCancel(b.Context())
 	var running sync.WaitGroup
-	running.Go(func() { b.Outbox.Run(ctx, map[outbox.Kind]outbox.Handler{post: handler, mail: handler}) })
+	running.Go(func() { b.Outbox.Run(ctx, map[outbox.Kind]outbox.Handler{post: handler, mail: handler}, b.onFault) })
 	b.stop = func() {
 		cancel()
 		running.Wait()

@@ -73,10 +73,12 @@ type Result struct {
 	// Then is added, and the items keyed by Merged end, in the same commit.
 	Then   []Item
 	Merged []string
+
+	setAside bool
 }
 
-// Handler does the work of one kind. If it returns an error, the item's whole
-// lane backs off and then tries again.
+// Handler does the work of one kind. If it returns an error other than
+// ErrFault, the item's whole lane backs off and then tries again.
 type Handler struct {
 	Do         func(context.Context, *Attempt) (Result, error)
 	Workers    int

@@ -16,7 +16,7 @@ const (
 )
 
 // Run works on the items until ctx ends.
-func (o *Outbox) Run(ctx context.Context, handlers map[Kind]Handler) {
+func (o *Outbox) Run(ctx context.Context, handlers map[Kind]Handler, onFault FaultHook) {
 	work, stopWork := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWork()
 	var workers sync.WaitGroup
@@ -24,7 +24,7 @@ func (o *Outbox) Run(ctx context.Context, handlers map[Kind]Handler) {
 		for range h.Workers {
 			workers.Go(func() {
 				for e := o.next(ctx, kind); e != nil; e = o.next(ctx, kind) {
-					o.try(work, e, h)
+					o.try(work, e, h, onFault)
 				}
 			})
 		}
@@ -57,13 +57,19 @@ func (o *Outbox) next(ctx context.Context, kind Kind) *entry {
 	return nil
 }
 
-func (o *Outbox) try(ctx context.Context, e *entry, h Handler) {
+func (o *Outbox) try(ctx context.Context, e *entry, h Handler, onFault FaultHook) {
 	var result Result
 	record, _, err := o.Find(ctx, e.Key)
 	attempt := &Attempt{Record: record, table: o.table}
 	loaded := err == nil
 	if loaded && record.Outcome == Waiting {
-		result, err = h.Do(ctx, attempt)
+		err = o.recovering(func() (err error) {
+			result, err = h.Do(ctx, attempt)
+			return err
+		})
+	}
+	if errors.Is(err, ErrFault) {
+		result, err = o.reportFault(ctx, record, err, onFault)
 	}
 	switch {
 	case errors.Is(err, ErrWithdrawn):
@@ -76,7 +82,7 @@ func (o *Outbox) try(ctx context.Context, e *entry, h Handler) {
 	case result.Outcome == Waiting:
 		o.postpone(ctx, attempt, result.Note)
 	default:
-		o.recordOutcome(ctx, e.Key, result)
+		o.recordOutcome(ctx, e, result)
 	}
 
 	o.mu.Lock()
@@ -97,12 +103,15 @@ func (o *Outbox) postpone(ctx context.Context, a *Attempt, note string) {
 }
 
 // recordOutcome retries until ctx ends, because work that is done and not recorded would be done again.
-func (o *Outbox) recordOutcome(ctx context.Context, key string, result Result) {
+func (o *Outbox) recordOutcome(ctx context.Context, e *entry, result Result) {
 	for {
 		err := o.commit(ctx, func(c *change) error {
-			wanted, err := c.finish(ctx, key, result.Outcome, result.Note)
+			wanted, err := c.finish(ctx, e.Key, result.Outcome, result.Note)
 			if err != nil || !wanted {
 				return err
+			}
+			if result.setAside {
+				return c.failClosing(ctx, e)
 			}
 			for _, merged := range result.Merged {
 				if _, err := c.finish(ctx, merged, Merged, ""); err != nil {
