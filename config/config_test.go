@@ -186,7 +186,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{file: `users = [1]`, want: "each item needs quotes"},
 		{file: "[emails]\nmai.tran = 'm@example.org'", want: `emails.mai: write "user id"`},
 		{file: "[emails]\napp_password = 'hunter2'", want: "emails.app_password is not an email address"},
-		{file: "# caf\xe9", want: "save it as UTF-8"},
+		{file: "# caf\xe9", want: "save the file as UTF-8"},
 		{file: strings.Repeat("#\n", maxFileBytes), want: "over 1 MiB"},
 		{file: "[nextcloud]\napp_password = 'hunter2'\napp_password_file = 'x'", want: "are both set"},
 		{variable: "TICKLER_TIME_ZONE=UTC", want: "TICKLER_TIME_ZONE is not a setting (did you mean TICKLER_TIMEZONE?)"},

@@ -56,10 +56,7 @@ func readText(path string) (string, error) {
 		return "", errors.New("the file is over 1 MiB")
 	}
 	text, _, err := textfile.Decode(content)
-	if err != nil {
-		return "", fmt.Errorf("%w: save it as UTF-8", err)
-	}
-	return text, nil
+	return text, err
 }
 
 // typography undoes what phones, word processors and web pages do to typed text.

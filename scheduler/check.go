@@ -45,8 +45,8 @@ func Check(content []byte, now time.Time, zone *time.Location) Checked {
 		if entry.Broken || file.ZoneBroken && entry.Job.Schedule.Zone == "" {
 			continue
 		}
-		if next, problem := upcoming(entry, now, zone); problem != nil {
-			checked.Problems = append(checked.Problems, *problem)
+		if next, err := upcoming(entry.Job, now, zone); err != nil {
+			checked.Problems = append(checked.Problems, cronfile.NewProblem(entry.Line, entry.Job.Name, err))
 		} else {
 			checked.Jobs = append(checked.Jobs, CheckedJob{entry.Job, next})
 		}
@@ -55,16 +55,10 @@ func Check(content []byte, now time.Time, zone *time.Location) Checked {
 	return checked
 }
 
-func upcoming(entry cronfile.Entry, now time.Time, zone *time.Location) ([]time.Time, *Problem) {
-	r, err := rule.New(entry.Job.Schedule, zone, now)
-	if err != nil {
-		return nil, &Problem{Line: entry.Line, Job: entry.Job.Name, Message: err.Error()}
+func upcoming(job Job, now time.Time, zone *time.Location) ([]time.Time, error) {
+	r, err := rule.New(job.Schedule, zone, now)
+	if err != nil || job.Disabled {
+		return nil, err
 	}
-	if problem, found := cronfile.Timing(entry, r, now); found {
-		return nil, &problem
-	}
-	if entry.Job.Disabled {
-		return nil, nil
-	}
-	return r.Upcoming(now, shownTimes), nil
+	return r.Upcoming(now, shownTimes), cronfile.Timing(job, r, now)
 }

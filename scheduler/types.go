@@ -18,7 +18,7 @@ type (
 	Priority = cronfile.Priority
 	// Settings are the keys above the first job.
 	Settings = cronfile.Settings
-	// Problem is a fault in a file, with its cause and mend.
+	// Problem is something wrong in a file, with its cause and how to fix it.
 	Problem = cronfile.Problem
 
 	// Owner is the id of the user whose file holds a job.

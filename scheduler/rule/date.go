@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"tickler/scheduler/internal/problem"
 )
 
 const (
@@ -68,7 +70,7 @@ func (c Clock) valid() bool {
 func ParseDate(text string) (Date, error) {
 	t, err := time.Parse("2006-1-2", strings.TrimSpace(text))
 	if err != nil || t.Year() < 1 {
-		return Date{}, fmt.Errorf("%.40q is not a day of the calendar written as year-month-day, like 2027-03-02", text)
+		return Date{}, problem.NotDate(problem.Quote(text))
 	}
 	return DateOf(t), nil
 }
@@ -81,7 +83,7 @@ func ParseClock(text string) (Clock, error) {
 			return ClockOf(t), nil
 		}
 	}
-	return Clock{}, fmt.Errorf("%.40q is not a time of day like 09:00 or 17:30", text)
+	return Clock{}, problem.NotClock(problem.Quote(text))
 }
 
 // ParseLocal reads an ISO date, with or without a time after a T or a space.
@@ -96,7 +98,7 @@ func ParseLocal(text string) (Local, error) {
 		return Local{Date: d}, err
 	}
 	if strings.ContainsAny(clock, "Zz+-") {
-		return Local{}, fmt.Errorf("%.40q names a zone; write the time in the job's zone, like 2027-03-02T09:00:00", text)
+		return Local{}, problem.ZoneInTime(problem.Quote(text))
 	}
 	c, err := ParseClock(clock)
 	if err != nil {

@@ -5,16 +5,34 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"tickler/scheduler/internal/problem"
 )
 
 // Error says why a schedule cannot run.
 type Error struct {
 	// Key is the key of CRON.md that is at fault.
-	Key         string
+	Key string
+	// Cause is what is wrong and Mend is how to fix it, in English.
 	Cause, Mend string
+
+	text problem.Text
+}
+
+func newError(key string, text problem.Text) error {
+	cause, fix := problem.Split(text)
+	return &Error{key, cause, fix, text}
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("%s: %s; %s", e.Key, e.Cause, e.Mend) }
+
+// Unwrap returns the cause and the fix in the form that the scheduler translates.
+func (e *Error) Unwrap() error {
+	if e.text == "" {
+		return nil
+	}
+	return e.text
+}
 
 // New checks a schedule and makes its rule. Its error is an [*Error].
 //
@@ -30,7 +48,7 @@ func New(s Schedule, ownersZone *time.Location, since time.Time) (Rule, error) {
 	var err error
 	if s.Zone != "" {
 		if r.zone, err = LoadZone(s.Zone); err != nil {
-			return Rule{}, &Error{"timezone", err.Error(), `write a name such as "Europe/Berlin" or an offset such as "UTC+7"`}
+			return Rule{}, newError("timezone", problem.UnknownZone(problem.Quote(s.Zone)))
 		}
 	}
 	if r.series, err = s.series(since.In(r.zone)); err != nil {
@@ -64,36 +82,34 @@ func (s Schedule) Equal(other Schedule) bool {
 
 // check finds the faults that need neither the zone nor the cron fields.
 func (s Schedule) check() error {
-	const notSpan, likeSpan = "it is not between one second and 100 years", `write a length such as "90m" or "3d"`
-	const notDate, likeDate = "the calendar has no such date or time", "write one such as 2027-03-02"
 	stepped := !s.Every.IsZero()
 	switch {
 	case len(s.Cron) == 0 && !stepped:
-		return &Error{"cron", "the job has no schedule", `add a line such as cron = "0 9 * * *" or every = "2h"`}
+		return newError("cron", problem.NoSchedule)
 	case len(s.Cron) > 0 && stepped:
-		return &Error{"every", "the job has both cron and every", "keep one of them"}
+		return newError("every", problem.CronAndEvery)
 	case stepped && !s.Every.valid():
-		return &Error{"every", notSpan, likeSpan}
+		return newError("every", problem.InvalidSpan)
 	case stepped && s.Every.Duration() < time.Minute:
-		return &Error{"every", "nothing may repeat oftener than once a minute", `write "1m" or more`}
+		return newError("every", problem.EveryTooOften)
 	case stepped && s.Lunar:
-		return &Error{"calendar", "every cannot count lunar days or months", `use cron, such as "0 8 15 * *"`}
+		return newError("calendar", problem.EveryLunar)
 	case stepped && s.Second != 0:
-		return &Error{"second", "it goes with cron, not with every", "give the second in start"}
+		return newError("second", problem.EverySecond)
 	case !s.Before.IsZero() && !s.Before.valid():
-		return &Error{"before", notSpan, likeSpan}
+		return newError("before", problem.InvalidSpan)
 	case s.Second < 0 || s.Second > 59:
-		return &Error{"second", fmt.Sprintf("a minute has no second %d", s.Second), "write 0 to 59"}
+		return newError("second", problem.InvalidSecond(problem.Number(s.Second)))
 	case s.Year != 0 && (s.Year < 1900 || s.Year >= lastYear):
-		return &Error{"year", fmt.Sprintf("%d is not a year from 1900 to %d", s.Year, lastYear-1), "write all four digits, as in 2027"}
+		return newError("year", problem.InvalidYear(problem.Number(s.Year), problem.Number(lastYear-1)))
 	case !s.Start.usable():
-		return &Error{"start", notDate, likeDate}
+		return newError("start", problem.InvalidDate)
 	case !s.Until.usable():
-		return &Error{"until", notDate, likeDate}
+		return newError("until", problem.InvalidDate)
 	case !s.PausedUntil.usable():
-		return &Error{"paused_until", notDate, likeDate}
+		return newError("paused_until", problem.InvalidDate)
 	case slices.ContainsFunc(s.Skip, func(d Date) bool { return !d.Valid() }):
-		return &Error{"skip", notDate, likeDate}
+		return newError("skip", problem.InvalidDate)
 	}
 	return nil
 }
@@ -111,8 +127,7 @@ func (s Schedule) series(since time.Time) (series, error) {
 			return nil, err
 		}
 		if !c.canMatch(p) {
-			return nil, &Error{"cron", fmt.Sprintf("%.60q never matches: no such month has a day %d", expr, p.Days.lowest()),
-				"the day comes third and the month fourth; L is a month's last day"}
+			return nil, newError("cron", problem.CronNoSuchDay(problem.QuoteCron(expr), problem.Number(p.Days.lowest())))
 		}
 		c.patterns[i] = p
 	}
@@ -128,7 +143,7 @@ func (r *Rule) bound(s Schedule) error {
 		r.until = s.Until.end(r.zone)
 	}
 	if r.until < r.start {
-		return &Error{"until", fmt.Sprintf("%s is before the start, %s", s.Until, s.Start), "change one of them"}
+		return newError("until", problem.UntilBeforeStart(problem.Words(s.Until.String()), problem.Words(s.Start.String())))
 	}
 	key := "until"
 	if s.Year != 0 && (!s.Once || len(s.Cron) == 0) { // a one-off with cron chooses by its year
@@ -136,7 +151,7 @@ func (r *Rule) bound(s Schedule) error {
 		r.start, r.until, key = max(r.start, from), min(r.until, to), "year"
 	}
 	if r.start != always && r.until != never && r.occurrenceAfter(always) == never {
-		return &Error{key, "the schedule never matches between its start and its end", "change or remove it"}
+		return newError(key, problem.NoMatchInRange)
 	}
 	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"tickler/scheduler/internal/problem"
 )
 
 // justMissed is how far back a date without a year is taken as past, rather than as next year's.
@@ -65,7 +67,7 @@ func (r Rule) once(s Schedule, since int64) (Rule, error) {
 			one := cronSeries{all.patterns[i : i+1], all.second, all.lunar}
 			occurrence := r.choose(one, s, since)
 			if occurrence == never && s.Year != 0 {
-				return Rule{}, &Error{"year", fmt.Sprintf("%.60q matches no day of %d", s.Cron[i], s.Year), "change the date or the year"}
+				return Rule{}, newError("year", problem.NoMatchInYear(problem.QuoteCron(s.Cron[i]), problem.Number(s.Year)))
 			}
 			chosen = append(chosen, occurrence)
 		}
@@ -78,7 +80,7 @@ func (r Rule) once(s Schedule, since int64) (Rule, error) {
 	if last := r.firing(chosen[len(chosen)-1]); last <= since {
 		r.past, r.isPast = last, true
 	} else if firing, _ := r.next(since); firing == never {
-		return Rule{}, &Error{keyThatBars(s), "it rules out the time of this one-off, which would never fire", "change or remove it"}
+		return Rule{}, newError(keyThatBars(s), problem.OneOffExcluded)
 	}
 	return r, nil
 }

@@ -2,44 +2,37 @@ package rule
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/robfig/cron/v3"
+
+	"tickler/scheduler/internal/problem"
 )
 
 // field describes one of cron's five fields.
 type field struct {
-	name     string
 	min, max int
-	names    []string // of the values from min on
-	mend     string
+	names    []string                        // of the values from min on
+	invalid  func(problem.Text) problem.Text // the problem with a value that it does not take
 }
 
 var (
-	minuteField = field{name: "minute", max: 59,
-		mend: `write 0 to 59, as in "30", "0,30" or "*/15"; for a longer step use every = "90m"`}
-	hourField = field{name: "hour", max: 23,
-		mend: `write 0 (midnight) to 23, as in "9", "9-17" or "*/2"; for a longer step use every = "36h"`}
-	dayField = field{name: "day", min: 1, max: 31,
-		mend: `write 1 to 31, or L for the month's last day; for a longer step use every = "45d"`}
-	monthField = field{name: "month", min: 1, max: 12,
-		names: strings.Fields("january february march april may june july august september october november december"),
-		mend:  "write 1 to 12, or jan to dec"}
-	weekdayField = field{name: "weekday", max: 6,
-		names: strings.Fields("sunday monday tuesday wednesday thursday friday saturday"),
-		mend:  "write 0 to 7 (both are Sunday) or sun to sat; 2#1 is the first Tuesday, and L5 the last Friday"}
+	minuteField = field{max: 59, invalid: problem.CronMinute}
+	hourField   = field{max: 23, invalid: problem.CronHour}
+	dayField    = field{min: 1, max: 31, invalid: problem.CronDay}
+	monthField  = field{min: 1, max: 12, invalid: problem.CronMonth,
+		names: strings.Fields("january february march april may june july august september october november december")}
+	weekdayField = field{max: 6, invalid: problem.CronWeekday,
+		names: strings.Fields("sunday monday tuesday wednesday thursday friday saturday")}
 
 	cronFields = [...]*field{&minuteField, &hourField, &dayField, &monthField, &weekdayField}
 )
 
 // The places of the two fields that name days.
 const dayPlace, weekdayPlace = 2, 4
-
-const fiveFields = `write five fields: minute, hour, day, month and weekday, as in "30 9 * * mon-fri"`
 
 var shorthands = map[string]string{
 	"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@midnight": "0 0 * * *", "@weekly": "0 0 * * 0",
@@ -59,7 +52,7 @@ func ParseCron(expr string) (Pattern, error) {
 	for i, f := range cronFields {
 		var ok bool
 		if plain[i], ok = p.takeExtensions(f, written[i]); !ok {
-			return Pattern{}, f.refuse(written[i])
+			return Pattern{}, newError("cron", f.invalid(problem.Quote(written[i])))
 		}
 	}
 	spec, err := parsePlain(plain)
@@ -97,14 +90,13 @@ func splitFields(expr string) ([]string, error) {
 	fields := strings.Fields(text)
 	switch {
 	case strings.HasPrefix(text, "@"):
-		return nil, &Error{"cron", fmt.Sprintf("%.40q is not a known shorthand", expr),
-			`use @hourly, @daily, @weekly, @monthly or @yearly; for a step, every = "90m" in place of cron`}
+		return nil, newError("cron", problem.CronShorthand(problem.Quote(expr)))
 	case strings.Contains(text, "tz="):
-		return nil, &Error{"cron", "cron cannot name a time zone", `take it out, and add a line such as timezone = "Europe/Berlin"`}
+		return nil, newError("cron", problem.CronZone)
 	case len(fields) == len(cronFields)+1:
-		return nil, &Error{"cron", fmt.Sprintf("%.60q has a sixth field, and seconds or years are not supported there", expr), fiveFields}
+		return nil, newError("cron", problem.CronSixFields(problem.QuoteCron(expr)))
 	case len(fields) != len(cronFields):
-		return nil, &Error{"cron", fmt.Sprintf("%.60q does not have five fields, but %d", expr, len(fields)), fiveFields}
+		return nil, newError("cron", problem.CronFieldCount(problem.QuoteCron(expr), problem.Number(len(fields))))
 	}
 	return fields, nil
 }
@@ -210,13 +202,9 @@ func parsePlain(fields [len(cronFields)]string) (*cron.SpecSchedule, error) {
 	}
 	schedule, err := cron.ParseStandard(strings.Join(fields[:], " "))
 	if err != nil {
-		return nil, &Error{"cron", err.Error(), fiveFields}
+		return nil, newError("cron", problem.CronSyntax(problem.Of(err)))
 	}
 	return schedule.(*cron.SpecSchedule), nil
 }
 
 func (f field) all() Set { return Set(1<<(f.max+1) - 1).from(f.min) }
-
-func (f field) refuse(text string) error {
-	return &Error{"cron", fmt.Sprintf("%.40q is not a valid %s", text, f.name), f.mend}
-}

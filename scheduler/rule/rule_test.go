@@ -230,7 +230,7 @@ func TestRefusals(t *testing.T) {
 	} {
 		_, err := New(row.schedule, time.UTC, monday)
 		if e, ok := errors.AsType[*Error](err); !ok || e.Key != row.key || !strings.Contains(e.Cause, row.cause) || e.Mend == "" {
-			t.Errorf("%+v: error = %v, want one about %s with %q and a mend", row.schedule, err, row.key, row.cause)
+			t.Errorf("%+v: error = %v, want one about %s with %q and a fix", row.schedule, err, row.key, row.cause)
 		}
 	}
 }

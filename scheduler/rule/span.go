@@ -1,10 +1,11 @@
 package rule
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"time"
+
+	"tickler/scheduler/internal/problem"
 )
 
 const (
@@ -51,18 +52,18 @@ func ParseSpan(text string) (Span, error) {
 	count, err := strconv.Atoi(tidy[:len(tidy)-len(rest)])
 	name := strings.TrimSpace(rest)
 	if name == "M" {
-		return Span{}, fmt.Errorf("%.40q could be minutes or months; write m or mo", text)
+		return Span{}, problem.MinutesOrMonths(problem.Quote(text))
 	}
 	span := Span{count, unitNames[strings.ToLower(name)]}
 	if err != nil || span.Unit == "" {
 		elapsed, err := time.ParseDuration(strings.ToLower(tidy))
 		if err != nil || elapsed%time.Second != 0 {
-			return Span{}, fmt.Errorf("%.40q is not a length of time like 90m, 2h, 3d, 2w, 1mo or 1y", text)
+			return Span{}, problem.NotSpan(problem.Quote(text))
 		}
 		span = SpanOf(elapsed)
 	}
 	if !span.valid() {
-		return Span{}, fmt.Errorf("%.40q is not between one second and 100 years", text)
+		return Span{}, problem.SpanOutOfRange(problem.Quote(text))
 	}
 	return span, nil
 }

@@ -5,22 +5,17 @@ package textfile
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"tickler/scheduler/internal/problem"
 )
 
 // ErrNotUTF8 marks text in a legacy code page, such as Windows-1252. Nothing in
 // a file says which one, so it is never guessed.
-var ErrNotUTF8 = errors.New("the text is not UTF-8 (it may have been saved as ANSI or Latin-1)")
-
-var (
-	errNotText = errors.New("the file has zero bytes that fit neither UTF-8 nor UTF-16 text")
-	errUTF32   = errors.New("the file is saved as UTF-32")
-	errUTF16   = errors.New("the file is UTF-16, but damaged or cut off")
-)
+var ErrNotUTF8 error = problem.NotUTF8
 
 const byteOrderMark = "\uFEFF"
 
@@ -36,13 +31,13 @@ type byteOrder interface {
 }
 
 // Decode reads UTF-8 or UTF-16, with or without a byte order mark. Line endings
-// stay as they are. Saving the file as UTF-8 mends every error.
+// stay as they are. Every error says how to fix the file.
 //
 // With [ErrNotUTF8] it still returns the text, stray bytes included, for a caller
 // that can use the other lines.
 func Decode(content []byte) (string, Form, error) {
 	if bytes.HasPrefix(content, []byte("\xff\xfe\x00\x00")) || bytes.HasPrefix(content, []byte("\x00\x00\xfe\xff")) {
-		return "", Form{}, errUTF32
+		return "", Form{}, problem.UTF32
 	}
 	form := Form{order: orderOf(content)}
 	text := string(content)
@@ -53,11 +48,11 @@ func Decode(content []byte) (string, Form, error) {
 		}
 		text = string(utf16.Decode(units))
 		if !bytes.Equal(form.Encode(text), content) {
-			return "", Form{}, errUTF16
+			return "", Form{}, problem.DamagedUTF16
 		}
 	}
 	if strings.Contains(text, "\x00") {
-		return "", Form{}, errNotText
+		return "", Form{}, problem.ZeroBytes
 	}
 	body := strings.TrimLeft(text, byteOrderMark)
 	form.mark = text[:len(text)-len(body)]

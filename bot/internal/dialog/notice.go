@@ -67,7 +67,7 @@ func Notice(v wording.Voice, r scheduler.Report, mayExecute bool) (text string, 
 }
 
 func problem(v wording.Voice, p scheduler.Problem) string {
-	message := nextcloud.Escape(p.Message)
+	message := v.Render(wording.ProblemText(p))
 	switch {
 	case p.Line == 0:
 		return message

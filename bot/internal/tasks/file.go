@@ -52,7 +52,7 @@ func read(content []byte) (*file, error) {
 	}
 	text, form, err := textfile.Decode(content)
 	if err != nil {
-		return nil, fmt.Errorf("TODO.md must be saved as UTF-8: %w", err)
+		return nil, fmt.Errorf("TODO.md: %w", err)
 	}
 	f := &file{form: form, ending: textfile.LineEnding(text)}
 	fence := ""

@@ -2,11 +2,11 @@ package cronfile
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
+	"tickler/scheduler/internal/problem"
 	"tickler/scheduler/textfile"
 )
 
@@ -34,11 +34,11 @@ type document struct {
 
 func open(content []byte) (*document, error) {
 	if len(content) > MaxBytes {
-		return nil, errTooLarge
+		return nil, problem.FileTooLarge
 	}
 	text, form, err := textfile.Decode(content)
 	if err != nil && !errors.Is(err, textfile.ErrNotUTF8) {
-		return nil, fmt.Errorf("%w; save it as UTF-8", err)
+		return nil, err
 	}
 	d := &document{form: form, legacy: err != nil, saved: text, text: withoutLoneCR(text)}
 	d.lines = make([]int, 1, strings.Count(d.text, "\n")+1)
@@ -50,7 +50,7 @@ func open(content []byte) (*document, error) {
 	d.findBlock()
 	d.cutTables()
 	if len(d.jobs) > MaxJobs {
-		return nil, errTooMany
+		return nil, problem.TooManyJobs
 	}
 	return d, nil
 }

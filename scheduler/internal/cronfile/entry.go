@@ -1,13 +1,12 @@
 package cronfile
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
+	"tickler/scheduler/internal/problem"
 	"tickler/scheduler/rule"
 )
 
@@ -19,38 +18,6 @@ type draft struct {
 	// What was read, until settle weighs it against the other keys.
 	prompt, mode, targetRoom string
 }
-
-// fault is something wrong at an offset. With a warning for err, it stops no job.
-type fault struct {
-	at  int
-	err error
-}
-
-type warning string
-
-func (w warning) Error() string { return string(w) }
-
-func (f fault) isWarning() bool {
-	_, is := errors.AsType[warning](f.err)
-	return is
-}
-
-func isFatal(f fault) bool { return !f.isWarning() }
-
-// keyError is an error in the value of a key.
-type keyError struct {
-	key string
-	err error
-}
-
-func (e keyError) Error() string { return e.key + ": " + e.err.Error() }
-func (e keyError) Unwrap() error { return e.err }
-
-var (
-	errTwice  = errors.New("this key is here twice; remove one, or add the [[jobs]] line that is missing between them")
-	errNoName = errors.New(`the job has no name; add one, such as name = "reminder-plants"`)
-	errNoText = errors.New(`the job has no text; add one, such as prompt = "Water the plants"`)
-)
 
 // read sets into from t's pairs. unknown judges those that are none of ks.
 func (ks keys[T]) read(t table, into *T, unknown func(pair) error) (faults []fault) {
@@ -66,7 +33,7 @@ func (ks keys[T]) read(t table, into *T, unknown func(pair) error) (faults []fau
 		case i < 0:
 			err = unknown(p)
 		case seen&(1<<i) != 0:
-			err, garbled = errTwice, true
+			err, garbled = problem.DuplicateKey, true
 		default:
 			seen |= 1 << i
 			err = ks[i].read(into, p.value)
@@ -86,7 +53,7 @@ func readJob(t table, owner string) (Job, []fault) {
 	d := draft{Job: Job{Talk: true}, owner: owner}
 	faults := jobKeys.read(t, &d, func(p pair) error {
 		if settingKeys.has(p.key) {
-			return misplaced(p)
+			return warning{problem.SettingInJob(problem.Words(p.key))}
 		}
 		return jobKeys.slip(p)
 	})
@@ -99,7 +66,7 @@ func readJob(t table, owner string) (Job, []fault) {
 	}
 	err := d.Validate()
 	if err == nil && d.prompt == "" {
-		err = keyError{"prompt", errNoText}
+		err = keyError{"prompt", problem.NoText}
 	} else if err == nil {
 		err = surprise(d.Schedule)
 	}
@@ -112,7 +79,7 @@ func readJob(t table, owner string) (Job, []fault) {
 // surprise warns of a valid schedule that will hardly do what was meant.
 func surprise(s rule.Schedule) error {
 	if !s.Start.IsZero() && !s.Start.HasClock && !s.Every.Elapsed() {
-		return keyError{"start", warning(`it has no time of day, so that of the save is used; add one, as in "` + s.Start.Date.String() + `T09:00"`)}
+		return keyError{"start", warning{problem.StartWithoutClock(problem.Words(s.Start.Date.String()))}}
 	}
 	for _, expression := range s.Cron {
 		if !s.Once {
@@ -120,22 +87,18 @@ func surprise(s rule.Schedule) error {
 		}
 		switch p, _ := rule.ParseCron(expression); {
 		case p.Days != 0 && p.Weekdays != 0:
-			return keyError{"cron", warning("it fires on that day or that weekday, whichever comes first; write * for the weekday")}
+			return keyError{"cron", warning{problem.DayOrWeekday}}
 		case p.Months.Len() == 1 && p.Days.Len()*p.Hours.Len()*p.Minutes.Len() > 1:
-			return keyError{"cron", warning(`a one-off fires only at the first of these times; for each, write a list such as ["0 9 5 3 *", "0 17 5 3 *"]`)}
+			return keyError{"cron", warning{problem.OneOffSeveralTimes}}
 		}
 	}
 	return nil
 }
 
-func misplaced(p pair) error {
-	return warning(fmt.Sprintf("%s has no effect here; move it to the top of the block", p.key))
-}
-
 // offsetOf returns where the key that an error blames is, or else the header.
 func (t table) offsetOf(err error) int {
-	if blamed, ok := errors.AsType[keyError](err); ok {
-		if p, found := t.find(blamed.key); found {
+	if key := keyOf(err); key != "" {
+		if p, found := t.find(key); found {
 			return p.start
 		}
 	}
@@ -179,57 +142,50 @@ func (j Job) Equal(k Job) bool {
 		j.Note == k.Note && j.Link == k.Link && j.Nag == k.Nag && j.Disabled == k.Disabled
 }
 
-// Validate returns why a file cannot hold the job, with the mend, or nil.
+// Validate returns why a file cannot hold the job, and how to fix that, or nil.
 func (j Job) Validate() error {
 	if trim(j.Name) == "" {
-		return keyError{"name", errNoName}
+		return keyError{"name", problem.NoName}
 	}
 	for _, field := range [...]struct{ key, text string }{{"name", j.Name}, {"prompt", j.Text}, {"note", j.Note}, {"link", j.Link}} {
 		if !utf8.ValidString(field.text) {
-			return keyError{field.key, errors.New("the text is not valid Unicode; type it again")}
+			return keyError{field.key, problem.NotUnicode}
 		}
 		if len(field.text) > MaxText && utf8.RuneCountInString(field.text) > MaxText {
-			return keyError{field.key, errTooLong}
+			return keyError{field.key, problem.TextTooLong}
 		}
 	}
 	if slices.ContainsFunc(j.Addressees, func(id string) bool { return !isID(id) }) {
-		return keyError{"prompt", errors.New("an addressee is not a user id; mention them as @id")}
+		return keyError{"prompt", problem.BadAddressee}
 	}
 	if _, err := parseRoom(j.Room); err != nil {
 		return keyError{"room", err}
 	}
 	if j.Nag != 0 && j.Nag < time.Minute {
-		return keyError{"nag", errors.New(`nothing repeats more often than once a minute; write "1m" or more`)}
+		return keyError{"nag", problem.NagTooOften}
 	}
 	// Which match a one-off without a year means depends on when it is saved. That
 	// is not known here, so it is judged as a series.
 	timeless := j.Schedule
 	timeless.Once = timeless.Once && timeless.Year != 0
 	_, err := rule.New(timeless, time.UTC, time.Unix(0, 0))
-	if invalid, ok := errors.AsType[*rule.Error](err); ok {
-		return keyError{invalid.Key, errors.New(invalid.Cause + "; " + invalid.Mend)}
-	}
 	return err
 }
 
-// Timing returns the problem of an entry that is well formed, but will not fire
-// when counted from since: a one-off that is past, or a cron that never matches.
-func Timing(e Entry, r rule.Rule, since time.Time) (Problem, bool) {
-	problem, schedule := Problem{Line: e.Line, Job: e.Job.Name}, e.Job.Schedule
-	if e.Job.Disabled {
-		return Problem{}, false
+// Timing returns why a well-formed job will not fire when counted from since, or
+// nil. It may be a one-off that is past, or have a cron that never matches.
+func Timing(job Job, r rule.Rule, since time.Time) error {
+	if job.Disabled {
+		return nil
 	}
 	if at, past := r.Past(); past {
-		problem.Message = "its time, " + at.In(r.Zone()).Format("Mon 2 Jan 2006 15:04") +
-			", is in the past, so it will not fire; give it a later time or year, or remove it"
-		return problem, true
+		return problem.Past(problem.Time(at.In(r.Zone())))
 	}
 	if _, fires := r.Next(since); fires {
-		return Problem{}, false
+		return nil
 	}
-	problem.Message = "its schedule never matches, so it will not fire; check that the day exists in that month, and any start, until and skip"
-	if until := schedule.Until.Date; !until.IsZero() && until.Compare(rule.DateOf(since.In(r.Zone()))) <= 0 {
-		problem.Message = "until: " + schedule.Until.String() + " has passed, so it will not fire; give it a later date, or remove the job"
+	if until := job.Schedule.Until; !until.Date.IsZero() && until.Date.Compare(rule.DateOf(since.In(r.Zone()))) <= 0 {
+		return keyError{"until", problem.UntilPassed(problem.Words(until.String()))}
 	}
-	return problem, true
+	return problem.NeverMatches
 }

@@ -47,12 +47,3 @@ type Settings struct {
 	Language    string      `json:"language,omitempty"`
 	DefaultTime *rule.Clock `json:"default_time,omitempty"`
 }
-
-// Problem is a fault in a file, with its cause and mend.
-type Problem struct {
-	Line    int    `json:"line"`
-	Job     string `json:"job"`
-	Message string `json:"message"`
-	// Warning says that no job is kept from running.
-	Warning bool `json:"warning,omitempty"`
-}

@@ -1,13 +1,13 @@
 package cronfile
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"tickler/scheduler/internal/problem"
 	"tickler/scheduler/rule"
 )
 
@@ -60,13 +60,13 @@ func word[T any](name string, field func(*T) *string, parse func(string) (string
 }
 
 // foreign is a key of Istota's that keeps a job from running here.
-func foreign(name, message string) key[draft] {
+func foreign(name string, refusal error) key[draft] {
 	return key[draft]{name,
 		func(_ *draft, v value) error {
 			if text, err := v.single(); text == "" && err == nil {
 				return nil
 			}
-			return errors.New(message)
+			return refusal
 		},
 		func(*draft) string { return "" }}
 }
@@ -129,8 +129,8 @@ var jobKeys = keys[draft]{
 			return err
 		},
 		func(d *draft) string { return when(d.Disabled, "false") }},
-	foreign("command", "tickler never runs shell commands; move this job to the system's cron, or give it a prompt instead"),
-	foreign("prompt_file", "tickler does not read prompts from files; put the file's text into prompt"),
+	foreign("command", problem.Command),
+	foreign("prompt_file", problem.PromptFile),
 }
 
 // settingKeys are the keys above the first job.
@@ -165,7 +165,7 @@ func tidyCron(expression string) string {
 
 func parseZone(name string) (string, error) {
 	if _, err := rule.LoadZone(name); err != nil {
-		return "", fmt.Errorf(`%s is not a known time zone; write a name such as "Europe/Berlin", or an offset such as "UTC+7"`, cite(name))
+		return "", problem.UnknownZone(problem.Quote(name))
 	}
 	return name, nil
 }
@@ -175,7 +175,7 @@ func parseRoom(token string) (string, error) {
 		token = last[:strings.IndexAny(last+"#", "#?/")]
 	}
 	if !isPlain(token, "_-") {
-		return "", fmt.Errorf("%s is not a room's token; write the last part of the conversation's link", cite(token))
+		return "", problem.NotRoomToken(problem.Quote(token))
 	}
 	return token, nil
 }
@@ -208,7 +208,7 @@ func (d *draft) readTarget(v value) error {
 		return err
 	}
 	d.Talk = false
-	var ignored []string
+	var ignored []problem.Text
 	for target := range strings.SplitSeq(strings.Join(lists, ","), ",") {
 		surface, channel, _ := strings.Cut(target, ":")
 		switch surface, channel = strings.ToLower(trim(surface)), trim(channel); surface {
@@ -220,30 +220,30 @@ func (d *draft) readTarget(v value) error {
 			if d.targetRoom == "" {
 				d.targetRoom = channel
 			} else if channel != "" && channel != d.targetRoom {
-				ignored = append(ignored, "a second room")
+				ignored = append(ignored, problem.TargetSecondRoom)
 			}
 		case "email":
 			if d.Email = true; channel != "" {
-				ignored = append(ignored, "an address given here")
+				ignored = append(ignored, problem.TargetAddress)
 			}
 		case "both":
 			d.Talk, d.Email = true, true
 		case "all":
-			d.Talk, d.Email, ignored = true, true, append(ignored, `"ntfy", which "all" includes`)
+			d.Talk, d.Email, ignored = true, true, append(ignored, problem.TargetNtfyInAll)
 		case "none", "":
 		default:
-			ignored = append(ignored, cite(surface))
+			ignored = append(ignored, problem.Quote(surface))
 		}
 	}
 	if len(ignored) == 0 {
 		return nil
 	}
 	ignored = slices.Compact(ignored)
-	cause := "tickler does not deliver to " + strings.Join(ignored[:min(len(ignored), 5)], " or ")
+	targets := problem.Or(ignored[:min(len(ignored), 5)]...)
 	if d.Talk || d.Email {
-		return warning(cause + ", only to the other targets; remove it from the list")
+		return warning{problem.IgnoredTargets(targets)}
 	}
-	return errors.New(cause + `; write "talk", "email", "both" or "none"`)
+	return problem.NoUsableTarget(targets)
 }
 
 func (d *draft) writeTarget() string {

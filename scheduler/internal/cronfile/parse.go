@@ -6,8 +6,9 @@ package cronfile
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
+
+	"tickler/scheduler/internal/problem"
 )
 
 // The limits of a file.
@@ -19,16 +20,6 @@ const (
 
 // maxWarnings keeps a file of nonsense from making a flood of notices.
 const maxWarnings = MaxJobs
-
-var (
-	errTooLarge = errors.New("the file is larger than the limit of 1 MiB; move what is not a job to another file")
-	errTooMany  = errors.New("the file has more than the limit of 2,000 jobs; remove some")
-	errTooLong  = errors.New("the text is longer than the limit of 4,000 characters; shorten it")
-
-	errEmpty   = errors.New("the file is missing or empty; jobs go between a line ```toml and a line ```")
-	errNoBlock = errors.New("the file has no toml block; put a line ```toml above the jobs, and a line ``` below them")
-	errStray   = warning("this job is outside the first toml block, so it does not run; move it, and any that follow it, into that block")
-)
 
 // File is what a CRON.md says.
 type File struct {
@@ -58,7 +49,7 @@ type Entry struct {
 func Parse(content []byte, owner string) File {
 	d, err := open(content)
 	if err != nil {
-		return File{Problems: []Problem{{Line: 1, Message: err.Error()}}}
+		return File{Problems: []Problem{NewProblem(1, "", err)}}
 	}
 	return d.read(owner)
 }
@@ -90,40 +81,40 @@ func (d *document) read(owner string) File {
 
 func (d *document) noBlock() fault {
 	if trim(d.text) == "" {
-		return fault{0, errEmpty}
+		return fault{0, problem.FileEmpty}
 	}
 	if at, found := d.strayJob(span{0, len(d.text)}); found {
-		return fault{at, errNoBlock}
+		return fault{at, problem.NoBlock}
 	}
-	return fault{0, errNoBlock}
+	return fault{0, problem.NoBlock}
 }
 
 func (r *reader) report(job string, faults ...fault) {
 	for _, f := range faults {
-		if f.isWarning() {
+		if isWarning(f.err) {
 			if r.warnings++; r.warnings > maxWarnings {
 				continue
 			}
 		}
-		r.file.Problems = append(r.file.Problems, Problem{r.lineOf(f.at), job, f.err.Error(), f.isWarning()})
+		r.file.Problems = append(r.file.Problems, NewProblem(r.lineOf(f.at), job, f.err))
 	}
 }
 
 func (r *reader) readSettings() {
 	faults := settingKeys.read(r.top, &r.file.Settings, func(p pair) error {
 		if jobKeys.has(p.key) && p.key != "name" {
-			return warning(p.key + " has no effect above the first [[jobs]] line; move it into each job that needs it")
+			return warning{problem.JobKeyAtTop(problem.Words(p.key))}
 		}
 		return settingKeys.slip(p)
 	})
 	for _, f := range faults {
 		if isFatal(f) {
 			r.file.SettingsBroken = true
-			switch blamed, _ := errors.AsType[keyError](f.err); blamed.key {
+			switch keyOf(f.err) {
 			case "timezone":
 				r.file.Settings.Zone, r.file.ZoneBroken = "", true
 			case "language", "default_time": // no job depends on these
-				f.err = warning(f.err.Error())
+				f.err = warning{f.err}
 			}
 		}
 		r.report("", f)
@@ -159,10 +150,9 @@ func strayKeys(t table) (faults []fault) {
 	for _, p := range t.pairs {
 		switch {
 		case p.fault != nil:
-			return append(faults, fault{p.start, warning(p.fault.Error())})
+			return append(faults, fault{p.start, warning{p.fault}})
 		case settingKeys.has(p.key) || jobKeys.has(p.key) && p.key != "name":
-			message := fmt.Sprintf("%s has no effect in the table %s; move it out, or remove that header", p.key, cite(t.name))
-			faults = append(faults, fault{p.start, warning(message)})
+			faults = append(faults, fault{p.start, warning{problem.KeyInOtherTable(problem.Words(p.key), problem.Quote(t.name))}})
 		}
 	}
 	return faults
@@ -171,19 +161,19 @@ func strayKeys(t table) (faults []fault) {
 // checkSurroundings looks at the closing fence, and for jobs outside the block.
 func (r *reader) checkSurroundings() {
 	if !r.closed {
-		r.report("", fault{r.block.start - 1, fmt.Errorf("the block that starts here has no end, so the file may be cut off; add a line %s below the last job", r.fence)})
+		r.report("", fault{r.block.start - 1, problem.BlockNotClosed(problem.Words(r.fence))})
 	}
 	if at, found := r.strayJob(span{0, r.block.start}); found {
-		r.report("", fault{at, errStray})
+		r.report("", fault{at, warning{problem.JobOutsideBlock}})
 	}
 	at, found := r.strayJob(span{r.block.end, len(r.text)})
 	if !found {
 		return
 	}
-	r.report("", fault{at, errStray})
+	r.report("", fault{at, warning{problem.JobOutsideBlock}})
 	// A fence inside a text has ended the block early. Without a name, the entry
 	// keeps the jobs below from counting as cancelled.
-	isOpen := func(p pair) bool { return errors.Is(p.fault, errOpenText) }
+	isOpen := func(p pair) bool { return errors.Is(p.fault, problem.TripleQuoteNotClosed) }
 	if last := len(r.jobs) - 1; last >= 0 && slices.ContainsFunc(r.jobs[last].pairs, isOpen) {
 		r.file.Entries[last].Job.Name = ""
 	}

@@ -1,12 +1,13 @@
 package cronfile
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"tickler/scheduler/internal/problem"
 )
 
 // scanner finds the pairs of a block, and keeps a fault from spreading past its
@@ -31,12 +32,6 @@ type scanner struct {
 // maxPairs bounds the memory that a table of nonsense takes. Its last pair stands
 // for all the rest.
 const maxPairs = 1000
-
-var (
-	errTooManyKeys = errors.New("this table has over 1,000 keys; remove those that do not belong to it")
-	errNoPair      = errors.New(`this line is not of the form key = "value"; correct it, or put # before it`)
-	errTrailing    = errors.New(`something follows the value; write a quote inside a text as \", and each key on a line of its own`)
-)
 
 // table reads t's pairs from an offset, and returns where the next table starts.
 //
@@ -84,13 +79,13 @@ func (s *scanner) pairs(text string, at int, top, goOn bool) (end int, sound boo
 				at = end
 				continue
 			}
-			p.fault = errJobList
+			p.fault = problem.BadJobList
 		}
 		if p.fault == nil {
 			p.value, p.end, p.fault = s.value(within, p.valueAt, false)
 		}
 		if p.fault == nil && !endsLine(text, p.end) {
-			p.fault = errTrailing
+			p.fault = problem.TextAfterValue
 		}
 		if p.fault != nil {
 			if !goOn {
@@ -103,7 +98,7 @@ func (s *scanner) pairs(text string, at int, top, goOn bool) (end int, sound boo
 			s.scratch = append(s.scratch, p)
 		} else {
 			last := &s.scratch[maxPairs-1]
-			last.end, last.fault = p.end, errTooManyKeys
+			last.end, last.fault = p.end, problem.TooManyKeys
 		}
 		at = max(p.end, p.start)
 	}
@@ -112,7 +107,7 @@ func (s *scanner) pairs(text string, at int, top, goOn bool) (end int, sound boo
 
 // keyAt reads a pair up to its value. Where there is no `=`, the key is a guess.
 func keyAt(text string, at int) pair {
-	p := pair{span: span{at, at}, fault: errNoPair}
+	p := pair{span: span{at, at}, fault: problem.NotKeyValue}
 	var quote rune
 	for i, r := range text[at:] {
 		kind := quoteKind(r)
@@ -137,8 +132,6 @@ func keyAt(text string, at int) pair {
 	p.key = canonical(p.spelled)
 	return p
 }
-
-var errJobList = errors.New("this is not a list of {...} tables; check its brackets, quotes and commas, or write each job under a [[jobs]] line")
 
 // jobList reads the value of `jobs = [{...}, {...}]`.
 func (s *scanner) jobList(text string, start int) (end int, ok bool) {

@@ -1,9 +1,10 @@
 package cronfile
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"tickler/scheduler/internal/problem"
 )
 
 // istotaKeys mean something to Istota alone, and are no slips of ours.
@@ -57,7 +58,7 @@ func (ks keys[T]) meant(unknown string) string {
 // slip returns a warning if p's unknown key looks like one of ks.
 func (ks keys[T]) slip(p pair) error {
 	if meant := ks.meant(p.key); meant != "" {
-		return warning(fmt.Sprintf("the key %s is not known and has no effect; did you mean %s?", cite(p.spelled), meant))
+		return warning{problem.KeyTypo(problem.Quote(p.spelled), problem.Words(meant))}
 	}
 	return nil
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-var errMisread = errors.New("the file would not read back as meant, so it was left as it is; mend its problems first")
+var errMisread = errors.New("the file would not read back as meant, so it was left as it is; fix its problems first")
 
 // Add puts jobs at the end of the block. It makes the block, or its closing
 // fence, if that is missing.

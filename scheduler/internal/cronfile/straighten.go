@@ -1,25 +1,13 @@
 package cronfile
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/unicode/norm"
 
-	"tickler/scheduler/textfile"
-)
-
-var (
-	errNoValue     = errors.New("the value is missing; write one after the =, or remove the line")
-	errOpenQuote   = errors.New("the closing quote is missing; add it, or put a text of several lines between three quotes")
-	errOpenText    = errors.New("the text in three quotes is not closed before the job or the block ends; end it with three quotes")
-	errOpenBracket = errors.New("a bracket is not closed; add the missing ] or }")
-	errUnquoted    = errors.New(`the value has no quotes; put a text in "quotes", and write true, false, whole numbers and 2027-03-01 bare`)
-	errBackslash   = errors.New(`a backslash starts an escape that TOML does not have; write \\ for a backslash`)
-	errEncoding    = fmt.Errorf("%w; save the file as UTF-8", textfile.ErrNotUTF8)
+	"tickler/scheduler/internal/problem"
 )
 
 // value finds the end of the value at an offset, straightens what phones and
@@ -31,7 +19,7 @@ func (s *scanner) value(text string, start int, inline bool) (v value, end int, 
 		return v, 0, err
 	}
 	if !utf8.Valid(s.toml) {
-		return v, end, errEncoding
+		return v, end, problem.NotUTF8
 	}
 	s.parser.Reset(norm.NFC.Bytes(s.toml))
 	if !s.parser.NextExpression() {
@@ -45,13 +33,13 @@ func (s *scanner) value(text string, start int, inline bool) (v value, end int, 
 func explain(err error, toml []byte) error {
 	switch {
 	case len(toml) == 0:
-		return errNoValue
+		return problem.NoValue
 	case !strings.ContainsRune(`"'[{`, rune(toml[0])):
-		return errUnquoted
+		return problem.NoQuotes
 	case strings.Contains(err.Error(), "escape") || strings.Contains(err.Error(), "hex"):
-		return errBackslash
+		return problem.BadEscape
 	}
-	return fmt.Errorf("the value is not valid TOML (%w); check its quotes and commas", err)
+	return problem.BadTOML(problem.Of(err))
 }
 
 func valueOf(node *unstable.Node) value {
@@ -89,7 +77,7 @@ func (s *scanner) straighten(text string, at int, inline bool) (int, error) {
 				depth--
 			case '=':
 				if braces == 0 { // the next pair has begun
-					return strings.LastIndexByte(text[:at], '\n') + 1, errOpenBracket
+					return strings.LastIndexByte(text[:at], '\n') + 1, problem.BracketNotClosed
 				}
 			}
 			s.toml = append(s.toml, byte(r))
@@ -109,7 +97,7 @@ func (s *scanner) straighten(text string, at int, inline bool) (int, error) {
 		}
 	}
 	if depth > 0 {
-		return at, errOpenBracket
+		return at, problem.BracketNotClosed
 	}
 	return at, nil
 }
@@ -173,7 +161,7 @@ func (s *scanner) curly(text string, start int, kind rune, nested bool) (int, er
 		end := start + i + size
 		switch isQuote := quoteKind(r) == kind; {
 		case r == '\n':
-			return start, errOpenQuote
+			return start, problem.QuoteNotClosed
 		case escaped && isQuote:
 			r = kind
 		case isQuote && inner == 0 && (endsLine(text, end) || nested && endsItem(text, end)):
@@ -194,7 +182,7 @@ func (s *scanner) curly(text string, start int, kind rune, nested bool) (int, er
 		}
 		escaped, previous = !escaped && r == '\\' && kind == '"', r
 	}
-	return start, errOpenQuote
+	return start, problem.QuoteNotClosed
 }
 
 func endsItem(text string, at int) bool {
@@ -231,7 +219,7 @@ func (s *scanner) multiline(text string, start, body int, kind rune) (int, error
 		s.toml = append(s.toml, quotes+withPlainSpaces(lines)+quotes...)
 		return end, nil
 	}
-	return len(text), errOpenText
+	return len(text), problem.TripleQuoteNotClosed
 }
 
 func withPlainSpaces(text string) string {

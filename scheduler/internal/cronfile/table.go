@@ -1,9 +1,10 @@
 package cronfile
 
 import (
-	"errors"
 	"slices"
 	"strings"
+
+	"tickler/scheduler/internal/problem"
 )
 
 // table is a header and the pairs below it, or one {...} of `jobs = [...]`.
@@ -29,11 +30,6 @@ type pair struct {
 }
 
 const jobHeader = "[[jobs]]"
-
-var (
-	errHeader   = errors.New("a job must start with a line that says just [[jobs]]; correct this line")
-	errNoHeader = errors.New("this looks like a job, but no [[jobs]] line starts it; add one above it")
-)
 
 func (t table) find(key string) (pair, bool) {
 	for _, p := range t.pairs {
@@ -67,7 +63,7 @@ func (d *document) cutTables() {
 		case strings.HasPrefix(t.name, "jobs.") && last >= 0 && !t.looksLikeJob():
 			d.jobs[last].extras = append(d.jobs[last].extras, t)
 		case t.looksLikeJob():
-			t.fault = errHeader
+			t.fault = problem.BadHeader
 			d.addJob(t)
 		case len(t.pairs) > 0:
 			d.others = append(d.others, t)
@@ -121,7 +117,7 @@ func secondName(pairs []pair) int {
 func headless(pairs []pair) table {
 	t := table{header: span{pairs[0].start, pairs[0].start}, pairs: pairs}
 	if pairs[0].key != "jobs" { // which has a fault of its own to tell
-		t.fault = errNoHeader
+		t.fault = problem.NoHeader
 	}
 	return t
 }
@@ -149,7 +145,7 @@ func headerAt(text string, at int) (table, bool) {
 	switch name = strings.TrimRight(name, `\`); {
 	case tidy == jobHeader:
 	case (name == "jobs" || name == "job") && (closed || line[0] == '['):
-		t.fault = errHeader
+		t.fault = problem.BadHeader
 	case name != "" && (tidy == "["+name+"]" || tidy == "[["+name+"]]"):
 		t.name = name
 	default:

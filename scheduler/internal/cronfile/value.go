@@ -1,7 +1,6 @@
 package cronfile
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -9,6 +8,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 	"golang.org/x/text/unicode/norm"
+
+	"tickler/scheduler/internal/problem"
 )
 
 // value is what stands after an `=`. A key reads it by its text, so quotes around
@@ -20,11 +21,9 @@ type value struct {
 	multiline bool
 }
 
-var errNotSingle = errors.New("it takes a single value; remove the brackets")
-
 func (v value) single() (string, error) {
 	if v.kind == unstable.Array || v.kind == unstable.InlineTable {
-		return "", errNotSingle
+		return "", problem.NotSingleValue
 	}
 	return v.text, nil
 }
@@ -74,13 +73,13 @@ func (v value) truth() (bool, error) {
 	case "false", "no", "off", "0":
 		return false, nil
 	}
-	return false, fmt.Errorf("%s is neither true nor false; write one of the two", cite(v.text))
+	return false, problem.NotBoolean(problem.Quote(v.text))
 }
 
 func parseNumber(text string) (int, error) {
 	n, err := strconv.Atoi(strings.TrimSuffix(strings.ReplaceAll(text, "_", ""), ".0"))
 	if err != nil {
-		return 0, fmt.Errorf("%s is not a whole number; write digits alone", cite(text))
+		return 0, problem.NotNumber(problem.Quote(text))
 	}
 	return n, nil
 }
@@ -88,17 +87,16 @@ func parseNumber(text string) (int, error) {
 // oneOf returns a parser of these words, in any letter case.
 func oneOf(words ...string) func(string) (string, error) {
 	return func(text string) (string, error) {
+		var choices []problem.Text
 		for _, word := range words {
 			if strings.EqualFold(text, word) {
 				return word, nil
 			}
+			choices = append(choices, problem.Quote(word))
 		}
-		return "", fmt.Errorf(`%s is not known; write "%s"`, cite(text), strings.Join(words, `" or "`))
+		return "", problem.UnknownValue(problem.Quote(text), problem.Or(choices...))
 	}
 }
-
-// cite quotes the start of a value for a message.
-func cite(text string) string { return fmt.Sprintf("%.40q", text) }
 
 // quote writes text as a TOML string on one line, or nothing if it is empty. It
 // escapes whatever Markdown would take for a fence or reading would straighten.

@@ -246,10 +246,12 @@ func (f *follower) checkTiming(r *Record, entry cronfile.Entry) {
 	if r.done() || entry.Job.Disabled || r.State == Active && r.Next != 0 || satOut {
 		return
 	}
-	if timing, err := rule.New(schedule, f.to, time.Unix(r.Since, 0)); err != nil {
-		f.Problems = append(f.Problems, cronfile.Problem{Line: entry.Line, Job: entry.Job.Name, Message: err.Error()})
-	} else if problem, found := cronfile.Timing(entry, timing, time.Unix(r.After, 0)); found {
-		f.Problems = append(f.Problems, problem)
+	timing, err := rule.New(schedule, f.to, time.Unix(r.Since, 0))
+	if err == nil {
+		err = cronfile.Timing(entry.Job, timing, time.Unix(r.After, 0))
+	}
+	if err != nil {
+		f.Problems = append(f.Problems, cronfile.NewProblem(entry.Line, entry.Job.Name, err))
 	}
 }
 

@@ -1,0 +1,78 @@
+package cronfile
+
+import (
+	"errors"
+	"time"
+
+	"tickler/scheduler/internal/problem"
+	"tickler/scheduler/rule"
+)
+
+// Problem is something wrong in a file, with its cause and how to fix it.
+type Problem struct {
+	Line int    `json:"line"`
+	Job  string `json:"job"`
+	// Message is in English.
+	Message string `json:"message"`
+	// Warning says that no job is kept from running.
+	Warning bool `json:"warning,omitempty"`
+	// Detail is Message as a code and arguments, for Translate. A stored problem may have none.
+	Detail problem.Text `json:"detail,omitempty"`
+}
+
+// NewProblem returns the problem that an error describes.
+func NewProblem(line int, job string, err error) Problem {
+	detail := problem.Of(err)
+	if key := keyOf(err); key != "" {
+		detail = problem.InKey(problem.Words(key), detail)
+	}
+	return Problem{line, job, detail.Error(), isWarning(err), detail}
+}
+
+// Translate returns Message in another language. sentence fills in the entry of
+// that language's problems.json that has the code as its id, and formatTime writes
+// an argument that is a time. If sentence fails, or there is no Detail, the result
+// is Message itself.
+func (p Problem) Translate(sentence func(code string, args map[string]string) (string, error), formatTime func(time.Time) string) string {
+	message, err := problem.Language{Sentence: sentence, Time: formatTime}.Render(p.Detail)
+	if err != nil {
+		return p.Message
+	}
+	return message
+}
+
+// fault is an error at an offset of the text.
+type fault struct {
+	at  int
+	err error
+}
+
+func isFatal(f fault) bool { return !isWarning(f.err) }
+
+// warning marks an error that stops no job.
+type warning struct{ error }
+
+func (w warning) Unwrap() error { return w.error }
+
+func isWarning(err error) bool {
+	_, is := errors.AsType[warning](err)
+	return is
+}
+
+// keyError is an error in the value of a key.
+type keyError struct {
+	key string
+	err error
+}
+
+func (e keyError) Error() string { return e.key + ": " + e.err.Error() }
+func (e keyError) Unwrap() error { return e.err }
+
+// keyOf returns the key that an error is about, if there is one.
+func keyOf(err error) string {
+	if e, ok := errors.AsType[*rule.Error](err); ok {
+		return e.Key
+	}
+	e, _ := errors.AsType[keyError](err)
+	return e.key
+}
