@@ -70,7 +70,7 @@ func TestAKillBeforeOrDuringTheRemoval(t *testing.T) {
 		t.Run(step, func(t *testing.T) {
 			running(t, job("j", "1 10 1 3 *", once), func(w *world) {
 				w.hang(step)
-				w.wait(time.Minute + lull)
+				w.wait(time.Minute + removalDelay)
 				w.kill()
 				w.leap(monday.Add(time.Hour))
 				w.wantReports()

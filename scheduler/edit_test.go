@@ -67,7 +67,7 @@ func TestAnAddedJobFiresOnlyOnceSaved(t *testing.T) {
 	})
 }
 
-func TestAJobIsHeldWhileItsEditWaits(t *testing.T) {
+func TestAJobIsBlockedWhileItsEditWaits(t *testing.T) {
 	skip := func(day int) func(*Job) {
 		return func(j *Job) { j.Schedule.Skip = []rule.Date{{Year: 2027, Month: 3, Day: day}} }
 	}
@@ -99,11 +99,11 @@ func TestAJobIsHeldWhileItsEditWaits(t *testing.T) {
 	}
 }
 
-func TestAHeldJobFiresLateOnceItsEditIsGivenUp(t *testing.T) {
+func TestABlockedJobFiresLateOnceItsEditIsGivenUp(t *testing.T) {
 	running(t, job("j", "5 10 1 3 *", once), func(w *world) {
 		w.fail(errDown, "put")
 		w.edit(w.cancel("j"))
-		w.leap(monday.Add(patience - time.Minute))
+		w.leap(monday.Add(editTimeout - time.Minute))
 		w.wait(59 * time.Second)
 		w.want(waits, waits)
 		w.wait(quickRetry.Max)

@@ -14,17 +14,17 @@ import (
 )
 
 const (
-	// patience is how long an edit is tried, from the time that it was asked for.
-	patience = 24 * time.Hour
+	// editTimeout is how long an edit is retried, from the time that it was asked for.
+	editTimeout = 24 * time.Hour
 	// maxBatch is the most edits that share a write.
 	maxBatch = 500
 )
 
-var errOvertaken = errors.New("the file changed again while it was being saved")
+var errChangedDuringSave = errors.New("the file changed again while it was being saved")
 
-// readNoticed reads a file that may have changed. What it brings counts from
-// now at the latest, so it waits while the clock is wrong.
-func (s *Scheduler) readNoticed(ctx context.Context, o *owner) error {
+// readChanged reads a file that may have changed. It fails while the clock is
+// wrong, since new jobs count from the time of the read at the latest.
+func (s *Scheduler) readChanged(ctx context.Context, o *owner) error {
 	if err := s.checkClock(); err != nil {
 		return err
 	}
@@ -37,14 +37,14 @@ func (s *Scheduler) read(ctx context.Context, o *owner) error {
 	book, _ := o.snapshot()
 	switch {
 	case errors.Is(err, ErrTooLarge):
-		return s.follow(ctx, o, ledger.TooLarge(), ledger.Sighting{Began: began})
+		return s.follow(ctx, o, ledger.TooLarge(), ledger.ReadInfo{Began: began})
 	case err != nil:
-		s.change(o, func() { o.holdUntil = time.Time{} })
+		s.change(o, func() { o.fireAfter = time.Time{} })
 		return err
 	case ledger.Hash(file.Content, file.Exists) == book.Hash:
 		s.change(o, func() { o.wasRead(began) })
 	default:
-		err = s.follow(ctx, o, ledger.Parse(o.id, file.Content, file.Exists), ledger.Sighting{Modified: file.Modified, Began: began})
+		err = s.follow(ctx, o, ledger.Parse(o.id, file.Content, file.Exists), ledger.ReadInfo{Modified: file.Modified, Began: began})
 	}
 	return cmp.Or(err, ctx.Err())
 }
@@ -53,12 +53,12 @@ func (o *owner) wasRead(began time.Time) {
 	if o.lastRead.IsZero() {
 		o.book = o.book.Replanned()
 	}
-	o.lastRead, o.urgent, o.holdUntil = began, true, time.Time{}
+	o.lastRead, o.urgent, o.fireAfter = began, true, time.Time{}
 }
 
 // follow takes a version into the owner's book. The firing loop commits that
-// within a second, and before anything of it is told.
-func (s *Scheduler) follow(ctx context.Context, o *owner, v ledger.Version, seen ledger.Sighting) error {
+// within a second, and before the Listener hears of it.
+func (s *Scheduler) follow(ctx context.Context, o *owner, v ledger.Version, seen ledger.ReadInfo) error {
 	if book, _ := o.snapshot(); v.Hash != book.Hash && book.NeedsGuess(v) {
 		zone, err := s.options.GuessZone(ctx, o.id)
 		if err != nil {
@@ -73,10 +73,10 @@ func (s *Scheduler) follow(ctx context.Context, o *owner, v ledger.Version, seen
 		if isNew || len(o.waiting) > 0 {
 			o.book = o.book.Follow(v, o.edits(), seen)
 		}
-		if isNew && o.book.Unsettled() && (!seen.Ours || !o.report.pending()) {
-			o.report.plan(settling)
+		if isNew && o.book.HasUnreported() && (!seen.Ours || !o.report.pending()) {
+			o.report.plan(reportDelay)
 		}
-		if isNew && o.book.HasSpent() {
+		if isNew && o.book.HasDelivered() {
 			o.planRemoval()
 		}
 	})
@@ -91,15 +91,15 @@ func (s *Scheduler) saveEdits(ctx context.Context, o *owner) error {
 	return s.write(ctx, o)
 }
 
-// removeSpent writes unless another write has taken the spent entries with it.
-func (s *Scheduler) removeSpent(ctx context.Context, o *owner) error {
-	if book, _ := o.snapshot(); !book.HasSpent() {
+// removeDelivered writes unless another write has already removed the delivered entries.
+func (s *Scheduler) removeDelivered(ctx context.Context, o *owner) error {
+	if book, _ := o.snapshot(); !book.HasDelivered() {
 		return nil
 	}
 	return s.write(ctx, o)
 }
 
-// write saves the waiting edits, and takes out the spent entries.
+// write saves the waiting edits, and takes out the delivered entries.
 func (s *Scheduler) write(ctx context.Context, o *owner) error {
 	began := s.now()
 	_, tried := o.snapshot()
@@ -110,7 +110,7 @@ func (s *Scheduler) write(ctx context.Context, o *owner) error {
 			version = ledger.Parse(o.id, file.Content, file.Exists)
 		}
 		ours := last.Content != nil && bytes.Equal(file.Content, last.Content)
-		return s.follow(ctx, o, version, ledger.Sighting{Modified: file.Modified, Began: began, Ours: ours})
+		return s.follow(ctx, o, version, ledger.ReadInfo{Modified: file.Modified, Began: began, Ours: ours})
 	}
 	file, err := s.options.Files.Update(ctx, o.id, cronfile.MaxBytes, func(file File) ([]byte, error) {
 		if err := see(file); err != nil {
@@ -128,19 +128,19 @@ func (s *Scheduler) write(ctx context.Context, o *owner) error {
 	case err == nil:
 		err = see(file)
 	case errors.Is(err, ErrTooLarge):
-		err = errors.Join(err, s.follow(ctx, o, ledger.TooLarge(), ledger.Sighting{Began: began}))
+		err = errors.Join(err, s.follow(ctx, o, ledger.TooLarge(), ledger.ReadInfo{Began: began}))
 	}
 	s.change(o, func() {
 		if err == nil {
 			err = o.written(last, s.now())
 		} else {
-			o.conclude(tried, err, s.now())
+			o.failEdits(tried, err, s.now())
 		}
 	})
 	return err
 }
 
-// written concludes the edits of a write that has succeeded.
+// written reports the edits of a write that has succeeded.
 func (o *owner) written(w ledger.Write, now time.Time) (err error) {
 	o.book = o.book.Finish(w.Edits, now)
 	var overtaken []Edit
@@ -148,31 +148,31 @@ func (o *owner) written(w ledger.Write, now time.Time) (err error) {
 		key := waiting.written.Key
 		final := w.Refused[key] != nil || o.book.IsSaved(key)
 		if final {
-			o.announce(Outcome{waiting.asked, w.Refused[key], true})
+			o.queueOutcome(Outcome{waiting.asked, w.Refused[key], true})
 		} else if hasKey(w.Edits, key) {
 			overtaken = append(overtaken, waiting.written)
 		}
 		return final
 	})
 	if len(overtaken) > 0 {
-		o.conclude(overtaken, errOvertaken, now)
-		return errOvertaken
+		o.failEdits(overtaken, errChangedDuringSave, now)
+		return errChangedDuringSave
 	}
-	if o.save = (chore{}); len(o.waiting) > 0 {
+	if o.save = (workItem{}); len(o.waiting) > 0 {
 		o.save.plan(0)
 	}
 	return nil
 }
 
-// conclude tells of edits that have failed, and gives up those that cannot be saved.
-func (o *owner) conclude(tried []Edit, err error, now time.Time) {
-	hopeless := errors.Is(err, ErrRefused) || errors.Is(err, ErrTooLarge)
+// failEdits reports edits that have failed, and drops those that cannot be saved.
+func (o *owner) failEdits(tried []Edit, err error, now time.Time) {
+	permanent := errors.Is(err, ErrRefused) || errors.Is(err, ErrTooLarge)
 	var still []submission
 	for _, w := range o.waiting {
 		if hasKey(tried, w.written.Key) {
-			final := hopeless || now.Sub(w.written.At) >= patience
+			final := permanent || now.Sub(w.written.At) >= editTimeout
 			if final || !w.failed {
-				o.announce(Outcome{w.asked, err, final})
+				o.queueOutcome(Outcome{w.asked, err, final})
 			}
 			if w.failed = true; final {
 				continue

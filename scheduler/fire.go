@@ -21,10 +21,10 @@ func (s *Scheduler) fire(ctx context.Context) {
 	for ctx.Err() == nil {
 		s.pulse.Store(new(time.Now()))
 		err := s.fireDue(ctx)
-		if s.held.Store(&err); err == nil {
+		if s.firingErr.Store(&err); err == nil {
 			awaitSignal(ctx, s.requeued, s.untilNextWake())
 		} else if ctx.Err() == nil {
-			s.complaints.Do(func() { s.options.Log.Error("reminders are held back; trying again", "error", err) })
+			s.errorLog.Do(func() { s.options.Log.Error("reminders are held back; trying again", "error", err) })
 			_ = timer.Sleep(ctx, tick) // the loop checks ctx
 		}
 	}
@@ -49,16 +49,16 @@ func (s *Scheduler) fireDue(ctx context.Context) error {
 	s.mu.Unlock()
 
 	var batch []Firing
-	var handing []*owner
+	var fired []*owner
 	for _, o := range owners {
 		allowed := s.options.Allowed(o.id)
 		s.change(o, func() {
 			if firings := o.fire(allowed, now); len(firings) > 0 {
-				batch, handing = append(batch, firings...), append(handing, o)
+				batch, fired = append(batch, firings...), append(fired, o)
 			}
 		})
 	}
-	// With nothing due, this stores that the last batch was heard.
+	// With nothing due, this stores that the Listener has taken the last batch.
 	if err := s.commit(ctx); err != nil || len(batch) == 0 {
 		return err
 	}
@@ -66,8 +66,8 @@ func (s *Scheduler) fireDue(ctx context.Context) error {
 	if err := s.options.Listener.Due(ctx, batch); err != nil {
 		return err
 	}
-	for _, o := range handing {
-		s.change(o, func() { o.book = o.book.Handed() })
+	for _, o := range fired {
+		s.change(o, func() { o.book = o.book.Acknowledge() })
 	}
 	return nil
 }
@@ -79,9 +79,9 @@ func (o *owner) fire(allowed bool, now time.Time) (firings []Firing) {
 	case o.suspended:
 		o.resume(now)
 	default:
-		hadSpent := o.book.HasSpent()
-		o.book, firings = o.book.Fire(o.book.Held(o.edits(), now), now)
-		if !hadSpent && o.book.HasSpent() {
+		hadDelivered := o.book.HasDelivered()
+		o.book, firings = o.book.Fire(o.book.Blocked(o.edits(), now), now)
+		if !hadDelivered && o.book.HasDelivered() {
 			o.planRemoval()
 		}
 	}

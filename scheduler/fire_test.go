@@ -22,7 +22,7 @@ func TestAOneOffGoesAfterDeliveryAndNeverBefore(t *testing.T) {
 
 		w.must(w.MarkDelivered(w.t.Context(), w.firings[0]))
 		w.wantJobs()
-		w.wait(lull)
+		w.wait(removalDelay)
 		w.equal("file", block(""), w.content(linh))
 		w.must(w.MarkDelivered(w.t.Context(), w.firings[0]))
 		w.wantReports()
@@ -213,7 +213,7 @@ func TestANewTextOrNameDoesNotFireAgain(t *testing.T) {
 		w.wantReports("~j")
 		w.want("j Mar 1 10:05")
 		w.must(w.MarkDelivered(w.t.Context(), w.firings[0]))
-		w.wait(lull)
+		w.wait(removalDelay)
 		w.equal("file", block(""), w.content(linh))
 	})
 }
@@ -293,7 +293,7 @@ func TestTheJobsOfOthersAreSuspended(t *testing.T) {
 		w.want("failed: " + errNotAllowed.Error())
 		w.wantJobs("j", "removed")
 		w.set(func() { w.banned = "" })
-		w.wait(recheck)
+		w.wait(recheckEvery)
 		w.want("j Mar 1 10:05 late 5m0s")
 	})
 }
@@ -310,9 +310,9 @@ func TestOneOwnersFileNeverDelaysAnother(t *testing.T) {
 			return ctx.Err()
 		})
 		w.start()
-		w.equal("reads at once", cap(w.lanes.scan), w.count("read"))
-		w.wait(laneTimeout)
-		w.equal("reads once those have hung", 2*cap(w.lanes.scan), w.count("read"))
+		w.equal("reads at once", cap(w.limits.scan), w.count("read"))
+		w.wait(slotTimeout)
+		w.equal("reads once those have hung", 2*cap(w.limits.scan), w.count("read"))
 		w.edit(add("tea", time.Minute))
 		w.want("saved")
 		w.replace(`Reminder: tea`, `Reminder: coffee`)
@@ -335,7 +335,7 @@ func TestAllThatIsDueIsOneBatchAndRemovalsFollowIt(t *testing.T) {
 			w.wait(time.Second)
 		}
 		w.equal("writes during the burst", 0, w.count("put"))
-		w.wait(lull)
+		w.wait(removalDelay)
 		w.equal("writes and jobs", []int{20, 0}, []int{w.count("put"), w.JobCount()})
 	})
 }

@@ -84,7 +84,7 @@ func TestAProblemIsReportedOnceAndConfinedToItsJob(t *testing.T) {
 		w.equal("line", 14, standings[0].Problems[0].Line)
 
 		w.replace("0 25", "0 23")
-		w.wantReports("+b mended")
+		w.wantReports("+b fixed")
 		w.replace("0 23", "0 25")
 		w.wantReports("!b:14")
 	})
@@ -114,7 +114,7 @@ func TestABrokenPieceWithoutANameCancelsNothing(t *testing.T) {
 		w.want("a Mar 1 10:05", "saved", "saved")
 		w.wantJobs("c", "a")
 		w.replace(piece, "")
-		w.wantReports("-a mended")
+		w.wantReports("-a fixed")
 	})
 }
 
@@ -151,7 +151,7 @@ func TestAnUnusableFileCancelsNothingAndIsWrittenBack(t *testing.T) {
 				w.equal("settings", Settings{Zone: "UTC+7", Language: "vi"}, file.Settings)
 				w.equal("entries", 3, len(file.Entries))
 				w.equal("start", true, strings.HasPrefix(w.content(linh), c.start))
-				w.wantReports("mended")
+				w.wantReports("fixed")
 			})
 		})
 	}
@@ -228,8 +228,8 @@ func TestAnUnchangedFileCostsNoWriteAndNoGuess(t *testing.T) {
 }
 
 func TestCopiesFireAndGoByThemselves(t *testing.T) {
-	twin := job("j", "5 10 1 3 *", once)
-	running(t, twin+twin+twin+job("j", "9 10 1 3 *", once), func(w *world) {
+	duplicate := job("j", "5 10 1 3 *", once)
+	running(t, duplicate+duplicate+duplicate+job("j", "9 10 1 3 *", once), func(w *world) {
 		w.wantJobs("j", "j#2", "j#3", "j#4")
 		w.edit(w.cancel("j"))
 		w.edit(w.alter("j#2", func(j *Job) { j.Text = "second" }))

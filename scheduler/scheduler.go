@@ -1,6 +1,6 @@
 // Package scheduler follows each owner's CRON.md and reports each due job once,
 // through crashes and outages. It schedules only what a file says, or last said.
-// It knows nothing of Talk, and words no sentence.
+// It knows nothing of Talk, and writes no chat messages.
 package scheduler
 
 import (
@@ -34,14 +34,14 @@ type Scheduler struct {
 	options Options
 	now     func() time.Time // the wall clock, which may jump
 	started time.Time
-	lanes   lanes
+	limits  limits
 
 	committing   chan struct{} // a lock
 	requeued     chan struct{} // wakes the firing loop
 	pulse        atomic.Pointer[time.Time]
-	held         atomic.Pointer[error]
+	firingErr    atomic.Pointer[error]
 	lastDelivery atomic.Pointer[time.Time]
-	complaints   rate.Sometimes
+	errorLog     rate.Sometimes
 	workers      sync.WaitGroup
 
 	mu      sync.Mutex // taken after an owner's
@@ -67,10 +67,10 @@ func New(ctx context.Context, options Options) (*Scheduler, error) {
 		options:    options.withDefaults(),
 		now:        func() time.Time { return time.Now().Round(0) },
 		started:    time.Now().Round(0),
-		lanes:      newLanes(),
+		limits:     newLimits(),
 		committing: make(chan struct{}, 1),
 		requeued:   make(chan struct{}, 1),
-		complaints: rate.Sometimes{Interval: time.Minute},
+		errorLog:   rate.Sometimes{Interval: time.Minute},
 		owners:     make(map[Owner]*owner, len(books)),
 		unsaved:    map[*owner]bool{},
 	}
@@ -123,7 +123,7 @@ func (s *Scheduler) setSpawn(spawn func(*owner)) {
 func (s *Scheduler) watch(ctx context.Context) {
 	changed := func(id Owner) {
 		o := s.owner(id)
-		s.change(o, o.notice)
+		s.change(o, o.requestRead)
 	}
 	for failures := 0; ; failures++ {
 		err := s.options.Files.Watch(ctx, changed)
@@ -137,7 +137,7 @@ func (s *Scheduler) watch(ctx context.Context) {
 	}
 }
 
-// Submit queues an edit, and the Listener hears how it fares. It does not block.
+// Submit queues an edit, and the Listener gets its outcome. It does not block.
 // An owner's edits are saved in order, and those that wait share a write. One
 // without changes still creates a missing file.
 //
@@ -163,14 +163,14 @@ func (s *Scheduler) Load(ctx context.Context, id Owner) error {
 	if known() {
 		return nil
 	}
-	if !s.lanes.edits.enter(ctx, nil) {
+	if !s.limits.edits.acquire(ctx, nil) {
 		return ctx.Err()
 	}
-	defer s.lanes.edits.leave()
-	if !o.turn.enter(ctx, nil) {
+	defer s.limits.edits.release()
+	if !o.fileLock.acquire(ctx, nil) {
 		return ctx.Err()
 	}
-	defer o.turn.leave()
+	defer o.fileLock.release()
 	if known() {
 		return nil
 	}
@@ -198,20 +198,20 @@ func (s *Scheduler) MarkDelivered(ctx context.Context, f Firing) error {
 	}
 	o := s.owner(f.Owner)
 	s.change(o, func() {
-		var spent bool
-		if o.book, spent = o.book.Delivered(f); spent {
+		var delivered bool
+		if o.book, delivered = o.book.MarkDelivered(f); delivered {
 			o.planRemoval()
 		}
 	})
 	return s.commit(ctx)
 }
 
-// Pulse returns when the firing loop last went round, which it does every second.
+// Pulse returns when the firing loop last ran, which it does every second.
 func (s *Scheduler) Pulse() time.Time { return *s.pulse.Load() }
 
 // Held returns why nothing fires, if so: the clock is wrong, or a firing cannot be stored.
 func (s *Scheduler) Held() error {
-	if err := s.held.Load(); err != nil && *err != nil {
+	if err := s.firingErr.Load(); err != nil && *err != nil {
 		return fmt.Errorf("reminders are held back: %w", *err)
 	}
 	return nil
@@ -237,7 +237,7 @@ func Inspect(ctx context.Context, db *sql.DB, now time.Time) ([]Standing, error)
 	return standings, err
 }
 
-// snapshot returns an owner's book and waiting edits, without keeping a stranger in memory.
+// snapshot returns an owner's book and waiting edits, without adding an unknown owner to memory.
 func (s *Scheduler) snapshot(id Owner) (ledger.Book, []Edit) {
 	s.mu.Lock()
 	o := s.owners[id]

@@ -118,7 +118,7 @@ func (w *world) want(heard ...string) {
 // wantReports lets the saves settle, checks the reports, and returns the last.
 func (w *world) wantReports(want ...string) (last Report) {
 	w.t.Helper()
-	w.wait(settling)
+	w.wait(reportDelay)
 	var got []string
 	w.set(func() {
 		for _, last = range w.reports {
@@ -142,7 +142,7 @@ func summarize(r Report) string {
 	}
 	for i, is := range []bool{r.Settings != nil, r.Reverted, r.Unusable, r.Mended} {
 		if is {
-			parts = append(parts, []string{"settings", "reverted", "unusable", "mended"}[i])
+			parts = append(parts, []string{"settings", "reverted", "unusable", "fixed"}[i])
 		}
 	}
 	return strings.Join(parts, " ")

@@ -33,7 +33,7 @@ type (
 	Change = ledger.Change
 	// Edit is a set of changes to one owner's file, saved together or not at all.
 	Edit = ledger.Edit
-	// Report says what settled saves by hand have changed.
+	// Report says what saves by hand have changed.
 	Report = ledger.Report
 )
 
@@ -54,7 +54,7 @@ const (
 var (
 	// ErrTooLarge is wrapped by Files for a file past the limit.
 	ErrTooLarge = errors.New("the file is too large")
-	// ErrRefused is wrapped where trying again cannot help. Any other error of Files may pass.
+	// ErrRefused is wrapped where trying again cannot help. Any other error of Files counts as temporary.
 	ErrRefused = ledger.ErrRefused
 	// ErrGone says that the job that a Change names is no longer there.
 	ErrGone = ledger.ErrGone
@@ -81,19 +81,19 @@ type Files interface {
 	Watch(ctx context.Context, changed func(Owner)) error
 }
 
-// Listener hears what happens. Each call is made at least once: an error means
+// Listener receives what happens. Each call is made at least once: an error means
 // "call again soon", and a crash may repeat a call. A call may use the Scheduler.
 type Listener interface {
 	// Due gets all that is due in one batch.
 	Due(ctx context.Context, firings []Firing) error
-	// Edited says how a submitted edit has fared.
+	// Edited says whether a submitted edit was saved.
 	Edited(ctx context.Context, outcome Outcome) error
 	// Changed says what saves by hand have changed.
 	Changed(ctx context.Context, report Report) error
 }
 
-// Outcome is how an edit has fared. Without Err it is saved. The first failure
-// that may pass is told with Final false, and a final outcome follows: saved,
+// Outcome is the result of an edit. Without Err it is saved. The first temporary
+// failure is reported with Final false, and a final outcome follows: saved,
 // or given up a day after the edit's time.
 type Outcome struct {
 	Edit  Edit
@@ -112,7 +112,7 @@ type Options struct {
 	// GuessZone gives the zone of an owner whose file names none. It may be slow.
 	// While it fails, a file that needs it counts as unread.
 	GuessZone func(context.Context, Owner) (*time.Location, error)
-	// ClockOffset is how far the clock is off the server's. Firing holds while
+	// ClockOffset is how far the clock is off the server's. Nothing fires while
 	// that is over five minutes either way. It must not block.
 	ClockOffset func() time.Duration
 }

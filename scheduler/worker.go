@@ -9,113 +9,113 @@ import (
 )
 
 const (
-	// A removal waits for a lull in the deliveries, but only so long.
-	lull        = 2 * time.Second
-	longestLull = time.Minute
-	// A read or write that hangs soon makes room for other owners', and later ends.
-	laneTimeout = 5 * time.Second
+	// A removal waits for a pause in the deliveries, up to a limit.
+	removalDelay    = 2 * time.Second
+	maxRemovalDelay = time.Minute
+	// A read or write that hangs first gives up its slot to other owners, and is later cancelled.
+	slotTimeout = 5 * time.Second
 	fileTimeout = 2 * time.Minute
 )
 
-// task is how a chore is done.
-type task struct {
+// workSpec is how a workItem is done.
+type workSpec struct {
 	name  string
-	lane  lane // nil if it leaves the file alone
+	limit semaphore // nil if it leaves the file alone
 	do    func(context.Context, *owner) error
 	retry *backoff.Backoff
 }
 
-// work does an owner's chores, one at a time, until none is left.
+// work does an owner's work items, one at a time, until none is left.
 func (s *Scheduler) work(ctx context.Context, o *owner) {
 	for ctx.Err() == nil {
 		allowed := s.options.Allowed(o.id)
 		o.mu.Lock()
 		resumed := allowed && o.suspended
-		c, pending := o.nextChore()
+		item, pending := o.nextItem()
 		if !pending {
 			o.working = false
 			o.mu.Unlock()
 			return
 		}
-		wait, t := s.delay(o, c), s.task(o, c)
+		wait, spec := s.delay(o, item), s.specOf(o, item)
 		o.mu.Unlock()
 		switch {
 		case resumed:
 			s.change(o, func() { o.resume(s.now()) })
 		case wait > 0:
 			awaitSignal(ctx, o.changed, wait)
-		case !allowed && c != &o.tell:
+		case !allowed && item != &o.notify:
 			s.change(o, func() {
-				o.suspended, o.save = true, chore{}
-				o.conclude(o.edits(), errNotAllowed, s.now())
+				o.suspended, o.save = true, workItem{}
+				o.failEdits(o.edits(), errNotAllowed, s.now())
 			})
 		default:
-			s.attempt(ctx, o, c, t)
+			s.attempt(ctx, o, item, spec)
 		}
 	}
 }
 
-// delay returns how long a chore must wait, and puts it off if this is a bad time.
-func (s *Scheduler) delay(o *owner, c *chore) time.Duration {
-	if c == &o.remove && time.Since(o.spentAt) < longestLull {
-		if calm := s.lastDelivery.Load().Add(lull); calm.After(c.at) {
-			c.at = calm
-			return time.Nanosecond // another chore may now come first
+// delay returns how long a work item must wait. It postpones a removal while deliveries go on.
+func (s *Scheduler) delay(o *owner, item *workItem) time.Duration {
+	if item == &o.remove && time.Since(o.removalSince) < maxRemovalDelay {
+		if quiet := s.lastDelivery.Load().Add(removalDelay); quiet.After(item.at) {
+			item.at = quiet
+			return time.Nanosecond // another item may now come first
 		}
 	}
-	return time.Until(c.at)
+	return time.Until(item.at)
 }
 
-func (s *Scheduler) task(o *owner, c *chore) task {
+func (s *Scheduler) specOf(o *owner, item *workItem) workSpec {
 	switch {
-	case c == &o.tell:
-		return task{"tell how an edit fared", nil, s.tellOutcomes, quickRetry}
-	case c == &o.report:
-		return task{"report a save", nil, s.tellReport, quickRetry}
-	case c == &o.save:
-		return task{"save an edit", s.lanes.edits, s.saveEdits, quickRetry}
-	case c == &o.remove:
-		return task{"remove spent entries", s.lanes.removals, s.removeSpent, idleRetry}
-	case c.failures == 0 && (o.urgent || o.book.Hash == "" && time.Since(s.started) > soon):
-		return task{"read the file", s.lanes.notices, s.readNoticed, quickRetry}
+	case item == &o.notify:
+		return workSpec{"report the outcome of an edit", nil, s.sendOutcomes, quickRetry}
+	case item == &o.report:
+		return workSpec{"report a save", nil, s.sendReport, quickRetry}
+	case item == &o.save:
+		return workSpec{"save an edit", s.limits.edits, s.saveEdits, quickRetry}
+	case item == &o.remove:
+		return workSpec{"remove delivered entries", s.limits.removals, s.removeDelivered, idleRetry}
+	case item.failures == 0 && (o.urgent || o.book.Hash == "" && time.Since(s.started) > urgentWindow):
+		return workSpec{"read the file", s.limits.reads, s.readChanged, quickRetry}
 	default:
-		return task{"read the file", s.lanes.scan, s.readNoticed, quickRetry}
+		return workSpec{"read the file", s.limits.scan, s.readChanged, quickRetry}
 	}
 }
 
-func (s *Scheduler) attempt(ctx context.Context, o *owner, c *chore, t task) {
-	taskCtx := ctx
-	if t.lane != nil {
-		if !t.lane.enter(ctx, o.changed) { // a more pressing chore may have come
+func (s *Scheduler) attempt(ctx context.Context, o *owner, item *workItem, spec workSpec) {
+	workCtx := ctx
+	if spec.limit != nil {
+		if !spec.limit.acquire(ctx, o.changed) { // a more urgent item may have come
 			return
 		}
-		leave := sync.OnceFunc(t.lane.leave)
-		defer leave()
-		defer time.AfterFunc(laneTimeout, leave).Stop()
-		if !o.turn.enter(ctx, nil) {
+		release := sync.OnceFunc(spec.limit.release)
+		defer release()
+		defer time.AfterFunc(slotTimeout, release).Stop()
+		if !o.fileLock.acquire(ctx, nil) {
 			return
 		}
-		defer o.turn.leave()
+		defer o.fileLock.release()
 		var cancel context.CancelFunc
-		taskCtx, cancel = context.WithTimeout(ctx, fileTimeout)
+		workCtx, cancel = context.WithTimeout(ctx, fileTimeout)
 		defer cancel()
 	}
 	o.mu.Lock()
-	c.at = time.Time{}
+	item.at = time.Time{}
 	o.mu.Unlock()
 
-	err := t.do(taskCtx, o)
+	err := spec.do(workCtx, o)
 
 	o.mu.Lock()
-	first := c.failures == 0
-	c.finish(err, t.retry)
+	first := item.failures == 0
+	item.finish(err, spec.retry)
 	o.mu.Unlock()
 	if err != nil && first && ctx.Err() == nil {
-		s.options.Log.Warn("cannot "+t.name, "owner", o.id, "error", err)
+		s.options.Log.Warn("cannot "+spec.name, "owner", o.id, "error", err)
 	}
 }
 
-func (s *Scheduler) tellOutcomes(ctx context.Context, o *owner) error {
+func (s *Scheduler) sendOutcomes(ctx context.Context, o *owner) error {
 	o.mu.Lock()
 	outcomes := o.outcomes
 	o.mu.Unlock()
@@ -135,10 +135,10 @@ func (s *Scheduler) tellOutcomes(ctx context.Context, o *owner) error {
 	return nil
 }
 
-func (s *Scheduler) tellReport(ctx context.Context, o *owner) error {
+func (s *Scheduler) sendReport(ctx context.Context, o *owner) error {
 	var report *Report
 	s.change(o, func() {
-		o.book = o.book.Settle(s.now())
+		o.book = o.book.BuildReport(s.now())
 		report = o.book.Report
 	})
 	if err := s.commit(ctx); err != nil || report == nil {
@@ -148,8 +148,8 @@ func (s *Scheduler) tellReport(ctx context.Context, o *owner) error {
 		return err
 	}
 	s.change(o, func() {
-		if o.book = o.book.Reported(); o.book.Unsettled() {
-			o.report.plan(settling)
+		if o.book = o.book.MarkReported(); o.book.HasUnreported() {
+			o.report.plan(reportDelay)
 		}
 	})
 	return s.commit(ctx)

@@ -17,8 +17,8 @@ func (c cronSeries) after(instant int64, zone *time.Location) int64 {
 	instant -= int64(c.second)
 	first := never
 	for _, p := range c.patterns {
-		if p.keepsPace() {
-			first = min(first, c.pacedAfter(p, instant, zone))
+		if p.isInterval() {
+			first = min(first, c.intervalAfter(p, instant, zone))
 		} else {
 			first = min(first, c.fixedAfter(p, instant, zone))
 		}
@@ -26,9 +26,9 @@ func (c cronSeries) after(instant int64, zone *time.Location) int64 {
 	return min(first+int64(c.second), never)
 }
 
-// keepsPace reports whether the pattern is a beat rather than a set of times: it
-// matches in every hour, or evenly and oftener through a window of hours.
-func (p Pattern) keepsPace() bool {
+// isInterval reports whether the pattern is an interval rather than a set of times: it
+// matches in every hour, or evenly and more often through a window of hours.
+func (p Pattern) isInterval() bool {
 	return p.Hours == hourField.all() || p.Hours.step() == 1 && p.Minutes.step()*p.Minutes.Len() == 60
 }
 
@@ -42,8 +42,8 @@ func (c cronSeries) fixedAfter(p Pattern, instant int64, zone *time.Location) in
 	return never
 }
 
-// pacedAfter takes each matching time as often as the clocks show it.
-func (c cronSeries) pacedAfter(p Pattern, instant int64, zone *time.Location) int64 {
+// intervalAfter takes each matching time as often as the clocks show it.
+func (c cronSeries) intervalAfter(p Pattern, instant int64, zone *time.Location) int64 {
 	// Clocks that are about to go back will show earlier times than they do now.
 	offset := min(offsetAt(instant, zone), offsetAt(instant+longestClockChange, zone))
 	first := never

@@ -63,8 +63,8 @@ func matches(p Pattern, wall time.Time) bool {
 
 // watchTheClock fires as someone would who looks at the wall clock every minute
 // after from. For fixed times they tick off each reading that is new, also those
-// that the clock jumped over; for a beat they go by what it shows.
-func watchTheClock(p Pattern, beat bool, from, to time.Time) []int64 {
+// that the clock jumped over; for an interval they go by what it shows.
+func watchTheClock(p Pattern, interval bool, from, to time.Time) []int64 {
 	wallAt := func(t time.Time) time.Time {
 		_, offset := t.Zone()
 		return t.UTC().Add(time.Duration(offset) * time.Second)
@@ -73,8 +73,8 @@ func watchTheClock(p Pattern, beat bool, from, to time.Time) []int64 {
 	now := from.Truncate(time.Minute).Add(-4 * time.Hour)
 	for seen := wallAt(now); !now.After(to); now = now.Add(time.Minute) {
 		wall := wallAt(now)
-		due := beat && matches(p, wall)
-		for !beat && seen.Before(wall) {
+		due := interval && matches(p, wall)
+		for !interval && seen.Before(wall) {
 			seen = seen.Add(time.Minute)
 			due = due || matches(p, seen)
 		}
@@ -94,16 +94,16 @@ func between(r Rule, from, to time.Time) []int64 {
 }
 
 func TestWholeYearsAgreeWithWatchingTheClock(t *testing.T) {
-	beats := map[string]bool{
+	intervals := map[string]bool{
 		"30 2 * * *": false, "0,45 0-3 * * *": false, "30 1,23 * * sat,sun": false, "15 2 L * 0#1,L0": false,
 		"30 * * * *": true, "*/20 0-3 * * 0": true,
 	}
 	for i, zone := range testZones[:4] {
 		from := time.Date(2027+i, 1, 1, 0, 0, 0, 0, zoneOf(zone))
 		to := from.AddDate(1, 0, 1)
-		for expr, beat := range beats {
+		for expr, interval := range intervals {
 			got := between(must(New(Schedule{Cron: crons(expr)}, from.Location(), from)), from, to)
-			if want := watchTheClock(must(ParseCron(expr)), beat, from, to); len(want) == 0 || !slices.Equal(got, want) {
+			if want := watchTheClock(must(ParseCron(expr)), interval, from, to); len(want) == 0 || !slices.Equal(got, want) {
 				t.Errorf("%q in %s: the %d firings are not the clock's %d", expr, zone, len(got), len(want))
 			}
 		}
@@ -119,7 +119,7 @@ func TestAnyCronAgreesWithWatchingTheClock(t *testing.T) {
 		}
 		to := from.AddDate(0, 0, 9)
 		got := between(must(New(Schedule{Cron: crons(p.String())}, from.Location(), from)), from, to)
-		if want := watchTheClock(p, p.keepsPace(), from, to); !slices.Equal(got, want) {
+		if want := watchTheClock(p, p.isInterval(), from, to); !slices.Equal(got, want) {
 			t.Fatalf("%q after %v:\n got %v\nwant %v", p, from, got, want)
 		}
 	})

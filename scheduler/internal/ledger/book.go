@@ -31,19 +31,19 @@ type Head struct {
 	// Guess is the zone of jobs for which the file names none.
 	Guess    string             `json:"guess,omitempty"`
 	Problems []cronfile.Problem `json:"problems,omitempty"`
-	// Strays names the broken entries that have no last good version.
-	Strays []string `json:"strays,omitempty"`
+	// BrokenNames names the broken entries that have no last good version.
+	BrokenNames []string `json:"strays,omitempty"`
 
-	Made       []Made  `json:"made,omitempty"`
-	SavedEdits []Trace `json:"saved_edits,omitempty"`
-	Tombstones []Trace `json:"tombstones,omitempty"`
+	Applied    []AppliedChange `json:"made,omitempty"`
+	SavedEdits []Trace         `json:"saved_edits,omitempty"`
+	Tombstones []Trace         `json:"tombstones,omitempty"`
 
-	// What the owner last heard, where it is no longer so. A nil record is a job
+	// What was last reported to the owner, where it has changed since. A nil record is a job
 	// that was not there.
-	ToldJobs     map[ID]*Record     `json:"told_jobs,omitempty"`
-	ToldSettings *cronfile.Settings `json:"told_settings,omitempty"`
-	ToldProblems []string           `json:"told_problems,omitempty"`
-	// Report is settled, and waits to be heard.
+	ReportedJobs     map[ID]*Record     `json:"told_jobs,omitempty"`
+	ReportedSettings *cronfile.Settings `json:"told_settings,omitempty"`
+	ReportedProblems []string           `json:"told_problems,omitempty"`
+	// Report is built, and waits for the Listener.
 	Report *Report `json:"report,omitempty"`
 }
 
@@ -54,8 +54,8 @@ type Trace struct {
 }
 
 // recent returns the newest traces, of at most an age and a number, in a new slice.
-func recent(traces []Trace, now time.Time, age time.Duration, most int) []Trace {
-	traces = slices.Clone(traces[max(0, len(traces)-most):])
+func recent(traces []Trace, now time.Time, age time.Duration, limit int) []Trace {
+	traces = slices.Clone(traces[max(0, len(traces)-limit):])
 	return slices.DeleteFunc(traces, func(t Trace) bool { return t.At < now.Add(-age).Unix() })
 }
 
@@ -65,8 +65,8 @@ func NewBook(owner Owner) Book { return Book{Owner: owner, Head: &Head{}} }
 // withOwnHead returns the book with a head that the caller may change.
 func (b Book) withOwnHead() Book {
 	head := *b.Head
-	head.ToldJobs = maps.Clone(head.ToldJobs)
-	head.Made, head.Tombstones = slices.Clip(head.Made), slices.Clip(head.Tombstones)
+	head.ReportedJobs = maps.Clone(head.ReportedJobs)
+	head.Applied, head.Tombstones = slices.Clip(head.Applied), slices.Clip(head.Tombstones)
 	b.Head = &head
 	return b
 }
@@ -95,12 +95,12 @@ func (b Book) update(change func(*Record) *Record) Book {
 
 // Entries returns the jobs as they will be once the waiting edits are saved.
 func (b Book) Entries(waiting []Edit, now time.Time) []Entry {
-	d := b.draft(waiting)
-	zone := loadZone(d.settings.Zone, b.zone())
-	entries := make([]Entry, 0, len(d.slots))
-	for _, s := range d.slots {
+	o := b.overlay(waiting)
+	zone := loadZone(o.settings.Zone, b.zone())
+	entries := make([]Entry, 0, len(o.slots))
+	for _, s := range o.slots {
 		r := s.through(len(s.steps), s.base.rezoned(b.zone(), zone, now), zone, now)
-		if r != nil && r.State != Spent {
+		if r != nil && r.State != Delivered {
 			entry := r.entry(zone)
 			entry.Unsaved = len(s.steps) > 0
 			entries = append(entries, entry)
@@ -114,12 +114,12 @@ func (b Book) SettingsAfter(waiting []Edit) cronfile.Settings {
 	if len(waiting) == 0 {
 		return b.Settings
 	}
-	return b.draft(waiting).settings
+	return b.overlay(waiting).settings
 }
 
-// HasSpent reports whether an entry waits to be removed from the file.
-func (b Book) HasSpent() bool {
-	return slices.ContainsFunc(b.Records, func(r *Record) bool { return r.State == Spent })
+// HasDelivered reports whether an entry waits to be removed from the file.
+func (b Book) HasDelivered() bool {
+	return slices.ContainsFunc(b.Records, func(r *Record) bool { return r.State == Delivered })
 }
 
 // Replanned works out each job's next time again, since the world's zone rules
@@ -134,8 +134,8 @@ func (b Book) Replanned() Book {
 	})
 }
 
-// over returns the settings of top, with those of bottom where it has none.
-func over(top, bottom cronfile.Settings) cronfile.Settings {
+// mergeSettings returns the settings of top, with those of bottom where it has none.
+func mergeSettings(top, bottom cronfile.Settings) cronfile.Settings {
 	return cronfile.Settings{
 		Zone:        cmp.Or(top.Zone, bottom.Zone),
 		Language:    cmp.Or(top.Language, bottom.Language),

@@ -11,14 +11,14 @@ import (
 // How long, and how many, edits are remembered.
 const (
 	revertWindow  = time.Hour
-	maxMade       = 2 * cronfile.MaxJobs
+	maxApplied    = 2 * cronfile.MaxJobs
 	savedEditsAge = 48 * time.Hour
 	maxSavedEdits = 1000
 )
 
-// Made is one change of an edit that has been seen in the file. It keeps the
+// AppliedChange is one change of an edit that has been seen in the file. It keeps the
 // change from being made twice, and shows when a save takes it back.
-type Made struct {
+type AppliedChange struct {
 	Edit  string `json:"edit"`
 	Index int    `json:"index"`
 	ID    ID     `json:"id"`
@@ -51,14 +51,14 @@ func (b Book) IsSaved(key string) bool {
 	return slices.ContainsFunc(b.SavedEdits, func(t Trace) bool { return t.Key == key })
 }
 
-// Finish notes as saved those of the edits that the file now holds in full.
+// Finish marks as saved the edits that the file now holds in full.
 func (b Book) Finish(edits []Edit, now time.Time) Book {
 	if len(edits) == 0 {
 		return b
 	}
-	d := b.draft(edits)
+	o := b.overlay(edits)
 	unsaved := map[string]bool{}
-	for _, s := range d.slots {
+	for _, s := range o.slots {
 		for _, step := range s.steps {
 			unsaved[step.edit] = true
 		}
@@ -66,26 +66,26 @@ func (b Book) Finish(edits []Edit, now time.Time) Book {
 	b = b.withOwnHead()
 	b.SavedEdits = recent(b.SavedEdits, now, savedEditsAge, maxSavedEdits-len(edits))
 	for _, e := range edits {
-		if !unsaved[e.Key] && d.refused[e.Key] == nil && !b.Unusable {
+		if !unsaved[e.Key] && o.refused[e.Key] == nil && !b.Unusable {
 			b.SavedEdits = append(b.SavedEdits, Trace{e.Key, now.Unix()})
 		}
 	}
 	return b
 }
 
-// forgetMade drops the changes that no save can revert and no edit can repeat.
-func (h *Head) forgetMade(waiting []Edit, now time.Time) {
+// pruneApplied drops the changes that no save can revert and no edit can repeat.
+func (h *Head) pruneApplied(waiting []Edit, now time.Time) {
 	waits := map[string]bool{}
 	for _, e := range waiting {
 		waits[e.Key] = true
 	}
-	var kept []Made
-	for i, m := range h.Made {
-		if waits[m.Edit] || m.At >= now.Add(-revertWindow).Unix() && len(h.Made)-i <= maxMade {
+	var kept []AppliedChange
+	for i, m := range h.Applied {
+		if waits[m.Edit] || m.At >= now.Add(-revertWindow).Unix() && len(h.Applied)-i <= maxApplied {
 			kept = append(kept, m)
 		}
 	}
-	h.Made = kept
+	h.Applied = kept
 }
 
 // merge returns job with the fields set that differ between from and to. The keys

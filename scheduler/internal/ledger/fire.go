@@ -8,11 +8,11 @@ import (
 )
 
 // Wake returns when Fire next has something to do, if ever.
-func (b Book) Wake(held map[ID]bool) (time.Time, bool) {
+func (b Book) Wake(blocked map[ID]bool) (time.Time, bool) {
 	var first int64
 	for _, r := range b.Records {
-		at := r.Handing
-		if at == 0 && !held[r.ID] {
+		at := r.PendingFiring
+		if at == 0 && !blocked[r.ID] {
 			at = r.Next
 		}
 		if at != 0 && (first == 0 || at < first) {
@@ -22,41 +22,41 @@ func (b Book) Wake(held map[ID]bool) (time.Time, bool) {
 	return time.Unix(first, 0), first != 0
 }
 
-// Held returns the jobs whose next firing a waiting edit would take away.
-func (b Book) Held(waiting []Edit, now time.Time) map[ID]bool {
+// Blocked returns the jobs whose next firing a waiting edit would take away.
+func (b Book) Blocked(waiting []Edit, now time.Time) map[ID]bool {
 	if len(waiting) == 0 {
 		return nil
 	}
-	held := map[ID]bool{}
-	for _, s := range b.draft(waiting).slots {
+	blocked := map[ID]bool{}
+	for _, s := range b.overlay(waiting).slots {
 		if s.base != nil && len(s.steps) > 0 {
 			wanted := s.through(len(s.steps), s.base, b.zone(), now)
-			held[s.id] = wanted == nil || wanted.Next != s.base.Next || wanted.State != s.base.State
+			blocked[s.id] = wanted == nil || wanted.Next != s.base.Next || wanted.State != s.base.State
 		}
 	}
-	return held
+	return blocked
 }
 
-// Fire returns what is due. It returns the same again until Handed is called.
-func (b Book) Fire(held map[ID]bool, now time.Time) (Book, []Firing) {
+// Fire returns what is due. It returns the same again until Acknowledge is called.
+func (b Book) Fire(blocked map[ID]bool, now time.Time) (Book, []Firing) {
 	var firings []Firing
 	zone := b.zone()
 	b = b.update(func(old *Record) *Record {
-		due := old.Next != 0 && old.Next <= now.Unix() && !held[old.ID]
-		if !due && old.Handing == 0 {
+		due := old.Next != 0 && old.Next <= now.Unix() && !blocked[old.ID]
+		if !due && old.PendingFiring == 0 {
 			return old
 		}
 		r, job := *old, old.Job.unpack()
 		timing := r.rule(job, zone)
 		switch {
-		case r.Handing != 0:
+		case r.PendingFiring != 0:
 		case r.State == Ending:
-			r.State, r.Next = Spent, 0
+			r.State, r.Next = Delivered, 0
 		default:
 			r.advance(timing, job.Schedule, now)
 		}
-		if r.Handing != 0 {
-			at := time.Unix(r.Handing, 0).In(timing.Zone())
+		if r.PendingFiring != 0 {
+			at := time.Unix(r.PendingFiring, 0).In(timing.Zone())
 			firings = append(firings, Firing{
 				Owner: b.Owner, ID: r.ID, Job: job, At: at, Occurrence: timing.Occurrence(at),
 				Missed: r.Missed, Last: r.State == Fired, Recovered: r.Recovered,
@@ -70,18 +70,18 @@ func (b Book) Fire(held map[ID]bool, now time.Time) (Book, []Firing) {
 // advance folds all runs up to now into one firing.
 func (r *Record) advance(timing rule.Rule, s rule.Schedule, now time.Time) {
 	if latest, count := runs(timing, s, time.Unix(r.After, 0), now); count > 0 {
-		r.Handing, r.Missed, r.After = latest.Unix(), count-1, latest.Unix()
+		r.PendingFiring, r.Missed, r.After = latest.Unix(), count-1, latest.Unix()
 	}
 	r.Next = 0
 	if next, fires := timing.Next(time.Unix(r.After, 0)); fires {
 		r.Next = next.Unix()
-	} else if r.Handing != 0 {
+	} else if r.PendingFiring != 0 {
 		r.State = Fired
 	}
 }
 
 // runs counts the firings in a span of time, and returns the latest. It walks
-// through one whole day, and leaps over the days that are like it.
+// through one whole day, and skips the days that are like it.
 func runs(timing rule.Rule, s rule.Schedule, after, now time.Time) (latest time.Time, count int) {
 	type day struct {
 		opens  rule.Clock
@@ -113,30 +113,30 @@ func runs(timing rule.Rule, s rule.Schedule, after, now time.Time) (latest time.
 	return latest, count
 }
 
-// Handed notes that the firings of the last Fire have been heard.
-func (b Book) Handed() Book {
+// Acknowledge records that the Listener has taken the firings of the last Fire.
+func (b Book) Acknowledge() Book {
 	return b.update(func(old *Record) *Record {
-		if old.Handing == 0 {
+		if old.PendingFiring == 0 {
 			return old
 		}
-		return old.handed()
+		return old.acknowledged()
 	})
 }
 
-func (r Record) handed() *Record {
-	r.Handing, r.Missed, r.Recovered = 0, 0, false
+func (r Record) acknowledged() *Record {
+	r.PendingFiring, r.Missed, r.Recovered = 0, 0, false
 	return &r
 }
 
-// Delivered marks the job as spent, if this was its last firing and it has not
+// MarkDelivered marks the job as delivered, if this was its last firing and it has not
 // been given a new schedule since.
-func (b Book) Delivered(f Firing) (_ Book, spent bool) {
+func (b Book) MarkDelivered(f Firing) (_ Book, marked bool) {
 	i := slices.IndexFunc(b.Records, func(r *Record) bool { return r.ID == f.ID })
 	if i < 0 || b.Records[i].State != Fired || b.Records[i].After != f.At.Unix() {
 		return b, false
 	}
 	b.Records = slices.Clone(b.Records)
-	b.Records[i] = b.Records[i].handed()
-	b.Records[i].State = Spent
+	b.Records[i] = b.Records[i].acknowledged()
+	b.Records[i].State = Delivered
 	return b, true
 }

@@ -11,7 +11,7 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// How long, and how many, delivered jobs are known when they come back.
+// For how long, and how many, delivered jobs are recognised when they come back.
 const (
 	tombstoneAge  = 30 * 24 * time.Hour
 	maxTombstones = cronfile.MaxJobs
@@ -22,8 +22,8 @@ const (
 // earliestDate is the first time that is taken for a date, rather than for any number.
 var earliestDate = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
 
-// Sighting is how a version came to be read.
-type Sighting struct {
+// ReadInfo says when and why a version was read.
+type ReadInfo struct {
 	Modified time.Time // the file's own time
 	Began    time.Time // when this read began
 	Now      time.Time
@@ -43,7 +43,7 @@ const firstScan = 10 * time.Minute
 
 // savedAt returns when the version was saved: its modification time, clamped
 // between the previous read and now.
-func (s Sighting) savedAt(storedRead time.Time) time.Time {
+func (s ReadInfo) savedAt(storedRead time.Time) time.Time {
 	saved, previous := s.Modified, cmp.Or(s.LastRead, storedRead)
 	if saved.Before(previous) {
 		saved = previous
@@ -58,45 +58,45 @@ func (s Sighting) savedAt(storedRead time.Time) time.Time {
 	return saved
 }
 
-func (s Sighting) savedSinceStart() bool {
+func (s ReadInfo) savedSinceStart() bool {
 	return s.Modified.After(s.Started) && s.Modified.Before(s.Now.Add(watchLag))
 }
 
 // follower takes one version into a book.
 type follower struct {
 	Book     // the new one
-	draft    *draft
+	overlay  *overlay
 	version  Version
 	from, to *time.Location // the owner's zone before and after
 	saved    time.Time
 	now      time.Time
 	first    bool // no version has been usable before
-	newFile  bool // and that is no sign of a new database
+	newFile  bool // the file is new, rather than the database
 }
 
-// Follow returns the book after a version of the file. What the waiting edits
-// explain is theirs, also if they were written before a crash. The rest was done
+// Follow returns the book after a version of the file. Changes that match waiting
+// edits count as those edits, also if they were written before a crash. The rest was done
 // by hand, and is kept for the next report.
-func (b Book) Follow(v Version, waiting []Edit, seen Sighting) Book {
-	f := follower{Book: b.withOwnHead(), version: v, from: b.zone(), saved: seen.savedAt(b.ReadAt), now: seen.Now, first: !b.Followed}
-	f.newFile = seen.savedSinceStart() && seen.Modified.Sub(seen.Started) > firstScan
-	f.Hash, f.ReadAt, f.Unusable, f.Problems = v.Hash, seen.Began, !v.Usable, slices.Clone(v.Problems)
+func (b Book) Follow(v Version, waiting []Edit, read ReadInfo) Book {
+	f := follower{Book: b.withOwnHead(), version: v, from: b.zone(), saved: read.savedAt(b.ReadAt), now: read.Now, first: !b.Followed}
+	f.newFile = read.savedSinceStart() && read.Modified.Sub(read.Started) > firstScan
+	f.Hash, f.ReadAt, f.Unusable, f.Problems = v.Hash, read.Began, !v.Usable, slices.Clone(v.Problems)
 	if !v.Usable {
 		if v.Hash == missingHash && f.first {
 			f.Problems = nil
 		}
 		return f.Book
 	}
-	f.Followed, f.Guess, f.Records, f.Strays = true, cmp.Or(seen.Guess, b.Guess), nil, nil
+	f.Followed, f.Guess, f.Records, f.BrokenNames = true, cmp.Or(read.Guess, b.Guess), nil, nil
 	f.Tombstones = recent(f.Tombstones, f.now, tombstoneAge, maxTombstones)
-	f.draft = b.draft(waiting)
+	f.overlay = b.overlay(waiting)
 	f.followSettings(waiting)
 	f.to = f.zone()
 	f.followJobs()
-	if b.Hash == "" && !seen.savedSinceStart() { // a new database, not a new save
-		f.ToldJobs, f.ToldSettings = nil, nil
+	if b.Hash == "" && !read.savedSinceStart() { // a new database, not a new save
+		f.ReportedJobs, f.ReportedSettings = nil, nil
 	}
-	f.forgetMade(waiting, f.now)
+	f.pruneApplied(waiting, f.now)
 	slices.SortStableFunc(f.Problems, func(a, b cronfile.Problem) int { return cmp.Compare(a.Line, b.Line) })
 	return f.Book
 }
@@ -105,23 +105,23 @@ func (f *follower) followSettings(waiting []Edit) {
 	before := f.Settings
 	f.Settings = f.version.Settings
 	if f.version.SettingsBroken || f.version.ZoneBroken {
-		f.Settings = over(f.Settings, before)
+		f.Settings = mergeSettings(f.Settings, before)
 	}
-	told := cmp.Or(f.ToldSettings, &before)
+	reported := cmp.Or(f.ReportedSettings, &before)
 	for _, e := range waiting {
-		if sameSettings(over(e.Settings, f.Settings), f.Settings) {
-			told = new(over(e.Settings, *told))
+		if sameSettings(mergeSettings(e.Settings, f.Settings), f.Settings) {
+			reported = new(mergeSettings(e.Settings, *reported))
 		}
 	}
-	if f.ToldSettings = told; sameSettings(*told, f.Settings) {
-		f.ToldSettings = nil
+	if f.ReportedSettings = reported; sameSettings(*reported, f.Settings) {
+		f.ReportedSettings = nil
 	}
 }
 
 func (f *follower) followJobs() {
-	m, nameless := f.draft.match(f.version), f.version.hasNameless()
+	m, nameless := f.overlay.match(f.version), f.version.hasNameless()
 	var kept []*Record
-	for _, s := range f.draft.slots {
+	for _, s := range f.overlay.slots {
 		if !m.has(s) {
 			kept = append(kept, f.vanished(s, nameless))
 		}
@@ -132,7 +132,7 @@ func (f *follower) followJobs() {
 		case s != nil:
 			r = f.stayed(s, entry, f.version.jobs[i])
 		case entry.Broken:
-			f.Strays = append(f.Strays, entry.Job.Name)
+			f.BrokenNames = append(f.BrokenNames, entry.Job.Name)
 		case !f.version.ZoneBroken || f.Settings.Zone != "" || entry.Job.Schedule.Zone != "":
 			r = f.appeared(entry.Job)
 		}
@@ -157,14 +157,14 @@ func (f *follower) place(r *Record) {
 	f.Records = append(f.Records, r)
 }
 
-// land returns the slot's record after those of its steps that the file shows.
-func (f *follower) land(s *slot, entry *cronfile.Entry) *Record {
-	n, old := s.landed(entry), Packed("")
+// applySaved returns the slot's record after those of its steps that the file shows.
+func (f *follower) applySaved(s *slot, entry *cronfile.Entry) *Record {
+	n, old := s.savedSteps(entry), Packed("")
 	if s.base != nil {
 		old = s.base.Job
 	}
 	for _, step := range s.steps[:n] {
-		f.Made = append(f.Made, Made{step.edit, step.index, s.id, old, f.now.Unix()})
+		f.Applied = append(f.Applied, AppliedChange{step.edit, step.index, s.id, old, f.now.Unix()})
 		if old = ""; step.job != nil {
 			old = pack(*step.job)
 		}
@@ -174,7 +174,7 @@ func (f *follower) land(s *slot, entry *cronfile.Entry) *Record {
 
 // stayed follows a job that has an entry.
 func (f *follower) stayed(s *slot, entry cronfile.Entry, job Packed) *Record {
-	r := f.land(s, &entry)
+	r := f.applySaved(s, &entry)
 	if r == nil { // added by an edit, and changed by hand before that was known
 		f.noteChange(s.id, nil)
 		return newRecord(s.id, entry.Job, f.to, f.saved)
@@ -188,33 +188,33 @@ func (f *follower) stayed(s *slot, entry cronfile.Entry, job Packed) *Record {
 
 // vanished follows a job that has no entry. It returns its record if it goes on.
 func (f *follower) vanished(s *slot, nameless bool) *Record {
-	r := f.land(s, nil)
+	r := f.applySaved(s, nil)
 	switch {
 	case s.base == nil:
 		return nil
-	case r == nil || r.State == Spent:
-		delete(f.ToldJobs, s.id)
+	case r == nil || r.State == Delivered:
+		delete(f.ReportedJobs, s.id)
 	case nameless:
 		return r
 	default:
 		f.noteChange(s.id, r)
 	}
 	if s.base.done() {
-		f.Tombstones = append(f.Tombstones, Trace{epitaph(s.base.Job.unpack()), f.now.Unix()})
+		f.Tombstones = append(f.Tombstones, Trace{tombstoneKey(s.base.Job.unpack()), f.now.Unix()})
 	}
 	return nil
 }
 
 // appeared follows an entry that stands for no job.
 func (f *follower) appeared(job cronfile.Job) *Record {
-	id := f.draft.freeID(ID(job.Name))
-	f.draft.byID[id] = &slot{id: id}
-	cut := f.ToldJobs[id]
+	id := f.overlay.freeID(ID(job.Name))
+	f.overlay.byID[id] = &slot{id: id}
+	cut := f.ReportedJobs[id]
 	f.noteChange(id, nil)
 	switch {
-	case f.buried(job, f.now.Add(-reuseAfter)), f.buried(job, time.Time{}) && newRecord(id, job, f.to, f.saved).Next == 0:
-		delete(f.ToldJobs, id)
-		return &Record{ID: id, Job: pack(job), State: Spent}
+	case f.wasDelivered(job, f.now.Add(-reuseAfter)), f.wasDelivered(job, time.Time{}) && newRecord(id, job, f.to, f.saved).Next == 0:
+		delete(f.ReportedJobs, id)
+		return &Record{ID: id, Job: pack(job), State: Delivered}
 	case cut != nil && !cut.done(): // cut in one save and pasted in the next
 		return cut.revised(job, f.to, f.saved, f.now)
 	case !f.first, f.newFile:
@@ -242,8 +242,8 @@ func timeInName(name string, now time.Time) time.Time {
 // checkTiming adds the problem of a job that will not fire.
 func (f *follower) checkTiming(r *Record, entry cronfile.Entry) {
 	schedule := entry.Job.Schedule
-	satOut := r.State == Ending && (len(schedule.Skip) > 0 || !schedule.PausedUntil.IsZero())
-	if r.done() || entry.Job.Disabled || r.State == Active && r.Next != 0 || satOut {
+	allSkipped := r.State == Ending && (len(schedule.Skip) > 0 || !schedule.PausedUntil.IsZero())
+	if r.done() || entry.Job.Disabled || r.State == Active && r.Next != 0 || allSkipped {
 		return
 	}
 	timing, err := rule.New(schedule, f.to, time.Unix(r.Since, 0))
@@ -255,16 +255,16 @@ func (f *follower) checkTiming(r *Record, entry cronfile.Entry) {
 	}
 }
 
-// epitaph is how a delivered job is known when an old editor tab brings it back.
-func epitaph(job cronfile.Job) string {
-	return digest([]byte(string(inNameAndSchedule(job)) + job.Text))
+// tombstoneKey identifies a delivered job when an old editor tab brings it back.
+func tombstoneKey(job cronfile.Job) string {
+	return digest([]byte(string(byNameAndSchedule(job)) + job.Text))
 }
 
-// buried reports whether a job was delivered after a time, as far as that is remembered.
-func (h *Head) buried(job cronfile.Job, after time.Time) bool {
+// wasDelivered reports whether a job was delivered after a time, as far as that is remembered.
+func (h *Head) wasDelivered(job cronfile.Job, after time.Time) bool {
 	if len(h.Tombstones) == 0 {
 		return false
 	}
-	key := epitaph(job)
+	key := tombstoneKey(job)
 	return slices.ContainsFunc(h.Tombstones, func(t Trace) bool { return t.Key == key && t.At > after.Unix() })
 }

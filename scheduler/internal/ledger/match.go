@@ -7,18 +7,18 @@ import (
 	"tickler/scheduler/internal/cronfile"
 )
 
-// likeness gives the same key to jobs that are alike in some way.
-type likeness func(cronfile.Job) Packed
+// matchKey gives the same key to jobs that are alike in some way.
+type matchKey func(cronfile.Job) Packed
 
-func inName(j cronfile.Job) Packed { return Packed(j.Name) }
+func byName(j cronfile.Job) Packed { return Packed(j.Name) }
 
-func inNameAndSchedule(j cronfile.Job) Packed {
+func byNameAndSchedule(j cronfile.Job) Packed {
 	return pack(cronfile.Job{Name: j.Name, Schedule: j.Schedule})
 }
 
-func inNameAndText(j cronfile.Job) Packed { return pack(cronfile.Job{Name: j.Name, Text: j.Text}) }
+func byNameAndText(j cronfile.Job) Packed { return pack(cronfile.Job{Name: j.Name, Text: j.Text}) }
 
-func inScheduleAndText(j cronfile.Job) Packed {
+func byScheduleAndText(j cronfile.Job) Packed {
 	return pack(cronfile.Job{Schedule: j.Schedule, Text: j.Text})
 }
 
@@ -28,13 +28,13 @@ type matching struct {
 	slotOf  []*slot // by entry; nil for a new one
 }
 
-// match pairs the draft's jobs with a version's entries, the most alike first.
-func (d *draft) match(v Version) matching {
-	m := matching{make(map[*slot]int, len(d.slots)), make([]*slot, len(v.Entries))}
+// match pairs the overlay's jobs with a version's entries, the most alike first.
+func (o *overlay) match(v Version) matching {
+	m := matching{make(map[*slot]int, len(o.slots)), make([]*slot, len(v.Entries))}
 	// Of equal copies, the one that is missing is the one that was to change or go.
-	slots := slices.Clone(d.slots)
-	inFlux := func(s *slot) int { return count(len(s.steps) > 0 || s.spent()) }
-	slices.SortStableFunc(slots, func(a, b *slot) int { return cmp.Compare(inFlux(a), inFlux(b)) })
+	slots := slices.Clone(o.slots)
+	changing := func(s *slot) int { return count(len(s.steps) > 0 || s.delivered()) }
+	slices.SortStableFunc(slots, func(a, b *slot) int { return cmp.Compare(changing(a), changing(b)) })
 
 	exact := m.free(v, false, func(i int) Packed { return v.jobs[i] })
 	for _, s := range slots {
@@ -44,27 +44,27 @@ func (d *draft) match(v Version) matching {
 			m.takeAlike(s, exact, pack)
 		}
 	}
-	pass := func(broken bool, like likeness) {
+	pass := func(broken bool, keyOf matchKey) {
 		if slots = slices.DeleteFunc(slots, m.has); len(slots) == 0 {
 			return
 		}
-		free := m.free(v, broken, func(i int) Packed { return like(v.Entries[i].Job) })
+		free := m.free(v, broken, func(i int) Packed { return keyOf(v.Entries[i].Job) })
 		if broken {
-			for _, name := range d.book.Strays {
+			for _, name := range o.book.BrokenNames {
 				free[Packed(name)] = free[Packed(name)][count(len(free[Packed(name)]) > 0):]
 			}
 		}
 		for _, s := range slots {
-			m.takeAlike(s, free, like)
+			m.takeAlike(s, free, keyOf)
 		}
 	}
-	pass(false, inNameAndSchedule)
+	pass(false, byNameAndSchedule)
 	// An entry that only resembles a job to be added is no proof that it was.
 	slots = slices.DeleteFunc(slots, func(s *slot) bool { return s.base == nil })
-	pass(false, inNameAndText)
-	pass(false, inName)
-	pass(true, inName)
-	pass(false, inScheduleAndText)
+	pass(false, byNameAndText)
+	pass(false, byName)
+	pass(true, byName)
+	pass(false, byScheduleAndText)
 	return m
 }
 
@@ -94,9 +94,9 @@ func (m matching) take(s *slot, free map[Packed][]int, key Packed) bool {
 	return true
 }
 
-func (m matching) takeAlike(s *slot, free map[Packed][]int, like likeness) {
+func (m matching) takeAlike(s *slot, free map[Packed][]int, keyOf matchKey) {
 	for _, job := range s.versions() {
-		if m.take(s, free, like(job)) {
+		if m.take(s, free, keyOf(job)) {
 			return
 		}
 	}

@@ -28,11 +28,11 @@ type State uint8
 
 // The states.
 const (
-	Active State = iota // it fires at Next, if there is one
-	Past                // a one-off that was saved too late: it neither fires nor goes
-	Ending              // a series with no firing left: its until ends at Next
-	Fired               // its last firing is being delivered
-	Spent               // it waits to be removed from the file
+	Active    State = iota // it fires at Next, if there is one
+	Past                   // a one-off that was saved too late: it neither fires nor goes
+	Ending                 // a series with no firing left: its until ends at Next
+	Fired                  // its last firing is being delivered
+	Delivered              // it is delivered or has ended, and waits to be removed from the file
 )
 
 // Record is the last good version of a job, and how far it has fired. Its times
@@ -46,12 +46,12 @@ type Record struct {
 	Since int64 `json:"since"`
 	After int64 `json:"after"`
 	Next  int64 `json:"next"`
-	// Handing is a firing that has been decided, but may not have been heard.
+	// PendingFiring is a firing that has been decided, but may not have reached the Listener.
 	// It is stored first, so that a restart repeats that very firing.
-	Handing   int64 `json:"handing"`
-	Missed    int   `json:"missed"`
-	State     State `json:"state"`
-	Recovered bool  `json:"recovered"`
+	PendingFiring int64 `json:"handing"`
+	Missed        int   `json:"missed"`
+	State         State `json:"state"`
+	Recovered     bool  `json:"recovered"`
 }
 
 // newRecord starts a job that counts from since.
@@ -59,7 +59,7 @@ func newRecord(id ID, job cronfile.Job, zone *time.Location, since time.Time) *R
 	return Record{ID: id, Job: pack(job), Since: since.Unix(), After: since.Unix()}.planned(job, zone)
 }
 
-func (r Record) done() bool { return r.State == Fired || r.State == Spent }
+func (r Record) done() bool { return r.State == Fired || r.State == Delivered }
 
 // rule returns the job's rule, or one that never fires if it has none in this zone.
 func (r Record) rule(job cronfile.Job, zone *time.Location) rule.Rule {
@@ -92,7 +92,7 @@ func (r Record) planned(job cronfile.Job, zone *time.Location) *Record {
 	case past && !job.Disabled:
 		r.State = Past
 	case !job.Schedule.Once && !until.IsZero():
-		// An until that was over when it was saved may be a slip, so that job stays.
+		// An until that was over when it was saved may be a typo, so that job stays.
 		if end := endOf(until, timing.Zone()); end > r.After {
 			r.State, r.Next = Ending, end
 		}
@@ -125,7 +125,7 @@ func (r Record) revised(job cronfile.Job, zone *time.Location, at, now time.Time
 			r.After = max(r.After, ran)
 		}
 	case !was.Equal(is) || old.Disabled != job.Disabled:
-		r.rebound(job, zone, at)
+		r.changeBounds(job, zone, at)
 	}
 	return r.planned(job, zone)
 }
@@ -136,9 +136,9 @@ func pattern(s rule.Schedule) rule.Schedule {
 	return s
 }
 
-// rebound follows a change of which firings are left out. The job keeps its
+// changeBounds applies a change of until, skip, pause or enabled. The job keeps its
 // phase, and nothing that was left out fires afterwards.
-func (r *Record) rebound(job cronfile.Job, zone *time.Location, at time.Time) {
+func (r *Record) changeBounds(job cronfile.Job, zone *time.Location, at time.Time) {
 	timing := r.rule(job, zone)
 	if next, _ := timing.Next(time.Unix(r.After, 0)); r.State == Active && next.Unix() == r.Next && !job.Disabled {
 		return // what was owed is still owed
@@ -167,10 +167,10 @@ func (r *Record) rezoned(from, to *time.Location, now time.Time) *Record {
 	return moved.planned(job, to)
 }
 
-// move carries the job's progress to another zone by the clock's reading, so
+// move carries the job's progress to another zone by wall-clock time, so
 // that a fixed time fires once on that day: not again, and late rather than never.
 func (r *Record) move(s rule.Schedule, from, to *time.Location, now time.Time) {
-	if keepsPace(s) {
+	if ignoresTimeOfDay(s) {
 		if r.Next == 0 || r.Next > now.Unix() {
 			r.After = max(r.After, now.Unix())
 		}
@@ -182,8 +182,9 @@ func (r *Record) move(s rule.Schedule, from, to *time.Location, now time.Time) {
 	}
 }
 
-// keepsPace reports whether a schedule is a beat rather than times of day.
-func keepsPace(s rule.Schedule) bool {
+// ignoresTimeOfDay reports whether a schedule runs day and night, so that a change of zone
+// leaves it as it is. An interval within a window of hours moves with the zone.
+func ignoresTimeOfDay(s rule.Schedule) bool {
 	hourly := func(expression string) bool {
 		p, err := rule.ParseCron(expression)
 		return err == nil && p.Hours.Len() == 24

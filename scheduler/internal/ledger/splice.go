@@ -17,11 +17,11 @@ type Write struct {
 }
 
 // Splice makes the waiting edits in a version that the book has followed, and
-// takes out the spent entries. An edit also gives an unusable file its last good
+// takes out the delivered entries. An edit also gives an unusable file its last good
 // jobs and settings back.
 func (b Book) Splice(v Version, waiting []Edit) Write {
 	w, err := b.splice(v, waiting, true)
-	if err != nil && len(waiting) > 0 { // find out whose fault it is
+	if err != nil && len(waiting) > 0 { // find out which edit fails
 		if w, err = b.splice(v, waiting[:1], false); err != nil {
 			w.Refused[waiting[0].Key] = refusal(err)
 		}
@@ -35,40 +35,40 @@ func (b Book) Splice(v Version, waiting []Edit) Write {
 	return w
 }
 
-func (b Book) splice(v Version, waiting []Edit, tidy bool) (w Write, err error) {
-	d := b.draft(waiting)
-	w = Write{Content: v.content, Refused: d.refused}
+func (b Book) splice(v Version, waiting []Edit, removeDelivered bool) (w Write, err error) {
+	o := b.overlay(waiting)
+	w = Write{Content: v.content, Refused: o.refused}
 	var settings cronfile.Settings
 	for _, e := range waiting {
-		if d.refused[e.Key] == nil {
-			w.Edits, settings = append(w.Edits, e), over(e.Settings, settings)
+		if o.refused[e.Key] == nil {
+			w.Edits, settings = append(w.Edits, e), mergeSettings(e.Settings, settings)
 		}
 	}
 	if !v.Usable {
 		if len(w.Edits) == 0 {
 			return w, nil
 		}
-		settings = over(settings, over(v.Settings, b.Settings))
+		settings = mergeSettings(settings, mergeSettings(v.Settings, b.Settings))
 		if len(bytes.Trim(v.content, "\ufeff \t\r\n")) == 0 {
 			w.Content = cronfile.New(settings.Language)
 		}
 	}
-	if w.Content, err = d.spliceJobs(w.Content, v, tidy); err == nil && !sameSettings(settings, cronfile.Settings{}) {
+	if w.Content, err = o.spliceJobs(w.Content, v, removeDelivered); err == nil && !sameSettings(settings, cronfile.Settings{}) {
 		w.Content, err = cronfile.Set(w.Content, settings)
 	}
 	return w, err
 }
 
-func (d *draft) spliceJobs(content []byte, v Version, tidy bool) (_ []byte, err error) {
-	owner, m := string(d.book.Owner), d.match(v)
+func (o *overlay) spliceJobs(content []byte, v Version, removeDelivered bool) (_ []byte, err error) {
+	owner, m := string(o.book.Owner), o.match(v)
 	var gone []int
 	var added []cronfile.Job
 	changed := map[int]cronfile.Job{}
-	for _, s := range d.slots {
+	for _, s := range o.slots {
 		index, found := m.entryOf[s]
-		if s.spent() {
+		if s.delivered() {
 			// A broken entry stays: its owner may be giving it a new time.
-			if found && tidy && !v.Entries[index].Broken {
+			if found && removeDelivered && !v.Entries[index].Broken {
 				gone = append(gone, index)
 			}
 			continue

@@ -84,7 +84,7 @@ type Edit struct {
 	Settings cronfile.Settings `json:"settings,omitzero"`
 }
 
-// Report says what settled saves by hand have changed.
+// Report says what saves by hand have changed.
 type Report struct {
 	// Key is the same when a report is repeated.
 	Key     string  `json:"key"`

@@ -8,8 +8,8 @@ import (
 	"tickler/scheduler/internal/cronfile"
 )
 
-// draft is a book with the waiting edits laid over it.
-type draft struct {
+// overlay is a book with the waiting edits applied, in memory only.
+type overlay struct {
 	book     Book
 	slots    []*slot // the records, and then the jobs to be added
 	byID     map[ID]*slot
@@ -34,77 +34,77 @@ type step struct {
 	at    time.Time
 }
 
-// draft lays the edits over the book, but for the changes that it has already.
-func (b Book) draft(edits []Edit) *draft {
-	d := &draft{book: b, settings: b.Settings, byID: make(map[ID]*slot, len(b.Records)), copies: map[ID]int{}, refused: map[string]error{}}
+// overlay applies the edits to the book, except for the changes that it already has.
+func (b Book) overlay(edits []Edit) *overlay {
+	o := &overlay{book: b, settings: b.Settings, byID: make(map[ID]*slot, len(b.Records)), copies: map[ID]int{}, refused: map[string]error{}}
 	for _, r := range b.Records {
-		d.slotFor(r.ID).base = r
-		if r.State != Spent {
-			d.jobs++
+		o.slotFor(r.ID).base = r
+		if r.State != Delivered {
+			o.jobs++
 		}
 	}
 	if len(edits) == 0 {
-		return d
+		return o
 	}
-	made := map[Made]bool{}
-	for _, m := range b.Made {
-		made[Made{Edit: m.Edit, Index: m.Index}] = true
+	applied := map[AppliedChange]bool{}
+	for _, m := range b.Applied {
+		applied[AppliedChange{Edit: m.Edit, Index: m.Index}] = true
 	}
 	for _, e := range edits {
-		if err := d.apply(e, made); err != nil {
-			d.refused[e.Key] = err
+		if err := o.apply(e, applied); err != nil {
+			o.refused[e.Key] = err
 		}
 	}
-	return d
+	return o
 }
 
-func (d *draft) slotFor(id ID) *slot {
-	if d.byID[id] == nil {
-		d.byID[id] = &slot{id: id}
-		d.slots = append(d.slots, d.byID[id])
+func (o *overlay) slotFor(id ID) *slot {
+	if o.byID[id] == nil {
+		o.byID[id] = &slot{id: id}
+		o.slots = append(o.slots, o.byID[id])
 	}
-	return d.byID[id]
+	return o.byID[id]
 }
 
 // freeID returns name, with a suffix if a job has that ID.
-func (d *draft) freeID(name ID) ID {
+func (o *overlay) freeID(name ID) ID {
 	id := name
-	for d.byID[id] != nil {
-		d.copies[name]++
-		id = ID(fmt.Sprintf("%s#%d", name, d.copies[name]+1))
+	for o.byID[id] != nil {
+		o.copies[name]++
+		id = ID(fmt.Sprintf("%s#%d", name, o.copies[name]+1))
 	}
 	return id
 }
 
 // apply adds the steps of an edit: all of them, or none.
-func (d *draft) apply(e Edit, made map[Made]bool) (err error) {
-	jobs := d.jobs
+func (o *overlay) apply(e Edit, applied map[AppliedChange]bool) (err error) {
+	jobs := o.jobs
 	var touched []*slot
 	for i, c := range e.Changes {
-		if made[Made{Edit: e.Key, Index: i}] {
+		if applied[AppliedChange{Edit: e.Key, Index: i}] {
 			continue
 		}
 		var s *slot
 		var job *cronfile.Job
-		if s, job, err = d.resolve(c); err != nil {
+		if s, job, err = o.resolve(c); err != nil {
 			break
 		}
 		if s != nil {
-			d.jobs += count(job != nil) - count(s.wanted() != nil && !s.spent())
+			o.jobs += count(job != nil) - count(s.wanted() != nil && !s.delivered())
 			s.steps, touched = append(s.steps, step{job, e.Key, i, e.At}), append(touched, s)
 		}
 	}
-	if err == nil && d.jobs > max(jobs, cronfile.MaxJobs) {
+	if err == nil && o.jobs > max(jobs, cronfile.MaxJobs) {
 		err = ErrTooMany
 	}
 	if err != nil {
-		d.jobs = jobs
+		o.jobs = jobs
 		for _, s := range touched {
 			s.steps = s.steps[:len(s.steps)-1]
 		}
 		return err
 	}
-	d.settings = over(e.Settings, d.settings)
+	o.settings = mergeSettings(e.Settings, o.settings)
 	return nil
 }
 
@@ -117,32 +117,32 @@ func count(is bool) int {
 
 // resolve returns the slot that a change is for and the job that it leaves
 // there, or no slot if it adds a job that has been delivered already.
-func (d *draft) resolve(c Change) (*slot, *cronfile.Job, error) {
+func (o *overlay) resolve(c Change) (*slot, *cronfile.Job, error) {
 	if c.New == nil {
-		return d.slotFor(c.ID), nil, nil
+		return o.slotFor(c.ID), nil, nil
 	}
-	s, job := d.byID[c.ID], *c.New
+	s, job := o.byID[c.ID], *c.New
 	current := s.wanted()
 	switch {
 	case current != nil && c.Old != nil:
 		job = merge(*current, *c.Old, job)
-		if s.spent() && job.Schedule.Equal(current.Schedule) {
+		if s.delivered() && job.Schedule.Equal(current.Schedule) {
 			return nil, nil, ErrGone
 		}
-	case c.Old != nil && (c.Old.Schedule.Equal(job.Schedule) || !d.book.buried(*c.Old, time.Time{})):
+	case c.Old != nil && (c.Old.Schedule.Equal(job.Schedule) || !o.book.wasDelivered(*c.Old, time.Time{})):
 		return nil, nil, ErrGone
 	}
 	same := current != nil && job.Equal(*current)
-	if same && s.spent() {
+	if same && s.delivered() {
 		return nil, nil, nil
 	}
 	if err := job.Validate(); err != nil {
 		return nil, nil, refusal(err)
 	}
 	if current != nil && c.Old == nil && !same { // another job has taken the ID meanwhile
-		return d.slotFor(d.freeID(c.ID)), &job, nil
+		return o.slotFor(o.freeID(c.ID)), &job, nil
 	}
-	return d.slotFor(c.ID), &job, nil
+	return o.slotFor(c.ID), &job, nil
 }
 
 // wanted returns the job after all its steps, or nil. s may be nil.
@@ -156,8 +156,10 @@ func (s *slot) wanted() *cronfile.Job {
 	return nil
 }
 
-// spent reports whether the job is delivered, and no edit revives it.
-func (s *slot) spent() bool { return len(s.steps) == 0 && s.base != nil && s.base.State == Spent }
+// delivered reports whether the job is delivered, and no edit revives it.
+func (s *slot) delivered() bool {
+	return len(s.steps) == 0 && s.base != nil && s.base.State == Delivered
+}
 
 // versions returns what the file may hold of the job, latest first.
 func (s *slot) versions() []cronfile.Job {
@@ -190,8 +192,8 @@ func (s *slot) through(n int, r *Record, zone *time.Location, now time.Time) *Re
 	return r
 }
 
-// landed returns how many steps the file shows, when it holds this entry for the job, or none.
-func (s *slot) landed(entry *cronfile.Entry) int {
+// savedSteps returns how many steps the file shows, when it holds this entry for the job, or none.
+func (s *slot) savedSteps(entry *cronfile.Entry) int {
 	if len(s.steps) == 0 || entry != nil && entry.Broken {
 		return 0
 	}
