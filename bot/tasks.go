@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"tickler/bot/internal/locale"
 	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/parse"
 	"tickler/bot/internal/tasks"
@@ -39,7 +40,7 @@ func (b *Bot) saveTasks(ctx context.Context, a *outbox.Attempt) (outbox.Result, 
 func (b *Bot) updateTasks(ctx context.Context, user nextcloud.UserID, code parse.Code, edits []tasks.Edit) error {
 	_, err := b.folders.files.Update(ctx, b.folders.of(user)+todoName, tasks.MaxBytes, func(file nextcloud.File) ([]byte, error) {
 		if !file.Exists {
-			file.Content = tasks.New(string(code))
+			file.Content = locale.Get(locale.Code(code)).TasksGuide()
 		}
 		return tasks.Apply(file.Content, edits)
 	})

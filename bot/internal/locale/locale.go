@@ -44,6 +44,8 @@ type Settings struct {
 	Elisions []string `toml:"elisions"`
 	// Endings may differ between a title's word and the one that names it: "plant", "plants".
 	Endings []string `toml:"endings"`
+	// Label is the word for "Reminder" that the scheduler strips, with its colon, from a prompt in CRON.md.
+	Label string `toml:"label"`
 }
 
 // All returns the languages, in the order of their codes.

@@ -22,19 +22,6 @@ type Task struct {
 	Done bool
 }
 
-var newFiles = map[string]string{
-	"en": "# Tasks\n\nA task is a line like `- [ ] Buy milk`. Add and tick them here or in the chat.\n\n",
-	"vi": "# Việc cần làm\n\nMỗi việc là một dòng như `- [ ] Mua sữa`. Bạn có thể thêm và đánh dấu xong ở đây hoặc trong cuộc trò chuyện.\n\n",
-}
-
-// New returns a file with no tasks, in English if the language is not known.
-func New(language string) []byte {
-	if text, ok := newFiles[language]; ok {
-		return []byte(text)
-	}
-	return []byte(newFiles["en"])
-}
-
 // Parse returns the tasks in the order of the file.
 func Parse(content []byte) ([]Task, error) {
 	f, err := read(content)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
+	"tickler/bot/internal/locale"
 	"tickler/scheduler/textfile"
 )
 
@@ -39,9 +40,9 @@ func TestParse(t *testing.T) {
 }
 
 func TestNewFileHasNoTasks(t *testing.T) {
-	for language, heading := range map[string]string{"en": "# Tasks", "vi": "# Việc cần làm", "": "# Tasks"} {
-		if got, err := Parse(New(language)); err != nil || got != nil || !bytes.HasPrefix(New(language), []byte(heading)) {
-			t.Errorf("%q: %q has tasks %v, error %v", language, New(language), got, err)
+	for _, language := range locale.All() {
+		if got, err := Parse(language.TasksGuide()); err != nil || got != nil {
+			t.Errorf("%s: the guide has tasks %v, error %v", language.Code, got, err)
 		}
 	}
 }

@@ -136,7 +136,7 @@ var jobKeys = keys[draft]{
 // settingKeys are the keys above the first job.
 var settingKeys = keys[Settings]{
 	word("timezone", func(s *Settings) *string { return &s.Zone }, parseZone),
-	word("language", func(s *Settings) *string { return &s.Language }, oneOf("en", "vi")),
+	word("language", func(s *Settings) *string { return &s.Language }, parseLanguage),
 	{"default_time",
 		func(s *Settings, v value) (err error) {
 			s.DefaultTime, err = as(v, func(text string) (*rule.Clock, error) {

@@ -305,7 +305,7 @@ func TestWarningsStopNoJob(t *testing.T) {
 func TestBrokenSettings(t *testing.T) {
 	for toml, zoneBroken := range map[string]bool{
 		"timezone = 'Berlinn'": true, "timezone = Europe/Berlin": true, "timezone: 'UTC'": true,
-		"language = 'fr'": false, "default_time = '25:00'": false,
+		"language = 'xx'": false, "default_time = '25:00'": false,
 	} {
 		f := parse(block(toml + "\n" + entry("a")))
 		if !f.SettingsBroken || f.ZoneBroken != zoneBroken || f.Settings != (Settings{}) || names(f) != "a" {

@@ -5,18 +5,14 @@ import (
 	"strings"
 )
 
-// The wording that the bot writes around a text.
-const (
-	ourPrefix = "Send this exact message: "
-	ourLabel  = "Reminder:"
-)
+// ourPrefix starts each prompt that the bot writes.
+const ourPrefix = "Send this exact message: "
 
 // A language model wrote Istota's prompts, so their wording varies a little.
 var (
 	anyPrefix = regexp.MustCompile(`^(?i:send (?:this exact|exactly this|the following exact) (?:message|text)|` +
 		`(?:reply|respond) (?:with only|only with) (?:this|the following) (?:exact )?(?:text|message))` +
 		`(?i:[ ,(–—-]+(?:and )?nothing else\)?| to the user)? *[:.\n]`)
-	anyLabel   = regexp.MustCompile(`^(?:[⏰🔔] *)?(?i:\*\*(?:reminder|nhắc nhở)(?::\*\*|\*\*:)|(?:reminder|nhắc nhở) ?:)`)
 	anyMention = regexp.MustCompile(`^@(?:["“]([^"“”\n]+)["”]|([^\s"“,:;]+))[\s,:;]*`)
 )
 
@@ -48,7 +44,7 @@ func parsePrompt(text, owner string) prompt {
 	}
 	p.addressees = besidesOwner(p.addressees, owner)
 	// In the bot's own wording, even the spaces around a text are meant.
-	if exact, labelled := strings.CutPrefix(message, ourLabel+" "); ours && labelled {
+	if exact, labelled := strings.CutPrefix(message, languages().label+" "); ours && labelled {
 		p.text = exact
 	} else {
 		p.text = withoutLabel(trim(message))
@@ -87,7 +83,7 @@ func besidesOwner(addressees []string, owner string) []string {
 }
 
 func withoutLabel(text string) string {
-	return trim(text[len(anyLabel.FindString(text)):])
+	return trim(text[len(languages().anyLabel.FindString(text)):])
 }
 
 // writePrompt words a job's prompt. One for the assistant stands bare, unless
@@ -110,7 +106,7 @@ func writePrompt(j Job, owner string) string {
 		}
 		b.WriteString("@" + id + " ")
 	}
-	b.WriteString(ourLabel + when(j.Text != "", " "+j.Text))
+	b.WriteString(languages().label + when(j.Text != "", " "+j.Text))
 	return b.String()
 }
 
