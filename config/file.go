@@ -79,11 +79,11 @@ func parse(text string) (string, map[string]any, error) {
 		}
 		row, _ := syntax.Position()
 		row = min(max(row, 1), len(lines))
-		mended := typography.Replace(lines[row-1])
-		if mended == lines[row-1] {
+		fixed := typography.Replace(lines[row-1])
+		if fixed == lines[row-1] {
 			return "", nil, fmt.Errorf("line %d: %s", row, explain(syntax))
 		}
-		lines[row-1] = mended
+		lines[row-1] = fixed
 	}
 }
 

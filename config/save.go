@@ -95,19 +95,19 @@ func replaceFile(path, text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".config-*")
+	temp, err := os.CreateTemp(filepath.Dir(path), ".config-*")
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
-	_, err = draft.WriteString(text)
+	defer os.Remove(temp.Name())
+	_, err = temp.WriteString(text)
 	if old, missing := os.Stat(path); missing == nil && os.Geteuid() == 0 {
 		// After `sudo tickler login`, the service's user must still be able to read it.
 		owner := old.Sys().(*syscall.Stat_t)
-		err = errors.Join(err, draft.Chown(int(owner.Uid), int(owner.Gid)))
+		err = errors.Join(err, temp.Chown(int(owner.Uid), int(owner.Gid)))
 	}
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+	if err := errors.Join(err, temp.Sync(), temp.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), path)
+	return os.Rename(temp.Name(), path)
 }

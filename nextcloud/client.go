@@ -43,10 +43,10 @@ type Client struct {
 	gate    gate
 	owners  owners
 	self    atomic.Pointer[UserID]
-	clock   atomic.Pointer[clockReading]
+	clock   atomic.Pointer[clockSample]
 }
 
-type clockReading struct{ server, local time.Time }
+type clockSample struct{ server, local time.Time }
 
 // New checks the account's form and sends nothing. A nil transport means NewTransport.
 func New(a Account, transport http.RoundTripper) (*Client, error) {
@@ -57,7 +57,7 @@ func New(a Account, transport http.RoundTripper) (*Client, error) {
 	if a.User == "" || a.Password == "" {
 		return nil, refused(ErrUnauthorized, "the user name or password is empty")
 	}
-	return &Client{site: s, account: a, gate: gate{line: semaphore.NewWeighted(1)}}, nil
+	return &Client{site: s, account: a, gate: gate{queue: semaphore.NewWeighted(1)}}, nil
 }
 
 // Server describes the other side.
@@ -69,7 +69,7 @@ var neededFeatures = []string{"conversation-v4", "chat-reference-id", "chat-repl
 // the features that this package uses.
 func (c *Client) SignIn(ctx context.Context) (Server, error) {
 	user, _, err := ocs[struct{ ID UserID }](ctx, c, http.MethodGet, "/cloud/user", nil)
-	if answeredByStranger(err) {
+	if isUnexpectedAnswer(err) {
 		return Server{}, refused(ErrNotNextcloud, err.Error())
 	}
 	if err != nil {
@@ -134,7 +134,7 @@ func (c *Client) send(ctx context.Context, r request) (answer, error) {
 	a, err := c.exchange(ctx, r)
 	c.gate.leave(ticket, a.status)
 	if date := a.time("Date"); !date.IsZero() {
-		c.clock.Store(&clockReading{server: date, local: time.Now()})
+		c.clock.Store(&clockSample{server: date, local: time.Now()})
 	}
 	return a, err
 }

@@ -73,7 +73,7 @@ func TestContractSaveBetweenReadAndWrite(t *testing.T) {
 	}
 }
 
-func TestContractFutureTimeIsMended(t *testing.T) {
+func TestContractFutureTimeIsFixed(t *testing.T) {
 	contract(t, func(w *world) {
 		path := w.folder(w.bot) + "/f.md"
 		check(add(w, w.bot.Files(), path, "start"))
@@ -183,21 +183,21 @@ func TestContractForeignFolder(t *testing.T) {
 
 func TestContractWatch(t *testing.T) {
 	contract(t, func(w *world) {
-		const patience = 8 * time.Second
+		const timeout = 8 * time.Second
 		top, files := w.folder(w.bot), w.bot.Files()
 		children := watch(w.T, files, top, "config/f.md")
 		time.Sleep(time.Second) // it finds no folder at first
 		check(add(w, files, top+"/mai tran/config/f.md", "x"))
-		await(w.T, children, "mai tran", patience)
+		await(w.T, children, "mai tran", timeout)
 
 		// The second save may keep the file's ETag.
 		for range 2 {
 			w.dav(w.bot, "PUT", top+"/mai tran/config/f.md", "y")
 		}
-		await(w.T, children, "mai tran", patience)
+		await(w.T, children, "mai tran", timeout)
 		check(add(w, files, top+"/bob/config/f.md", "x"))
 		equal(w, "the only change", <-children, "bob")
 		check(w.bot.DeleteFile(w.Context(), top+"/mai tran"))
-		await(w.T, children, "mai tran", patience)
+		await(w.T, children, "mai tran", timeout)
 	})
 }

@@ -25,8 +25,8 @@ var (
 )
 
 var (
-	errConflict = fmt.Errorf("%w: it keeps changing", ErrLocked)
-	errStranger = fmt.Errorf("%w: something else answered", ErrUnavailable)
+	errConflict         = fmt.Errorf("%w: it keeps changing", ErrLocked)
+	errUnexpectedAnswer = fmt.Errorf("%w: something else answered", ErrUnavailable)
 )
 
 // MayHaveActed reports whether the call that returned err may have taken
@@ -54,7 +54,7 @@ func unsure(kind error, detail string) error {
 	return &failure{error: fmt.Errorf("%w: %s", kind, detail), mayHaveActed: true}
 }
 
-func answeredByStranger(err error) bool { return errors.Is(err, errStranger) }
+func isUnexpectedAnswer(err error) bool { return errors.Is(err, errUnexpectedAnswer) }
 
 var refusals = map[int]error{
 	http.StatusUnauthorized:        ErrUnauthorized,
@@ -76,10 +76,10 @@ func (a answer) err() error {
 	case a.status/100 == 2, a.status == http.StatusNotModified:
 		return nil
 	case a.status/100 == 3:
-		return unsure(errStranger, detail+", a redirect; check the URL")
+		return unsure(errUnexpectedAnswer, detail+", a redirect; check the URL")
 	case a.status == http.StatusNotFound && !a.mentions("<d:error", `"ocs"`, "<ocs>"):
 		// A proxy whose back end is down says 404 too.
-		return refused(errStranger, detail)
+		return refused(errUnexpectedAnswer, detail)
 	case a.status == http.StatusServiceUnavailable &&
 		(a.header.Get("X-Nextcloud-Maintenance-Mode") != "" || a.mentions("ServerMaintenanceMode")):
 		return refused(ErrUnavailable, "maintenance mode")

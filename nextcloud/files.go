@@ -44,8 +44,8 @@ type Files interface {
 }
 
 const (
-	updatePatience = 30 * time.Second
-	maxSetbacks    = 6 // locks and outages in one Update
+	updateTimeout = 30 * time.Second
+	maxFailures   = 6 // locks and outages in one Update
 )
 
 // version is a file as it was loaded, with what it takes to replace just that.
@@ -70,30 +70,30 @@ type update struct {
 	limit   int64
 	change  func(File) ([]byte, error)
 
-	inDoubt  []byte // the last content whose write may have gone through
-	readBack bool   // the next try is the first since then
-	final    bool   // the last error came from the content, so no new try can help
+	unconfirmed []byte // the last content whose write may have gone through
+	readBack    bool   // the next try is the first since then
+	final       bool   // the last error came from the content, so no new try can help
 }
 
 func (u *update) run(ctx context.Context) (File, error) {
-	end := time.Now().Add(updatePatience)
-	for setbacks, extended := 0, false; ; {
+	end := time.Now().Add(updateTimeout)
+	for failures, extended := 0, false; ; {
 		file, wait, err := u.try(ctx)
 		if err == nil {
 			return file, nil
 		}
 		if !errors.Is(err, errConflict) {
-			setbacks++
+			failures++
 		}
 		retry := !u.final && (errors.Is(err, ErrLocked) || errors.Is(err, ErrUnavailable))
-		if setbacks >= maxSetbacks || time.Now().After(end) {
+		if failures >= maxFailures || time.Now().After(end) {
 			retry, extended = retry && u.readBack && !extended, true
 		}
 		if retry {
-			err = timer.Sleep(ctx, wait+jitter(100*time.Millisecond*time.Duration(1+setbacks)))
+			err = timer.Sleep(ctx, wait+jitter(100*time.Millisecond*time.Duration(1+failures)))
 		}
 		if err != nil {
-			return File{}, &failure{error: err, mayHaveActed: u.inDoubt != nil}
+			return File{}, &failure{error: err, mayHaveActed: u.unconfirmed != nil}
 		}
 	}
 }
@@ -104,7 +104,7 @@ func (u *update) try(ctx context.Context) (File, time.Duration, error) {
 	switch {
 	case err != nil:
 		return File{}, 0, err
-	case u.inDoubt != nil && old.Exists && bytes.Equal(old.Content, u.inDoubt):
+	case u.unconfirmed != nil && old.Exists && bytes.Equal(old.Content, u.unconfirmed):
 		return old.File, 0, nil
 	case old.unsettled > 0:
 		return File{}, old.unsettled, errConflict
@@ -122,7 +122,7 @@ func (u *update) try(ctx context.Context) (File, time.Duration, error) {
 	}
 	file, err := u.storage.replace(ctx, u.path, old, content)
 	if err != nil && MayHaveActed(err) {
-		u.inDoubt, u.readBack = content, true
+		u.unconfirmed, u.readBack = content, true
 	}
 	return file, 0, err
 }

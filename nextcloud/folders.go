@@ -100,7 +100,7 @@ func (o *owners) remember(name string, owner UserID) {
 
 func (o *owners) forget(name string) { o.byName.Delete(name) }
 
-func (o *owners) recall(name string) (UserID, bool) {
+func (o *owners) lookup(name string) (UserID, bool) {
 	stored, _ := o.byName.Load(name)
 	known, _ := stored.(ownership)
 	return known.owner, time.Now().Before(known.until)
@@ -112,7 +112,7 @@ func (c *Client) requireOwn(ctx context.Context, path string) error {
 		return err
 	}
 	top, _, _ := strings.Cut(path, "/")
-	if owner, ok := c.owners.recall(top); ok {
+	if owner, ok := c.owners.lookup(top); ok {
 		return c.checkOwner(top, owner)
 	}
 	_, err := c.propfind(ctx, top, itself)

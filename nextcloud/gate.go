@@ -21,7 +21,7 @@ var loginRetry = &backoff.Backoff{Min: 30 * time.Second, Max: 10 * time.Minute}
 // until it is answered, or until a later one shows that the password was
 // still good, so requests that hang do not keep their places.
 type gate struct {
-	line *semaphore.Weighted // of one: first come, first served
+	queue *semaphore.Weighted // of one: first come, first served
 
 	mu       sync.Mutex
 	issued   uint64
@@ -34,10 +34,10 @@ type gate struct {
 
 // enter waits for a place, or fails at once during a back-off.
 func (g *gate) enter(ctx context.Context) (uint64, error) {
-	if err := g.line.Acquire(ctx, 1); err != nil {
+	if err := g.queue.Acquire(ctx, 1); err != nil {
 		return 0, &failure{error: err}
 	}
-	defer g.line.Release(1)
+	defer g.queue.Release(1)
 	for {
 		ticket, changed, err := g.try()
 		if changed == nil {

@@ -70,9 +70,9 @@ func watch(t testing.TB, files nextcloud.Files, dir, file string) <-chan string 
 }
 
 // await skips other children until it gets the one wanted.
-func await(t *testing.T, children <-chan string, want string, patience time.Duration) {
+func await(t *testing.T, children <-chan string, want string, timeout time.Duration) {
 	t.Helper()
-	for timeout := time.After(patience); ; {
+	for timeout := time.After(timeout); ; {
 		select {
 		case child := <-children:
 			if child == want {

@@ -104,7 +104,7 @@ func (s site) exchange(ctx context.Context, r request) (answer, error) {
 	}
 	resp, err := s.transport.RoundTrip(req)
 	if err != nil {
-		return answer{}, broken(ctx, err, !connecting.Load() && !dialFailed(err))
+		return answer{}, transportError(ctx, err, !connecting.Load() && !dialFailed(err))
 	}
 	defer resp.Body.Close()
 	return receive(ctx, resp, r.limit)
@@ -123,20 +123,20 @@ func receive(ctx context.Context, resp *http.Response, fileLimit int64) (answer,
 	}
 	switch size := int64(len(a.body)); {
 	case err != nil:
-		return a, broken(ctx, err, true)
+		return a, transportError(ctx, err, true)
 	case max(size, resp.ContentLength) > limit && fileLimit > 0 && a.fromStorage():
 		return a, tooLarge(limit)
 	case max(size, resp.ContentLength) > limit:
 		return a, unsure(ErrUnavailable, "the answer is too long")
 	case size < resp.ContentLength:
-		return a, broken(ctx, io.ErrUnexpectedEOF, true)
+		return a, transportError(ctx, io.ErrUnexpectedEOF, true)
 	}
 	return a, nil
 }
 
-// broken is the error of a request that got no whole answer. It matches the
+// transportError is the error of a request that got no whole answer. It matches the
 // context's error only if the caller gave up, and not for our own timeout.
-func broken(ctx context.Context, cause error, sent bool) error {
+func transportError(ctx context.Context, cause error, sent bool) error {
 	switch {
 	case ctx.Err() != nil:
 		cause = ctx.Err()
@@ -176,7 +176,7 @@ func ocs[T any](ctx context.Context, c *Client, method, path string, form url.Va
 		err = refused(ErrNoTalk, "the server does not know its routes")
 	case err != nil, a.status == http.StatusNotModified && method == http.MethodGet:
 	case !bytes.HasPrefix(bytes.TrimSpace(a.body), []byte("{")) && len(a.body) > 0:
-		err = unsure(errStranger, "a page that is not JSON")
+		err = unsure(errUnexpectedAnswer, "a page that is not JSON")
 	case json.Unmarshal(a.body, &envelope) != nil || envelope.OCS.Meta.Status != "ok":
 		err = unsure(ErrUnavailable, "the answer is malformed")
 	}

@@ -30,7 +30,7 @@ func StartLogin(ctx context.Context, address string, transport http.RoundTripper
 		return nil, err
 	}
 	a, err := s.exchange(ctx, request{method: http.MethodPost, path: "/index.php/login/v2"})
-	if answeredByStranger(err) || errors.Is(err, ErrRejected) {
+	if isUnexpectedAnswer(err) || errors.Is(err, ErrRejected) {
 		return nil, refused(ErrNotNextcloud, err.Error())
 	}
 	if err != nil {

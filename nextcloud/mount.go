@@ -21,8 +21,8 @@ import (
 const (
 	// settleTime is how long a file must rest before it counts as whole.
 	// Editors truncate and then write, or move a file away and then write anew.
-	settleTime   = 250 * time.Millisecond
-	readPatience = 3 * time.Second
+	settleTime  = 250 * time.Millisecond
+	readTimeout = 3 * time.Second
 )
 
 // Mount returns the account's files as they appear in a local folder, which
@@ -41,7 +41,7 @@ type mount struct {
 }
 
 func (m *mount) Read(ctx context.Context, name string, limit int64) (File, error) {
-	for end := time.Now().Add(readPatience); time.Now().Before(end); {
+	for end := time.Now().Add(readTimeout); time.Now().Before(end); {
 		v, err := m.load(ctx, name, limit)
 		if err != nil || v.unsettled == 0 {
 			return v.File, err
@@ -149,13 +149,13 @@ func (m *mount) replace(_ context.Context, name string, old version, content []b
 	}
 	defer root.Close()
 	// Nextcloud's sync client skips names like this one.
-	draft := path.Join(path.Dir(name), ".~"+rand.Text()+".tmp")
-	defer root.Remove(draft) //nolint:errcheck // it is gone after a rename
-	modified, err := writeDraft(root, draft, name, content)
+	temp := path.Join(path.Dir(name), ".~"+rand.Text()+".tmp")
+	defer root.Remove(temp) //nolint:errcheck // it is gone after a rename
+	modified, err := writeTemp(root, temp, name, content)
 	if err != nil {
 		return File{}, localError(err)
 	}
-	if err := m.swap(root, draft, name, old.File); err != nil {
+	if err := m.swap(root, temp, name, old.File); err != nil {
 		return File{}, err
 	}
 	if dir, err := root.Open(path.Dir(name)); err == nil {
@@ -164,12 +164,12 @@ func (m *mount) replace(_ context.Context, name string, old version, content []b
 	return File{Content: content, Modified: modified, Exists: true}, nil
 }
 
-// writeDraft writes the file that is to take the place of name.
-func writeDraft(root *os.Root, draft, name string, content []byte) (modified time.Time, err error) {
+// writeTemp writes the file that is to take the place of name.
+func writeTemp(root *os.Root, temp, name string, content []byte) (modified time.Time, err error) {
 	if err := root.MkdirAll(path.Dir(name), 0o777); err != nil {
 		return modified, err
 	}
-	f, err := root.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	f, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return modified, err
 	}
@@ -182,12 +182,12 @@ func writeDraft(root *os.Root, draft, name string, content []byte) (modified tim
 		return modified, err
 	}
 	modified = time.Now().Add(-settleTime).Round(0) // it is whole: nobody need wait
-	_ = root.Chtimes(draft, modified, modified)
+	_ = root.Chtimes(temp, modified, modified)
 	return modified, nil
 }
 
-// swap renames the draft to name if that is still as it was.
-func (m *mount) swap(root *os.Root, draft, name string, old File) error {
+// swap renames the temporary file to name if that is still as it was.
+func (m *mount) swap(root *os.Root, temp, name string, old File) error {
 	m.renaming.Lock()
 	defer m.renaming.Unlock()
 	now, err := readLocal(root, name, int64(len(old.Content)))
@@ -197,7 +197,7 @@ func (m *mount) swap(root *os.Root, draft, name string, old File) error {
 	if err != nil || now.Exists != old.Exists || !now.Modified.Equal(old.Modified) || !bytes.Equal(now.Content, old.Content) {
 		return &failure{error: errConflict}
 	}
-	if err := root.Rename(draft, name); err != nil {
+	if err := root.Rename(temp, name); err != nil {
 		return &failure{error: localError(err), mayHaveActed: true}
 	}
 	return nil

@@ -62,7 +62,7 @@ func (d webDAV) load(ctx context.Context, path string, limit int64) (version, er
 	a := call.answer
 	modified, now := a.time("Last-Modified"), a.time("Date")
 	if !a.fromStorage() || modified.IsZero() || now.IsZero() {
-		return version{}, unsure(errStranger, "a page that is not the file")
+		return version{}, unsure(errUnexpectedAnswer, "a page that is not the file")
 	}
 	return version{
 		File:      File{Content: content, Modified: modified, Exists: true},
@@ -112,7 +112,7 @@ func (d webDAV) replace(ctx context.Context, path string, old version, content [
 	case err != nil:
 		return File{}, err
 	case !call.answer.fromStorage():
-		return File{}, unsure(errStranger, "a page that confirms no write")
+		return File{}, unsure(errUnexpectedAnswer, "a page that confirms no write")
 	}
 	return File{Content: content, Modified: modified, Exists: true}, nil
 }

@@ -37,7 +37,7 @@ func TestUpdateReadsBackAfterALostAnswer(t *testing.T) {
 	}
 }
 
-func TestUpdateAdmitsDoubt(t *testing.T) {
+func TestUpdateReportsAnUnconfirmedWrite(t *testing.T) {
 	onStandin(t, func(w *world) {
 		check(add(w, w.bot.Files(), cron, "start"))
 		down := false

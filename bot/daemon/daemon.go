@@ -56,10 +56,10 @@ type service struct {
 	config  config.Config
 	log     *slog.Logger
 	metrics *prometheus.Registry
-	bot     atomic.Pointer[vitals] // nil until it is open
+	bot     atomic.Pointer[healthChecks] // nil until it is open
 }
 
-type vitals struct{ healthy, ready func() error }
+type healthChecks struct{ healthy, ready func() error }
 
 func (s *service) runBot(ctx context.Context) error {
 	client, err := signin.Connect(ctx, s.config, countRequests(nextcloud.NewTransport(), s.metrics), func(err error) {
@@ -74,7 +74,7 @@ func (s *service) runBot(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.bot.Store(&vitals{b.Healthy, b.Ready})
+	s.bot.Store(&healthChecks{b.Healthy, b.Ready})
 	s.log.Info("running", "url", s.config.Nextcloud.URL, "user", client.Self(), "data_dir", s.config.DataDir, "zone", s.config.Zone.String())
 	s.notify("READY=1\nSTATUS=Running")
 	return errors.Join(b.Run(ctx), b.Close())

@@ -173,7 +173,7 @@ func TestStuckBotIsReported(t *testing.T) {
 	var log bytes.Buffer
 	logged := make(signalWriter, 1)
 	s := &service{log: newLog(config.Log{}, io.MultiWriter(&log, logged))}
-	s.bot.Store(&vitals{healthy: func() error { return errors.New("stuck") }})
+	s.bot.Store(&healthChecks{healthy: func() error { return errors.New("stuck") }})
 	listener, err := listen(t.Context(), "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)

@@ -28,8 +28,8 @@ func listen(ctx context.Context, address string) (net.Listener, error) {
 
 func (s *service) serve(ctx context.Context, listener net.Listener) error {
 	routes := http.NewServeMux()
-	routes.Handle("GET /healthz", verdict(s.healthy))
-	routes.Handle("GET /readyz", verdict(s.ready))
+	routes.Handle("GET /healthz", checkHandler(s.healthy))
+	routes.Handle("GET /readyz", checkHandler(s.ready))
 	routes.Handle("GET /metrics", promhttp.HandlerFor(s.metrics, promhttp.HandlerOpts{}))
 	server := &http.Server{
 		Handler: routes, ReadTimeout: requestTimeout, WriteTimeout: 2 * requestTimeout,
@@ -42,7 +42,7 @@ func (s *service) serve(ctx context.Context, listener net.Listener) error {
 	return nil
 }
 
-func verdict(check func() error) http.HandlerFunc {
+func checkHandler(check func() error) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		if err := check(); err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)

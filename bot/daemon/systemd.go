@@ -16,11 +16,11 @@ func (s *service) notify(state string) {
 
 // feedWatchdog falls silent while the bot is unhealthy, so that systemd restarts it.
 func (s *service) feedWatchdog(ctx context.Context) error {
-	patience, err := systemd.SdWatchdogEnabled(false)
+	timeout, err := systemd.SdWatchdogEnabled(false)
 	if err != nil {
 		return err
 	}
-	for ticks := time.Tick(patience / 4); ; { // a nil channel without a watchdog
+	for ticks := time.Tick(timeout / 4); ; { // a nil channel without a watchdog
 		select {
 		case <-ctx.Done():
 			return nil

@@ -33,7 +33,7 @@ const (
 	botDir                    = "tickler"
 	cronPath                  = "Users/" + string(userID) + "/" + botDir + "/config/CRON.md"
 
-	answerPatience = time.Minute
+	answerTimeout = time.Minute
 )
 
 const welcome = `This is the real bot, on a pretend Nextcloud. Your time zone is %s. Try:
@@ -167,7 +167,7 @@ func (c *chat) converse(ctx context.Context) error {
 }
 
 func (c *chat) awaitAnswer(ctx context.Context, to nextcloud.MessageID) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, answerPatience, errors.New("the bot did not answer within a minute"))
+	ctx, cancel := context.WithTimeoutCause(ctx, answerTimeout, errors.New("the bot did not answer within a minute"))
 	defer cancel()
 	for c.latest.Load() < int64(to) || !c.bot.Idle() {
 		if err := timer.SleepCause(ctx, 20*time.Millisecond); err != nil {

@@ -25,16 +25,16 @@ import (
 
 var password = strings.Repeat("hunter2x", 9)
 
-// patient is a healthy set-up, for a test to spoil.
-type patient struct {
+// setup is a healthy set-up, for a test to break.
+type setup struct {
 	Options
 	server *standin.Server
 	files  string // the bot's, on disk
 }
 
-func newPatient(t *testing.T) *patient {
+func newSetup(t *testing.T) *setup {
 	dir := t.TempDir()
-	p := &patient{server: standin.New(standin.Options{Dir: dir}), files: filepath.Join(dir, "bot")}
+	p := &setup{server: standin.New(standin.Options{Dir: dir}), files: filepath.Join(dir, "bot")}
 	p.server.AddUser(standin.User{ID: "bot", Password: password})
 	p.server.AddUser(standin.User{ID: "alice"})
 	p.server.Say(p.server.OneToOne("alice", "bot"), "alice", "hello")
@@ -49,7 +49,7 @@ type transport func(*http.Request) (*http.Response, error)
 func (f transport) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
 
 // answer gives this status to each request whose method and path match.
-func (p *patient) answer(pattern string, status int) {
+func (p *setup) answer(pattern string, status int) {
 	p.Transport = transport(func(r *http.Request) (*http.Response, error) {
 		if regexp.MustCompile(pattern).MatchString(r.Method + " " + r.URL.Path) {
 			return &http.Response{StatusCode: status, Body: io.NopCloser(strings.NewReader(password))}, nil
@@ -58,12 +58,12 @@ func (p *patient) answer(pattern string, status int) {
 	})
 }
 
-func (p *patient) cut(err error) {
+func (p *setup) cut(err error) {
 	p.Transport = transport(func(*http.Request) (*http.Response, error) { return nil, err })
 }
 
 // examine wants a finding, and its advice, that match the pattern; and no other failure.
-func (p *patient) examine(t *testing.T, want string) {
+func (p *setup) examine(t *testing.T, want string) {
 	t.Helper()
 	var out strings.Builder
 	healthy := Run(t.Context(), p.Options, &out)
@@ -81,56 +81,56 @@ func (p *patient) examine(t *testing.T, want string) {
 }
 
 func TestFindings(t *testing.T) {
-	write := func(t *testing.T, p *patient, user nextcloud.UserID) {
+	write := func(t *testing.T, p *setup, user nextcloud.UserID) {
 		if err := p.server.WriteFile(user, "Users/note.md", []byte("hello")); err != nil {
 			t.Fatal(err)
 		}
 	}
-	for want, spoil := range map[string]func(*testing.T, *patient){
-		"ok sharing .*with alice":             func(*testing.T, *patient) {},
-		"ok Users the folder is the bot's":    func(t *testing.T, p *patient) { write(t, p, "bot") },
-		"FAIL data folder .*TICKLER_DATA_DIR": func(_ *testing.T, p *patient) { p.Config.DataDir = os.DevNull },
-		"FAIL account .*tickler login":        func(_ *testing.T, p *patient) { p.Config.Nextcloud.AppPassword = "" },
-		"FAIL address .*refused.*is up":       func(_ *testing.T, p *patient) { p.cut(syscall.ECONNREFUSED) },
-		"FAIL address .*host name":            func(_ *testing.T, p *patient) { p.cut(&net.DNSError{Err: "no such host"}) },
-		"FAIL address .*not speak TLS":        func(_ *testing.T, p *patient) { p.cut(tls.RecordHeaderError{}) },
-		"FAIL address .*your browser":         func(_ *testing.T, p *patient) { p.Config.Nextcloud.URL += "/typo" },
-		"FAIL address .*a redirect":           func(_ *testing.T, p *patient) { p.answer(".", 301) },
-		"FAIL address .*503":                  func(_ *testing.T, p *patient) { p.answer(".", 503) },
-		"WARN address .*no TLS":               func(_ *testing.T, p *patient) { p.Config.Nextcloud.URL = standin.URL },
-		"FAIL sign-in .*new app password":     func(_ *testing.T, p *patient) { p.Config.Nextcloud.AppPassword = "hunter3" },
-		"FAIL sign-in .*bruteforce:reset":     func(_ *testing.T, p *patient) { p.answer(".", 429) },
-		"WARN sign-in .*login password": func(_ *testing.T, p *patient) {
+	for want, breakIt := range map[string]func(*testing.T, *setup){
+		"ok sharing .*with alice":             func(*testing.T, *setup) {},
+		"ok Users the folder is the bot's":    func(t *testing.T, p *setup) { write(t, p, "bot") },
+		"FAIL data folder .*TICKLER_DATA_DIR": func(_ *testing.T, p *setup) { p.Config.DataDir = os.DevNull },
+		"FAIL account .*tickler login":        func(_ *testing.T, p *setup) { p.Config.Nextcloud.AppPassword = "" },
+		"FAIL address .*refused.*is up":       func(_ *testing.T, p *setup) { p.cut(syscall.ECONNREFUSED) },
+		"FAIL address .*host name":            func(_ *testing.T, p *setup) { p.cut(&net.DNSError{Err: "no such host"}) },
+		"FAIL address .*not speak TLS":        func(_ *testing.T, p *setup) { p.cut(tls.RecordHeaderError{}) },
+		"FAIL address .*your browser":         func(_ *testing.T, p *setup) { p.Config.Nextcloud.URL += "/typo" },
+		"FAIL address .*a redirect":           func(_ *testing.T, p *setup) { p.answer(".", 301) },
+		"FAIL address .*503":                  func(_ *testing.T, p *setup) { p.answer(".", 503) },
+		"WARN address .*no TLS":               func(_ *testing.T, p *setup) { p.Config.Nextcloud.URL = standin.URL },
+		"FAIL sign-in .*new app password":     func(_ *testing.T, p *setup) { p.Config.Nextcloud.AppPassword = "hunter3" },
+		"FAIL sign-in .*bruteforce:reset":     func(_ *testing.T, p *setup) { p.answer(".", 429) },
+		"WARN sign-in .*login password": func(_ *testing.T, p *setup) {
 			p.server.AddUser(standin.User{ID: "bot", Password: "hunter2"})
 			p.Config.Nextcloud.AppPassword = "hunter2"
 		},
-		"FAIL Talk .*missing.*\n(.*\n)*- sharing .*--share-with": func(_ *testing.T, p *patient) {
+		"FAIL Talk .*missing.*\n(.*\n)*- sharing .*--share-with": func(_ *testing.T, p *setup) {
 			bare := standin.New(standin.Options{WithoutTalk: true})
 			bare.AddUser(standin.User{ID: "bot", Password: password})
 			p.Transport = bare.Transport()
 		},
-		"FAIL Talk not allowed":     func(_ *testing.T, p *patient) { p.answer("/spreed/", 403) },
-		"WARN clock 1m0s off.*NTP":  func(_ *testing.T, p *patient) { p.server.SkewClock(time.Minute) },
-		"FAIL clock 10m0s off.*NTP": func(_ *testing.T, p *patient) { p.server.SkewClock(-10 * time.Minute) },
-		"FAIL Users .*alice.*leave that share": func(t *testing.T, p *patient) {
+		"FAIL Talk not allowed":     func(_ *testing.T, p *setup) { p.answer("/spreed/", 403) },
+		"WARN clock 1m0s off.*NTP":  func(_ *testing.T, p *setup) { p.server.SkewClock(time.Minute) },
+		"FAIL clock 10m0s off.*NTP": func(_ *testing.T, p *setup) { p.server.SkewClock(-10 * time.Minute) },
+		"FAIL Users .*alice.*leave that share": func(t *testing.T, p *setup) {
 			write(t, p, "alice")
 			p.server.Share("alice", "Users", "bot")
 		},
-		"FAIL Users .*\nFAIL writing .*WebDAV": func(_ *testing.T, p *patient) { p.answer("^PROPFIND", 405) },
-		"FAIL writing .*quota":                 func(_ *testing.T, p *patient) { p.server.SetQuota("bot", 1) },
-		"FAIL writing not allowed":             func(_ *testing.T, p *patient) { p.answer("^PUT", 403) },
-		"WARN tidying up .*delete tickler-":    func(_ *testing.T, p *patient) { p.answer("^DELETE /remote", 403) },
-		"FAIL sharing with alice: not allowed": func(_ *testing.T, p *patient) { p.answer("^POST .*/shares", 403) },
-		"FAIL sharing with nobody":             func(_ *testing.T, p *patient) { p.ShareWith = "nobody" },
-		"WARN sharing .*20 new shares":         func(_ *testing.T, p *patient) { p.answer("^POST .*/shares", 429) },
-		"ok mount":                             func(_ *testing.T, p *patient) { p.Config.Nextcloud.MountPath = p.files },
-		"FAIL mount .*is it mounted":           func(t *testing.T, p *patient) { p.Config.Nextcloud.MountPath = t.TempDir() },
-		"FAIL mount .*not on the server":       func(_ *testing.T, p *patient) { p.Config.Nextcloud.MountPath = filepath.Dir(p.files) },
+		"FAIL Users .*\nFAIL writing .*WebDAV": func(_ *testing.T, p *setup) { p.answer("^PROPFIND", 405) },
+		"FAIL writing .*quota":                 func(_ *testing.T, p *setup) { p.server.SetQuota("bot", 1) },
+		"FAIL writing not allowed":             func(_ *testing.T, p *setup) { p.answer("^PUT", 403) },
+		"WARN tidying up .*delete tickler-":    func(_ *testing.T, p *setup) { p.answer("^DELETE /remote", 403) },
+		"FAIL sharing with alice: not allowed": func(_ *testing.T, p *setup) { p.answer("^POST .*/shares", 403) },
+		"FAIL sharing with nobody":             func(_ *testing.T, p *setup) { p.ShareWith = "nobody" },
+		"WARN sharing .*20 new shares":         func(_ *testing.T, p *setup) { p.answer("^POST .*/shares", 429) },
+		"ok mount":                             func(_ *testing.T, p *setup) { p.Config.Nextcloud.MountPath = p.files },
+		"FAIL mount .*is it mounted":           func(t *testing.T, p *setup) { p.Config.Nextcloud.MountPath = t.TempDir() },
+		"FAIL mount .*not on the server":       func(_ *testing.T, p *setup) { p.Config.Nextcloud.MountPath = filepath.Dir(p.files) },
 	} {
 		t.Run(want, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				p := newPatient(t)
-				spoil(t, p)
+				p := newSetup(t)
+				breakIt(t, p)
 				p.examine(t, want)
 			})
 		})
@@ -138,7 +138,7 @@ func TestFindings(t *testing.T) {
 }
 
 func TestTLS(t *testing.T) {
-	p := newPatient(t)
+	p := newSetup(t)
 	web := httptest.NewUnstartedServer(p.server)
 	web.Config.ErrorLog = log.New(io.Discard, "", 0)
 	web.StartTLS()
@@ -153,7 +153,7 @@ func TestTLS(t *testing.T) {
 func TestEmail(t *testing.T) {
 	sink := mailsink.New(func(m mailsink.Message) { t.Errorf("it sent %v", m) })
 	defer sink.Close()
-	p := newPatient(t)
+	p := newSetup(t)
 	var err error
 	if p.Config.SMTP, err = sink.Listen(t.Context()); err != nil {
 		t.Fatal(err)
@@ -170,7 +170,7 @@ func TestAssistant(t *testing.T) {
 		http.Error(w, r.Header.Get("Authorization"), http.StatusUnauthorized)
 	}))
 	defer web.Close()
-	p := newPatient(t)
+	p := newSetup(t)
 	p.Config.Assistant = config.Assistant{URL: web.URL, APIKey: "hunter2"}
 	p.examine(t, "FAIL assistant .*401.*_API_KEY")
 	p.Config.Assistant = config.Assistant{Command: []string{"false", "--key=hunter2"}}

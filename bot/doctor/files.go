@@ -16,34 +16,34 @@ import (
 )
 
 const (
-	probeLimit   = 1 << 10
-	syncPatience = 30 * time.Second // davfs2 and rclone upload after 5 to 10 s
+	probeLimit  = 1 << 10
+	syncTimeout = 30 * time.Second // davfs2 and rclone upload after 5 to 10 s
 )
 
 var probeContent = []byte("`tickler doctor` made this folder as a test. It can be deleted.\n")
 
-func (e *exam) files(ctx context.Context, client *nextcloud.Client, partner nextcloud.UserID) {
+func (c *checker) files(ctx context.Context, client *nextcloud.Client, partner nextcloud.UserID) {
 	switch _, err := client.FileLink(ctx, "Users"); {
 	case errors.Is(err, nextcloud.ErrNotFound):
-		e.pass("Users", "the first reminder will make this folder")
+		c.pass("Users", "the first reminder will make this folder")
 	case errors.Is(err, nextcloud.ErrForeign):
-		e.fail("Users", err, "the bot keeps CRON.md files only in a folder of its own")
+		c.fail("Users", err, "the bot keeps CRON.md files only in a folder of its own")
 	case err != nil:
-		e.fail("Users", err, fileAdvice(err))
+		c.fail("Users", err, fileAdvice(err))
 	default:
-		e.pass("Users", "the folder is the bot's own")
+		c.pass("Users", "the folder is the bot's own")
 	}
 
 	folder := "tickler-doctor-" + rand.Text()[:8]
-	defer e.remove(context.WithoutCancel(ctx), client, folder)
+	defer c.remove(context.WithoutCancel(ctx), client, folder)
 	if err := writeProbe(ctx, client.Files(), folder+"/test.md"); err != nil {
-		e.fail("writing", err, fileAdvice(err))
-		e.skip("sharing", "it needs a folder to share")
+		c.fail("writing", err, fileAdvice(err))
+		c.skip("sharing", "it needs a folder to share")
 	} else {
-		e.pass("writing", "wrote a file and read it back")
-		e.sharing(ctx, client, folder, partner)
+		c.pass("writing", "wrote a file and read it back")
+		c.sharing(ctx, client, folder, partner)
 	}
-	e.mount(ctx, client, folder)
+	c.mount(ctx, client, folder)
 }
 
 func writeProbe(ctx context.Context, files nextcloud.Files, path string) error {
@@ -72,15 +72,15 @@ func fileAdvice(err error) string {
 	return "check that the app password has file system access, and that proxies pass WebDAV (PROPFIND, MKCOL, PUT) to /remote.php/dav"
 }
 
-func (e *exam) remove(ctx context.Context, client *nextcloud.Client, folder string) {
-	if err := client.DeleteFile(ctx, folder); err != nil && !e.failed {
-		e.warn("tidying up", err.Error(), "delete "+folder+" from the bot's files")
+func (c *checker) remove(ctx context.Context, client *nextcloud.Client, folder string) {
+	if err := client.DeleteFile(ctx, folder); err != nil && !c.failed {
+		c.warn("tidying up", err.Error(), "delete "+folder+" from the bot's files")
 	}
 }
 
-func (e *exam) sharing(ctx context.Context, client *nextcloud.Client, folder string, partner nextcloud.UserID) {
+func (c *checker) sharing(ctx context.Context, client *nextcloud.Client, folder string, partner nextcloud.UserID) {
 	if partner == "" {
-		e.skip("sharing", "nobody has written to the bot yet; to try it, add --share-with YOUR-USER-ID")
+		c.skip("sharing", "nobody has written to the bot yet; to try it, add --share-with YOUR-USER-ID")
 		return
 	}
 	share, err := client.Share(ctx, folder, partner)
@@ -89,36 +89,36 @@ func (e *exam) sharing(ctx context.Context, client *nextcloud.Client, folder str
 	}
 	switch {
 	case errors.Is(err, nextcloud.ErrThrottled):
-		e.warn("sharing", "the server allows 20 new shares in ten minutes", "try again later")
+		c.warn("sharing", "the server allows 20 new shares in ten minutes", "try again later")
 	case err != nil:
-		e.fail("sharing", fmt.Errorf("with %s: %w", partner, err),
+		c.fail("sharing", fmt.Errorf("with %s: %w", partner, err),
 			"check that user id, and that Administration settings, Sharing, lets the bot's account share with everyone who uses it")
 	default:
-		e.pass("sharing", fmt.Sprintf("shared a folder with %s, and took it back", partner))
+		c.pass("sharing", fmt.Sprintf("shared a folder with %s, and took it back", partner))
 	}
 }
 
 // mount writes through the mount, and looks for the file on the server.
-func (e *exam) mount(ctx context.Context, client *nextcloud.Client, folder string) {
-	dir := e.Config.Nextcloud.MountPath
+func (c *checker) mount(ctx context.Context, client *nextcloud.Client, folder string) {
+	dir := c.Config.Nextcloud.MountPath
 	if dir == "" {
-		e.skip("mount", "not set up: files go over WebDAV")
+		c.skip("mount", "not set up: files go over WebDAV")
 		return
 	}
 	defer os.RemoveAll(filepath.Join(dir, folder))
 	path := folder + "/mount.md"
 	if err := writeProbe(ctx, nextcloud.Mount(dir), path); err != nil {
-		e.fail("mount", err, "mount the bot's files at NEXTCLOUD_MOUNT_PATH, writable for this user, or unset it to use WebDAV")
+		c.fail("mount", err, "mount the bot's files at NEXTCLOUD_MOUNT_PATH, writable for this user, or unset it to use WebDAV")
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, syncPatience)
+	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
 	defer cancel()
 	for readProbe(ctx, client.Files(), path) != nil {
 		if timer.Sleep(ctx, time.Second) != nil {
-			e.fail("mount", fmt.Errorf("a file written to %s was not on the server after %s", dir, syncPatience),
+			c.fail("mount", fmt.Errorf("a file written to %s was not on the server after %s", dir, syncTimeout),
 				"check that it is the top of the bot's own files, and that its mount or sync client is running")
 			return
 		}
 	}
-	e.pass("mount", "a file written to "+dir+" reached the server")
+	c.pass("mount", "a file written to "+dir+" reached the server")
 }

@@ -15,18 +15,18 @@ import (
 
 const (
 	noticeableSkew = 30 * time.Second
-	holdingSkew    = 5 * time.Minute // past this, the scheduler fires nothing
+	maxSkew        = 5 * time.Minute // past this, the scheduler fires nothing
 )
 
-func (e *exam) nextcloud(ctx context.Context) {
-	client, err := signin.NewClient(e.Config.Nextcloud, e.Transport)
+func (c *checker) nextcloud(ctx context.Context) {
+	client, err := signin.NewClient(c.Config.Nextcloud, c.Transport)
 	if err != nil {
-		e.fail("account", err, "the bot needs a Nextcloud account of its own")
+		c.fail("account", err, "the bot needs a Nextcloud account of its own")
 		return
 	}
 	server, err := client.SignIn(ctx)
-	if !e.signIn(client, err) {
-		e.skip("the rest", "Talk, the clock, files and sharing need a sign-in")
+	if !c.signIn(client, err) {
+		c.skip("the rest", "Talk, the clock, files and sharing need a sign-in")
 		return
 	}
 	var rooms []nextcloud.Room
@@ -34,65 +34,65 @@ func (e *exam) nextcloud(ctx context.Context) {
 		rooms, _, err = client.Rooms(ctx, time.Time{})
 	}
 	if err != nil {
-		e.fail("Talk", err, signin.Advice(nextcloud.ErrNoTalk))
+		c.fail("Talk", err, signin.Advice(nextcloud.ErrNoTalk))
 	} else {
-		e.pass("Talk", fmt.Sprintf("version %s on Nextcloud %s, with every feature that the bot needs", server.TalkVersion, server.Version))
+		c.pass("Talk", fmt.Sprintf("version %s on Nextcloud %s, with every feature that the bot needs", server.TalkVersion, server.Version))
 	}
-	e.clock(client.ClockOffset())
-	e.files(ctx, client, e.partner(client.Self(), rooms))
+	c.clock(client.ClockOffset())
+	c.files(ctx, client, c.partner(client.Self(), rooms))
 }
 
 // signIn judges the outcome of SignIn, and reports whether the account can be used.
-func (e *exam) signIn(client *nextcloud.Client, err error) bool {
-	account := e.Config.Nextcloud
+func (c *checker) signIn(client *nextcloud.Client, err error) bool {
+	account := c.Config.Nextcloud
 	refused := errors.Is(err, nextcloud.ErrUnauthorized) || errors.Is(err, nextcloud.ErrThrottled)
 	if err != nil && !refused && !errors.Is(err, nextcloud.ErrNoTalk) {
-		e.fail("address", fmt.Errorf("%s: %w", account.URL, err), signin.Advice(err))
+		c.fail("address", fmt.Errorf("%s: %w", account.URL, err), signin.Advice(err))
 		return false
 	}
-	if inTheClear(account.URL) {
-		e.warn("address", account.URL+" has no TLS, so the password and every reminder cross the network in the clear", "use https://")
+	if isUnencrypted(account.URL) {
+		c.warn("address", account.URL+" has no TLS, so the password and every reminder cross the network in the clear", "use https://")
 	} else {
-		e.pass("address", account.URL)
+		c.pass("address", account.URL)
 	}
 	if refused {
-		e.fail("sign-in", err, signin.Advice(err))
+		c.fail("sign-in", err, signin.Advice(err))
 		return false
 	}
-	if err := signin.Forgive(e.Config); err != nil {
-		e.fail("data folder", err, "run doctor as the user that runs the bot")
+	if err := signin.ClearRefusals(c.Config); err != nil {
+		c.fail("data folder", err, "run doctor as the user that runs the bot")
 	}
 	if (nextcloud.Account{Password: account.AppPassword.Reveal()}).HasAppPassword() {
-		e.pass("sign-in", fmt.Sprintf("as %s, with an app password", client.Self()))
+		c.pass("sign-in", fmt.Sprintf("as %s, with an app password", client.Self()))
 	} else {
-		e.warn("sign-in", fmt.Sprintf("as %s, with what looks like the login password, which slows every request", client.Self()),
+		c.warn("sign-in", fmt.Sprintf("as %s, with what looks like the login password, which slows every request", client.Self()),
 			"get an app password with `tickler login "+account.URL+"`")
 	}
 	return true
 }
 
-func inTheClear(address string) bool {
+func isUnencrypted(address string) bool {
 	u, err := url.Parse(address)
 	return err == nil && u.Scheme == "http" && u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback()
 }
 
-func (e *exam) clock(offset time.Duration) {
-	const mend = "turn on time synchronisation (NTP) here and on the server"
+func (c *checker) clock(offset time.Duration) {
+	const fix = "turn on time synchronisation (NTP) here and on the server"
 	finding := fmt.Sprintf("%s off the server's", offset.Abs().Round(time.Second))
 	switch {
-	case offset.Abs() > holdingSkew:
-		e.fail("clock", errors.New(finding+", so no reminder would fire"), mend)
+	case offset.Abs() > maxSkew:
+		c.fail("clock", errors.New(finding+", so no reminder would fire"), fix)
 	case offset.Abs() > noticeableSkew:
-		e.warn("clock", finding, mend)
+		c.warn("clock", finding, fix)
 	default:
-		e.pass("clock", "it agrees with the server's")
+		c.pass("clock", "it agrees with the server's")
 	}
 }
 
 // partner is whom to try sharing with. It is empty if nobody is known.
-func (e *exam) partner(self nextcloud.UserID, rooms []nextcloud.Room) nextcloud.UserID {
-	known := []nextcloud.UserID{e.ShareWith}
-	for _, user := range e.Config.Users {
+func (c *checker) partner(self nextcloud.UserID, rooms []nextcloud.Room) nextcloud.UserID {
+	known := []nextcloud.UserID{c.ShareWith}
+	for _, user := range c.Config.Users {
 		known = append(known, nextcloud.UserID(user))
 	}
 	for _, room := range rooms {

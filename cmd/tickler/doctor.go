@@ -11,7 +11,7 @@ import (
 func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Try everything that the bot needs, and say how to mend what fails",
+		Short: "Try everything that the bot needs, and say how to fix what fails",
 		Long: `Doctor tries the data folder, the address and its TLS, the sign-in, Talk, the clock,
 the Users folder, writing, sharing, the mount, email and the assistant. It exits
 with 1 if one of them fails.

@@ -22,7 +22,7 @@ const (
 	maxOutput      = 1 << 20
 )
 
-var errTooMuch = errors.New("the assistant wrote over 1 MiB")
+var errOutputTooLarge = errors.New("the assistant wrote over 1 MiB")
 
 // Prompt is what to do, and for whom.
 type Prompt struct{ Text, User, Room, Zone string }

@@ -25,7 +25,7 @@ func (c command) run(ctx context.Context, prompt Prompt) (string, error) {
 	}
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	output := &capped{full: stop}
+	output := &limitedBuffer{full: stop}
 
 	cmd := exec.CommandContext(ctx, c[0], c[1:]...)
 	cmd.Stdin, cmd.Stdout = strings.NewReader(prompt.Text), output
@@ -49,25 +49,25 @@ func (c command) run(ctx context.Context, prompt Prompt) (string, error) {
 
 	switch {
 	case output.overflowed:
-		return "", errTooMuch
+		return "", errOutputTooLarge
 	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
 		return "", fmt.Errorf("the assistant's command failed: %w", err)
 	}
 	return output.text.String(), nil
 }
 
-// capped collects output, and calls full when there is too much.
-type capped struct {
+// limitedBuffer collects output, and calls full when there is too much.
+type limitedBuffer struct {
 	text       strings.Builder
 	full       func()
 	overflowed bool
 }
 
-func (c *capped) Write(p []byte) (int, error) {
+func (c *limitedBuffer) Write(p []byte) (int, error) {
 	if c.text.Len()+len(p) > maxOutput {
 		c.overflowed = true
 		c.full()
-		return 0, errTooMuch
+		return 0, errOutputTooLarge
 	}
 	return c.text.Write(p)
 }

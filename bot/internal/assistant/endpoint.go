@@ -45,7 +45,7 @@ func (e endpoint) run(ctx context.Context, prompt Prompt) (string, error) {
 		return "", fmt.Errorf("the assistant's answer broke off: %w", err)
 	}
 	if len(body) > maxOutput {
-		return "", errTooMuch
+		return "", errOutputTooLarge
 	}
 	var completion struct {
 		Choices []struct{ Message chatMessage }
@@ -60,7 +60,7 @@ func (e endpoint) request(ctx context.Context, prompt Prompt) (*http.Request, er
 	body, err := json.Marshal(struct {
 		Model    string        `json:"model"`
 		Messages []chatMessage `json:"messages"`
-	}{e.Model, []chatMessage{{"system", briefing(prompt.Zone)}, {"user", prompt.Text}}})
+	}{e.Model, []chatMessage{{"system", systemPrompt(prompt.Zone)}, {"user", prompt.Text}}})
 	if err != nil {
 		return nil, err
 	}
@@ -77,8 +77,8 @@ func (e endpoint) request(ctx context.Context, prompt Prompt) (*http.Request, er
 	return request, nil
 }
 
-// briefing tells the model what a command learns from its environment and the clock.
-func briefing(zoneName string) string {
+// systemPrompt tells the model what a command learns from its environment and the clock.
+func systemPrompt(zoneName string) string {
 	zone, err := time.LoadLocation(zoneName)
 	if err != nil {
 		zone = time.UTC

@@ -27,7 +27,7 @@ const (
 	maxSubject = 150         // characters, so that even one long word fits a header line
 )
 
-// ErrPermanent matches a failure that trying again cannot mend.
+// ErrPermanent matches a failure that trying again cannot fix.
 var ErrPermanent = errors.New("permanent mail failure")
 
 // Message is one email to one person.
@@ -61,7 +61,7 @@ func (s *Sender) Send(ctx context.Context, m Message) error {
 	}
 	err = s.converse(ctx, msg)
 	if msg.IsDelivered() {
-		return nil // a failed goodbye must not cause a second email
+		return nil // a failed QUIT must not cause a second email
 	}
 	return err
 }

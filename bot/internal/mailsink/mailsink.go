@@ -85,7 +85,7 @@ func (s *Sink) serve(listener net.Listener) {
 	s.serving.Go(func() { _ = s.server.Serve(listener) })
 }
 
-// Refuse answers the next emails with these codes, one each: 451 may pass, 550 lasts.
+// Refuse answers the next emails with these codes, one each: 451 is temporary, 550 permanent.
 func (s *Sink) Refuse(codes ...int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

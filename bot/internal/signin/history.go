@@ -27,8 +27,8 @@ type history struct {
 	path    string
 }
 
-// recall fails if the history cannot be kept, before a sign-in is risked without it.
-func recall(c config.Config) (history, error) {
+// loadHistory fails if the history cannot be kept, before a sign-in is risked without it.
+func loadHistory(c config.Config) (history, error) {
 	h := read(c)
 	err := os.MkdirAll(c.DataDir, 0o700)
 	if err == nil {
@@ -53,10 +53,10 @@ func read(c config.Config) history {
 	return h
 }
 
-// Forgive lets the next start try a password that was refused, and has now worked.
-func Forgive(c config.Config) error {
+// ClearRefusals lets the next start try a password that was refused, and has now worked.
+func ClearRefusals(c config.Config) error {
 	if h := read(c); h.Refusals > 0 {
-		return h.worked()
+		return h.recordSuccess()
 	}
 	return nil
 }
@@ -69,21 +69,21 @@ func (h history) fingerprint() string {
 
 func (h history) hasWorked() bool { return h.WorkedAt == h.account.URL }
 
-func (h history) heldUntil() time.Time {
+func (h history) blockedUntil() time.Time {
 	if h.Refusals <= 0 || h.RefusedAt.After(time.Now()) { // the clock was set back
 		return time.Time{}
 	}
 	return h.RefusedAt.Add(refusedRetry.ForAttempt(float64(h.Refusals - 1)))
 }
 
-func (h history) worked() error {
+func (h history) recordSuccess() error {
 	if h.hasWorked() && h.Refusals == 0 {
 		return nil // so a full disk does not stop a restart here
 	}
 	return history{WorkedAt: h.account.URL, path: h.path}.save()
 }
 
-func (h history) refused() error {
+func (h history) recordRefusal() error {
 	h.Refused, h.Refusals, h.RefusedAt = h.fingerprint(), h.Refusals+1, time.Now()
 	return h.save()
 }

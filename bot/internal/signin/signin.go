@@ -1,5 +1,5 @@
 // Package signin makes the first contact with Nextcloud. It waits for a server
-// that is merely down, says how to mend the rest, and does not try a refused
+// that is merely down, says how to fix the rest, and does not try a refused
 // password again soon, however often the process is restarted.
 package signin
 
@@ -37,11 +37,11 @@ func Connect(ctx context.Context, c config.Config, transport http.RoundTripper, 
 	if err != nil {
 		return nil, err
 	}
-	past, err := recall(c)
+	past, err := loadHistory(c)
 	if err != nil {
 		return nil, err
 	}
-	if until := past.heldUntil(); time.Now().Before(until) {
+	if until := past.blockedUntil(); time.Now().Before(until) {
 		return nil, fmt.Errorf("%w; it is not tried again before %s, since failed sign-ins lock out everyone at this address: "+
 			"run `tickler login %s` for a new one, or `tickler doctor` to try this one now",
 			nextcloud.ErrUnauthorized, until.Local().Format("15:04 MST"), c.Nextcloud.URL)
@@ -50,7 +50,7 @@ func Connect(ctx context.Context, c config.Config, transport http.RoundTripper, 
 	for {
 		_, err := client.SignIn(ctx)
 		if err == nil {
-			return client, past.worked()
+			return client, past.recordSuccess()
 		}
 		err = fmt.Errorf("cannot sign in to %s: %w; %s", c.Nextcloud.URL, err, Advice(err))
 		pause := retry.Duration()
@@ -58,7 +58,7 @@ func Connect(ctx context.Context, c config.Config, transport http.RoundTripper, 
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case errors.Is(err, nextcloud.ErrUnauthorized):
-			return nil, errors.Join(err, past.refused())
+			return nil, errors.Join(err, past.recordRefusal())
 		case errors.Is(err, nextcloud.ErrNoTalk):
 			return nil, err
 		case !past.hasWorked() && watched.last.Load() != http.StatusServiceUnavailable:
@@ -73,14 +73,14 @@ func Connect(ctx context.Context, c config.Config, transport http.RoundTripper, 
 	}
 }
 
-// Advice says how to mend a failed sign-in.
+// Advice says how to fix a failed sign-in.
 func Advice(err error) string {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
 	_, unknownHost := errors.AsType[*net.DNSError](err)
 	switch {
 	case untrusted:
-		return "mend the server's certificate, or name your own CA's file in SSL_CERT_FILE"
+		return "fix the server's certificate, or name your own CA's file in SSL_CERT_FILE"
 	case notTLS:
 		return "that port does not speak TLS: check the port, or use http://"
 	case unknownHost:

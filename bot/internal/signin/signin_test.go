@@ -77,6 +77,27 @@ func TestOutageOrWrongAddress(t *testing.T) {
 	})
 }
 
+func TestPausesBetweenAttempts(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l, c := setUp(t, standin.Options{})
+		// The first failure has the given status, and the others are 503.
+		waited := func(failures, firstStatus int) time.Duration {
+			l.downFor, l.status = failures, firstStatus
+			start := time.Now()
+			if _, err := Connect(t.Context(), c, l, func(error) { l.status = 503 }); err != nil {
+				t.Fatal(err)
+			}
+			return time.Since(start)
+		}
+		if got, want := waited(6, 503), (2+4+8+16+30+30)*time.Second; got != want {
+			t.Errorf("an outage: waited %v, want %v", got, want)
+		}
+		if got, want := waited(2, 429), 5*time.Minute+30*time.Second; got != want {
+			t.Errorf("throttled, then an outage: waited %v, want %v", got, want)
+		}
+	})
+}
+
 func TestRestartsDoNotRepeatARefusedPassword(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l, right := setUp(t, standin.Options{})
@@ -105,7 +126,7 @@ func TestForgive(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if err := Forgive(c); err != nil {
+	if err := ClearRefusals(c); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := l.connect(t, c); err != nil {

@@ -26,7 +26,7 @@ var (
 )
 
 const (
-	// A post in doubt is sent again after 30 s, so a twin cannot show before.
+	// An unconfirmed post is sent again after 30 s, so a duplicate cannot show before.
 	shortestDrain = 33 * time.Second
 	longestDrain  = 3 * time.Minute
 )

@@ -21,14 +21,14 @@ type exchange struct {
 type fault struct {
 	name   string
 	chance int // in 10,000
-	spoil  func(exchange)
+	inject func(exchange)
 	// stopsSignIn marks what, at sign-in, rightly keeps the bot away for minutes.
 	stopsSignIn bool
 }
 
 var signInPaths = []string{"/ocs/v2.php/cloud/user", "/ocs/v2.php/cloud/capabilities"}
 
-var noFault = fault{spoil: relay}
+var noFault = fault{inject: relay}
 
 var faults = []fault{
 	refusal(http.StatusUnauthorized, 3), // rare, because the bot then sends nothing for 30 s
@@ -37,25 +37,25 @@ var faults = []fault{
 	refusal(http.StatusInternalServerError, 100),
 	refusal(http.StatusServiceUnavailable, 100),
 	refusal(http.StatusInsufficientStorage, 100),
-	{name: "hang", chance: 15, spoil: func(e exchange) { <-e.r.Context().Done() }},
-	{name: "HTML", chance: 100, spoil: func(e exchange) {
+	{name: "hang", chance: 15, inject: func(e exchange) { <-e.r.Context().Done() }},
+	{name: "HTML", chance: 100, inject: func(e exchange) {
 		_, _ = io.WriteString(e.w, "<!DOCTYPE html><html><body>Please log in to the network.</body></html>")
 	}},
-	{name: "half a body", chance: 150, spoil: func(e exchange) {
+	{name: "half a body", chance: 150, inject: func(e exchange) {
 		a := e.act()
 		a.send(e.w, len(a.body)/2)
 		_ = http.NewResponseController(e.w).Flush() // the bot may be dead
 		hangUp()
 	}},
-	{name: "dropped answer", chance: 200, spoil: func(e exchange) {
+	{name: "dropped answer", chance: 200, inject: func(e exchange) {
 		e.act()
 		hangUp()
 	}},
-	{name: "500 after acting", chance: 100, spoil: func(e exchange) {
+	{name: "500 after acting", chance: 100, inject: func(e exchange) {
 		e.act()
 		e.w.WriteHeader(http.StatusInternalServerError)
 	}},
-	{name: "slow", chance: 400, spoil: func(e exchange) {
+	{name: "slow", chance: 400, inject: func(e exchange) {
 		time.Sleep(e.delay)
 		relay(e)
 	}},
@@ -68,7 +68,7 @@ func relay(e exchange) {
 
 func refusal(status, chance int) fault {
 	return fault{
-		name: strconv.Itoa(status), chance: chance, spoil: func(e exchange) { e.w.WriteHeader(status) },
+		name: strconv.Itoa(status), chance: chance, inject: func(e exchange) { e.w.WriteHeader(status) },
 		stopsSignIn: status == http.StatusUnauthorized || status == http.StatusTooManyRequests,
 	}
 }

@@ -61,12 +61,12 @@ func (p *proxy) faults() tally {
 }
 
 // ambush waits until a request has come to a moment, and holds it there until release.
-func (p *proxy) ambush(at moment, patience time.Duration) (release func(), sprung bool) {
+func (p *proxy) ambush(at moment, timeout time.Duration) (release func(), sprung bool) {
 	killed := make(chan struct{})
 	select {
 	case p.ambushes[at] <- killed:
 		return func() { close(killed) }, true
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		return nil, false
 	}
 }
@@ -96,7 +96,7 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Method == http.MethodPut {
 		time.Sleep(delay / 4) // time for a user's save to come between the bot's read and its write
 	}
-	f.spoil(exchange{w, r, delay, func() answer {
+	f.inject(exchange{w, r, delay, func() answer {
 		a := p.forward(r, body)
 		p.pass(taken, true)
 		return a

@@ -30,7 +30,7 @@ type wish struct {
 	mark mark
 	due  time.Time // no earlier than this
 	// maybePast is a hand job whose file was saved after its time, before the bot
-	// had told of it. The bot may take it for a slip, say so, and leave it in the file.
+	// had told of it. The bot may take it for a typo, say so, and leave it in the file.
 	maybePast bool
 }
 
@@ -107,8 +107,8 @@ func spread(times int, span time.Duration, random *rand.Rand, do func()) {
 // holdBack lets a bot that is far behind catch up a little. Its answers go ahead
 // of its reminders, which would otherwise all be sent when the faults are over.
 func (u *user) holdBack() {
-	const backlog, patience = 30, 3 * time.Second
-	for began := time.Now(); time.Since(began) < patience; time.Sleep(100 * time.Millisecond) {
+	const backlog, timeout = 30, 3 * time.Second
+	for began := time.Now(); time.Since(began) < timeout; time.Sleep(100 * time.Millisecond) {
 		waiting := 0
 		for _, w := range u.said {
 			if _, posted := u.witness.saw(w.mark, posting); w.kind == soon && !posted {

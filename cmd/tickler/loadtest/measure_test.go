@@ -17,8 +17,8 @@ import (
 	"tickler/nextcloud"
 )
 
-// patience is the longest wait for anything.
-const patience = 3 * time.Minute
+// maxWait is the longest wait for anything.
+const maxWait = 3 * time.Minute
 
 // daemon is the binary under measurement.
 type daemon struct {
@@ -101,9 +101,9 @@ func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 func waitFor(b *testing.B, what string, holds func() bool) {
 	b.Helper()
-	for end := time.Now().Add(patience); !holds(); time.Sleep(20 * time.Millisecond) {
+	for end := time.Now().Add(maxWait); !holds(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(end) {
-			b.Fatalf("waited %v for %s", patience, what)
+			b.Fatalf("waited %v for %s", maxWait, what)
 		}
 	}
 }

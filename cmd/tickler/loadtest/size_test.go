@@ -18,7 +18,7 @@ const (
 // reminders in each second of a minute, with 100,000 other jobs loaded.
 func BenchmarkPunctuality(b *testing.B) {
 	binary := child.Build(b)
-	due := stream(10, patience)
+	due := stream(10, maxWait)
 	s := newSite(b, plan{users: manyUsers, resting: jobsEach, probes: due})
 	d := newDaemon(b, binary, s.bot)
 	d.load(manyUsers * jobsEach)
@@ -88,7 +88,7 @@ func measureFirstStarts(b *testing.B, binary string, users int) time.Duration {
 // measureRestarts kills the daemon a few times, and times each restart until an
 // overdue reminder is posted. Memory is read when the files have been read again.
 func measureRestarts(b *testing.B, binary string, users int) figures {
-	s := newSite(b, plan{users: users, resting: jobsEach, probes: stream(1, patience)})
+	s := newSite(b, plan{users: users, resting: jobsEach, probes: stream(1, maxWait)})
 	d := newDaemon(b, binary, s.bot)
 	d.load(users * jobsEach)
 	defer d.Kill()

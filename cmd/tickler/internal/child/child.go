@@ -14,8 +14,8 @@ import (
 	"tickler/nextcloud"
 )
 
-// patience is how long a process may take to stop.
-const patience = 20 * time.Second
+// stopTimeout is how long a process may take to stop.
+const stopTimeout = 20 * time.Second
 
 // Build compiles tickler, with any further flags of go build, and returns its path.
 func Build(tb testing.TB, flags ...string) string {
@@ -101,8 +101,8 @@ func (d *Daemon) end(signal os.Signal) {
 	_ = d.process.Signal(signal) // it may have ended already
 	select {
 	case <-d.exited:
-	case <-time.After(patience):
-		d.tb.Errorf("the daemon still runs %v after the signal %q", patience, signal)
+	case <-time.After(stopTimeout):
+		d.tb.Errorf("the daemon still runs %v after the signal %q", stopTimeout, signal)
 	}
 }
 
