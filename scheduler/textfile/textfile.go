@@ -4,11 +4,13 @@ package textfile
 
 import (
 	"bytes"
-	"encoding/binary"
+	"cmp"
 	"fmt"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"tickler/scheduler/internal/problem"
 )
@@ -21,35 +23,33 @@ const byteOrderMark = "\uFEFF"
 
 // Form is how a file was saved. The zero Form is UTF-8 without a byte order mark.
 type Form struct {
-	order byteOrder // of UTF-16; nil for UTF-8
+	utf16 encoding.Encoding // nil for UTF-8
 	mark  string
 }
 
-type byteOrder interface {
-	binary.ByteOrder
-	binary.AppendByteOrder
-}
+// These pass a byte order mark through as text, so that it is written back as it was.
+var (
+	littleEndian = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	bigEndian    = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
+)
+
+// encoding leaves UTF-8 alone, so that invalid bytes are kept.
+func (f Form) encoding() encoding.Encoding { return cmp.Or(f.utf16, encoding.Nop) }
 
 // Decode reads UTF-8 or UTF-16, with or without a byte order mark. Line endings
 // stay as they are. Every error says how to fix the file.
 //
-// With [ErrNotUTF8] it still returns the text, stray bytes included, for a caller
+// With [ErrNotUTF8] it still returns the text, invalid bytes included, for a caller
 // that can use the other lines.
 func Decode(content []byte) (string, Form, error) {
 	if bytes.HasPrefix(content, []byte("\xff\xfe\x00\x00")) || bytes.HasPrefix(content, []byte("\x00\x00\xfe\xff")) {
 		return "", Form{}, problem.UTF32
 	}
-	form := Form{order: orderOf(content)}
-	text := string(content)
-	if form.order != nil {
-		units := make([]uint16, len(content)/2)
-		for i := range units {
-			units[i] = form.order.Uint16(content[2*i:])
-		}
-		text = string(utf16.Decode(units))
-		if !bytes.Equal(form.Encode(text), content) {
-			return "", Form{}, problem.DamagedUTF16
-		}
+	form := Form{utf16: byteOrder(content)}
+	// The decoder replaces what is damaged, which shows when the text is encoded again.
+	text, err := form.encoding().NewDecoder().String(string(content))
+	if err != nil || !bytes.Equal(form.Encode(text), content) {
+		return "", Form{}, problem.DamagedUTF16
 	}
 	if strings.Contains(text, "\x00") {
 		return "", Form{}, problem.ZeroBytes
@@ -59,14 +59,14 @@ func Decode(content []byte) (string, Form, error) {
 	return body, form, checkUTF8(body)
 }
 
-// orderOf returns the byte order of UTF-16 content, or nil. Without a mark it goes
-// by the zero half of each ASCII character.
-func orderOf(content []byte) byteOrder {
+// byteOrder returns the UTF-16 that content is in, or nil. Without a mark, the zero
+// byte of each ASCII character shows the order.
+func byteOrder(content []byte) encoding.Encoding {
 	switch {
 	case bytes.HasPrefix(content, []byte("\xff\xfe")):
-		return binary.LittleEndian
+		return littleEndian
 	case bytes.HasPrefix(content, []byte("\xfe\xff")):
-		return binary.BigEndian
+		return bigEndian
 	case bytes.IndexByte(content, 0) < 0:
 		return nil
 	}
@@ -78,9 +78,9 @@ func orderOf(content []byte) byteOrder {
 	}
 	switch enough := len(content) / 16; {
 	case zeros[1] > max(enough, 4*zeros[0]):
-		return binary.LittleEndian
+		return littleEndian
 	case zeros[0] > max(enough, 4*zeros[1]):
-		return binary.BigEndian
+		return bigEndian
 	}
 	return nil
 }
@@ -101,14 +101,7 @@ func checkUTF8(text string) error {
 
 // Encode returns text as a file of this form.
 func (f Form) Encode(text string) []byte {
-	text = f.mark + text
-	if f.order == nil {
-		return []byte(text)
-	}
-	content := make([]byte, 0, 2*len(text))
-	for _, unit := range utf16.Encode([]rune(text)) {
-		content = f.order.AppendUint16(content, unit)
-	}
+	content, _ := f.encoding().NewEncoder().Bytes([]byte(f.mark + text)) // Unicode encodes any text
 	return content
 }
 
