@@ -55,7 +55,7 @@ func readJob(t table, owner string) (Job, []fault) {
 		if settingKeys.has(p.key) {
 			return warning{problem.SettingInJob(problem.Words(p.key))}
 		}
-		return jobKeys.slip(p)
+		return jobKeys.typoWarning(p)
 	})
 	d.settle(t.has("once"))
 	if t.fault != nil {

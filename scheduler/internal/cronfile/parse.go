@@ -105,7 +105,7 @@ func (r *reader) readSettings() {
 		if jobKeys.has(p.key) && p.key != "name" {
 			return warning{problem.JobKeyAtTop(problem.Words(p.key))}
 		}
-		return settingKeys.slip(p)
+		return settingKeys.typoWarning(p)
 	})
 	for _, f := range faults {
 		if isFatal(f) {

@@ -59,7 +59,7 @@ func (s *search) take(n *node, at, up int) bool {
 	case words:
 		return s.isOneOf(n.words, at) && s.run(n.next, at+1, up) || n.least == 0 && s.run(n.next, at, up)
 	case slips:
-		return s.isSlipFor(n.words, at) && s.run(n.next, at+1, up)
+		return s.isTypoFor(n.words, at) && s.run(n.next, at+1, up)
 	case digits:
 		if n.width != 0 && len(s.tokens[at].Key) != n.width {
 			return false

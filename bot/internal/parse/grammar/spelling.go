@@ -5,11 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hbollon/go-edlib"
+
 	"tickler/bot/internal/parse/token"
 )
 
 // noteMisspelt collects the words of the rule Misspelt: long ones that no other
-// word is one slip away from.
+// word is one typo away from.
 func (g *Grammar) noteMisspelt() {
 	rule := g.rules["Misspelt"]
 	if rule == nil {
@@ -23,7 +25,7 @@ func (g *Grammar) noteMisspelt() {
 	slices.Sort(g.misspelt)
 }
 
-// lookUp finds a word in the vocabulary, or the one that it is a slip for.
+// lookUp finds a word in the vocabulary, or the one that it is a typo for.
 func (g *Grammar) lookUp(key string) *entry {
 	if e := g.words[key]; e != nil || len(key) < 5 {
 		return e
@@ -33,7 +35,7 @@ func (g *Grammar) lookUp(key string) *entry {
 	}
 	meant := ""
 	for _, right := range g.misspelt {
-		if right[0] != key[0] || !withinSlips(key, right, 1) {
+		if !withinTypos(key, right, 1) {
 			continue
 		}
 		if !strings.HasPrefix(right, meant) {
@@ -44,9 +46,9 @@ func (g *Grammar) lookUp(key string) *entry {
 	return g.words[meant]
 }
 
-// isSlipFor says that a token is one of the words with the wrong diacritics, or an
-// unknown word that is one slip away from one, or two from a long one.
-func (s *search) isSlipFor(words []word, at int) bool {
+// isTypoFor says that a token is one of the words with the wrong diacritics, or an
+// unknown word that is one typo away from one, or two from a long one.
+func (s *search) isTypoFor(words []word, at int) bool {
 	const long = 7
 	t, id := s.tokens[at], int(s.looked[at].id)
 	return t.Kind == token.Word && t.Key != "" && slices.ContainsFunc(words, func(w word) bool {
@@ -57,21 +59,13 @@ func (s *search) isSlipFor(words []word, at int) bool {
 		if len(w.key) >= long && len(t.Key) >= long-1 {
 			most = 2
 		}
-		return t.Key[0] == w.key[0] && withinSlips(t.Key, w.key, most)
+		return withinTypos(t.Key, w.key, most)
 	})
 }
 
-// withinSlips says whether so many slips can make one word of the other. A slip is
-// a letter added, lost, changed, or swapped with its neighbour.
-func withinSlips(a, b string, slips int) bool {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if a == "" || b == "" || slips == 0 {
-		return len(a)+len(b) <= slips
-	}
-	slips--
-	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0]
-	return swapped && withinSlips(a[2:], b[2:], slips) ||
-		withinSlips(a[1:], b[1:], slips) || withinSlips(a[1:], b, slips) || withinSlips(a, b[1:], slips)
+// withinTypos says whether so many typos can make one word of the other. A typo is
+// a letter added, lost, changed, or swapped with its neighbour, but never the first.
+func withinTypos(a, b string, typos int) bool {
+	// The first two tests spare nearly every unknown word the cost of the third.
+	return a[0] == b[0] && max(len(a)-len(b), len(b)-len(a)) <= typos && edlib.OSADamerauLevenshteinDistance(a, b) <= typos
 }

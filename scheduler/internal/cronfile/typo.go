@@ -4,10 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hbollon/go-edlib"
+
 	"tickler/scheduler/internal/problem"
 )
 
-// istotaKeys mean something to Istota alone, and are no slips of ours.
+// istotaKeys mean something to Istota alone, and are not typos of our keys.
 var istotaKeys = []string{"model", "effort", "type"}
 
 // synonyms are what people write when they guess at a key.
@@ -40,14 +42,14 @@ func canonical(spelled string) string {
 	return squeezed
 }
 
-// meant returns the key, or the line, that an unknown one looks like a slip of, if any.
+// meant returns the key, or the line, that an unknown one looks like a typo of, if any.
 func (ks keys[T]) meant(unknown string) string {
 	if key, _, _ := strings.Cut(synonyms[unknown], " "); ks.has(key) {
 		return synonyms[unknown]
 	}
 	if !slices.Contains(istotaKeys, unknown) {
 		for _, k := range ks {
-			if within(unknown, k.name, 1+len(k.name)/8) {
+			if withinTypos(unknown, k.name, 1+len(k.name)/8) {
 				return k.name
 			}
 		}
@@ -55,27 +57,16 @@ func (ks keys[T]) meant(unknown string) string {
 	return ""
 }
 
-// slip returns a warning if p's unknown key looks like one of ks.
-func (ks keys[T]) slip(p pair) error {
+// typoWarning returns a warning if p's unknown key looks like one of ks.
+func (ks keys[T]) typoWarning(p pair) error {
 	if meant := ks.meant(p.key); meant != "" {
 		return warning{problem.KeyTypo(problem.Quote(p.spelled), problem.Words(meant))}
 	}
 	return nil
 }
 
-// within reports whether so many slips turn a into b. A slip is a letter that is
-// missing, extra, wrong or swapped with the next.
-func within(a, b string, slips int) bool {
-	if max(len(a)-len(b), len(b)-len(a)) > slips {
-		return false
-	}
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	if a == "" || b == "" {
-		return true
-	}
-	swapped := len(a) > 1 && len(b) > 1 && a[0] == b[1] && a[1] == b[0]
-	return slips > 0 && (within(a[1:], b, slips-1) || within(a, b[1:], slips-1) ||
-		within(a[1:], b[1:], slips-1) || swapped && within(a[2:], b[2:], slips-1))
+// withinTypos reports whether so many typos turn a into b. A typo is a letter that
+// is missing, extra, wrong or swapped with the next.
+func withinTypos(a, b string, typos int) bool {
+	return max(len(a)-len(b), len(b)-len(a)) <= typos && edlib.OSADamerauLevenshteinDistance(a, b) <= typos
 }
