@@ -15,11 +15,11 @@ type span struct{ start, end int }
 
 // document is a file's text, and where its block and tables lie.
 type document struct {
-	form   textfile.Form
-	legacy bool   // some bytes are not UTF-8
-	saved  string // as it was saved
-	text   string // the same with each lone CR as LF, so offsets hold for both
-	lines  []int  // where each line starts
+	form    textfile.Form
+	notUTF8 bool   // some bytes are not UTF-8
+	saved   string // as it was saved
+	text    string // the same with each lone CR as LF, so offsets are the same in both
+	lines   []int  // where each line starts
 
 	fence  string // what opened the block; empty if there is none
 	indent string // of the opening fence
@@ -40,7 +40,7 @@ func open(content []byte) (*document, error) {
 	if err != nil && !errors.Is(err, textfile.ErrNotUTF8) {
 		return nil, err
 	}
-	d := &document{form: form, legacy: err != nil, saved: text, text: withoutLoneCR(text)}
+	d := &document{form: form, notUTF8: err != nil, saved: text, text: withoutLoneCR(text)}
 	d.lines = make([]int, 1, strings.Count(d.text, "\n")+1)
 	for line := range strings.Lines(d.text) {
 		if strings.HasSuffix(line, "\n") {
@@ -118,8 +118,8 @@ func nextLine(text string, at int) int {
 	return len(text)
 }
 
-// isBlank is true of spaces, also the no-break and invisible ones that come with
-// pasted text, but not of LF.
+// isBlank is true for spaces, also the no-break and invisible ones that come with
+// pasted text, but not for LF.
 func isBlank(r rune) bool {
 	return r != '\n' && unicode.IsSpace(r) || r == '\u200B' || r == '\uFEFF'
 }

@@ -29,7 +29,7 @@ func (d *document) apply(edits ...edit) []byte {
 	ending, done := textfile.LineEnding(d.saved), 0
 	var b strings.Builder
 	for _, e := range edits {
-		if d.legacy { // its editor would misread UTF-8
+		if d.notUTF8 { // its editor would misread UTF-8
 			e.text = ascii(e.text)
 		}
 		b.WriteString(d.saved[done:max(done, e.start)])
@@ -64,24 +64,24 @@ func writeLines(indent string, lines []string) string {
 	return indent + strings.Join(lines, "\n"+indent) + "\n"
 }
 
-// setPairs makes t hold those of the wanted keys that are stale. Given a job's
-// faults, it also rewrites the pairs that they blame, and disarms garbled lines.
+// setPairs writes those of the wanted keys that are stale into t. Given a job's
+// errors, it also rewrites the pairs that have one, and comments out unreadable lines.
 // What the user would lose by a rewrite stays as a comment.
-func (d *document) setPairs(t table, wanted []written, stale func(int) bool, faults []fault) (edits []edit) {
-	blamed := map[int]bool{}
-	for _, f := range faults {
-		blamed[f.at] = blamed[f.at] || isFatal(f)
+func (d *document) setPairs(t table, wanted []written, stale func(int) bool, errs []errorAt) (edits []edit) {
+	fatalAt := map[int]bool{}
+	for _, e := range errs {
+		fatalAt[e.at] = fatalAt[e.at] || isFatal(e)
 	}
-	present, kept, broken := make([]bool, len(wanted)), false, slices.ContainsFunc(faults, isFatal)
+	present, kept, broken := make([]bool, len(wanted)), false, slices.ContainsFunc(errs, isFatal)
 	for n, p := range t.pairs {
 		i := slices.IndexFunc(wanted, func(w written) bool { return w.key == p.key })
-		faulty := blamed[p.start] || faults != nil && p.fault != nil
+		invalid := fatalAt[p.start] || errs != nil && p.err != nil
 		switch {
-		case !faulty && (i < 0 || !stale(i)):
+		case !invalid && (i < 0 || !stale(i)):
 			kept = true
 		case i >= 0 && !present[i] && wanted[i].toml != "":
 			kept = true
-			if !t.inline && (broken || p.fault != nil || commentedList.MatchString(d.text[p.valueAt:p.end])) {
+			if !t.inline && (broken || p.err != nil || commentedList.MatchString(d.text[p.valueAt:p.end])) {
 				indent := d.text[d.lineAt(p.start).start:p.start]
 				edits = append(edits, insert(p.start, p.key+" = "+wanted[i].toml+"\n"+indent))
 				edits = append(edits, d.commentOut(p.span)...)
@@ -89,10 +89,10 @@ func (d *document) setPairs(t table, wanted []written, stale func(int) bool, fau
 				edits = append(edits, edit{span{p.valueAt, p.end}, wanted[i].toml})
 			}
 		case t.inline && kept:
-			edits = append(edits, d.removeItem(p.span, skipFiller(d.text, t.pairs[n-1].end))...)
+			edits = append(edits, d.removeItem(p.span, skipToToken(d.text, t.pairs[n-1].end))...)
 		case t.inline:
-			edits = append(edits, d.removeItem(p.span, skipFiller(d.text, p.end))...)
-		case faulty || broken:
+			edits = append(edits, d.removeItem(p.span, skipToToken(d.text, p.end))...)
+		case invalid || broken:
 			edits = append(edits, d.commentOut(p.span)...)
 		default:
 			edits = append(edits, d.removeLines(p.span))
@@ -141,8 +141,8 @@ func (d *document) appendPairs(t table, pairs []string, kept bool) edit {
 	return d.insertLines(nextLine(d.text, last.end), writeLines(indent, pairs))
 }
 
-func (d *document) mendHeader(t table) []edit {
-	if t.fault == nil {
+func (d *document) fixHeader(t table) []edit {
+	if t.err == nil {
 		return nil
 	}
 	return []edit{{t.header, jobHeader + when(t.header.start == t.header.end, "\n"+d.indent)}}

@@ -10,30 +10,30 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// draft is a Job on its way from or to its keys.
-type draft struct {
+// jobFields is a Job while its keys are read or written.
+type jobFields struct {
 	Job
 	owner string
 
-	// What was read, until settle weighs it against the other keys.
+	// Raw values, which resolve combines with the other keys.
 	prompt, mode, targetRoom string
 }
 
-// read sets into from t's pairs. unknown judges those that are none of ks.
-func (ks keys[T]) read(t table, into *T, unknown func(pair) error) (faults []fault) {
+// read fills into from t's pairs. It calls unknown for each key that is not in ks.
+func (ks keys[T]) read(t table, into *T, unknown func(pair) error) (errs []errorAt) {
 	var seen uint64
-	garbled := false
+	sawSyntaxError := false
 	for _, p := range t.pairs {
-		i, err := ks.index(p.key), p.fault
+		i, err := ks.index(p.key), p.err
 		switch {
-		case err != nil && garbled: // most likely an echo of the first
+		case err != nil && sawSyntaxError: // most likely caused by the first syntax error
 			continue
 		case err != nil:
-			garbled = true
+			sawSyntaxError = true
 		case i < 0:
 			err = unknown(p)
 		case seen&(1<<i) != 0:
-			err, garbled = problem.DuplicateKey, true
+			err, sawSyntaxError = problem.DuplicateKey, true
 		default:
 			seen |= 1 << i
 			err = ks[i].read(into, p.value)
@@ -42,42 +42,42 @@ func (ks keys[T]) read(t table, into *T, unknown func(pair) error) (faults []fau
 			err = keyError{p.key, err}
 		}
 		if err != nil {
-			faults = append(faults, fault{p.start, err})
+			errs = append(errs, errorAt{p.start, err})
 		}
 	}
-	return faults
+	return errs
 }
 
-// readJob returns as much of a job as can be read, and its faults.
-func readJob(t table, owner string) (Job, []fault) {
-	d := draft{Job: Job{Talk: true}, owner: owner}
-	faults := jobKeys.read(t, &d, func(p pair) error {
+// readJob returns as much of a job as can be read, and its errors.
+func readJob(t table, owner string) (Job, []errorAt) {
+	j := jobFields{Job: Job{Talk: true}, owner: owner}
+	errs := jobKeys.read(t, &j, func(p pair) error {
 		if settingKeys.has(p.key) {
 			return warning{problem.SettingInJob(problem.Words(p.key))}
 		}
 		return jobKeys.typoWarning(p)
 	})
-	d.settle(t.has("once"))
-	if t.fault != nil {
-		faults = append(faults, fault{t.header.start, t.fault})
+	j.resolve(t.has("once"))
+	if t.err != nil {
+		errs = append(errs, errorAt{t.header.start, t.err})
 	}
-	if slices.ContainsFunc(faults, isFatal) {
-		return d.Job, faults
+	if slices.ContainsFunc(errs, isFatal) {
+		return j.Job, errs
 	}
-	err := d.Validate()
-	if err == nil && d.prompt == "" {
+	err := j.Validate()
+	if err == nil && j.prompt == "" {
 		err = keyError{"prompt", problem.NoText}
 	} else if err == nil {
-		err = surprise(d.Schedule)
+		err = scheduleWarning(j.Schedule)
 	}
 	if err != nil {
-		faults = append(faults, fault{t.offsetOf(err), err})
+		errs = append(errs, errorAt{t.offsetOf(err), err})
 	}
-	return d.Job, faults
+	return j.Job, errs
 }
 
-// surprise warns of a valid schedule that will hardly do what was meant.
-func surprise(s rule.Schedule) error {
+// scheduleWarning warns of a valid schedule that will probably not do what was intended.
+func scheduleWarning(s rule.Schedule) error {
 	if !s.Start.IsZero() && !s.Start.HasClock && !s.Every.Elapsed() {
 		return keyError{"start", warning{problem.StartWithoutClock(problem.Words(s.Start.Date.String()))}}
 	}
@@ -95,7 +95,7 @@ func surprise(s rule.Schedule) error {
 	return nil
 }
 
-// offsetOf returns where the key that an error blames is, or else the header.
+// offsetOf returns where the key that an error is about is, or else the header.
 func (t table) offsetOf(err error) int {
 	if key := keyOf(err); key != "" {
 		if p, found := t.find(key); found {
@@ -105,24 +105,24 @@ func (t table) offsetOf(err error) int {
 	return t.header.start
 }
 
-// settle fills in what depends on several keys.
-func (d *draft) settle(saysOnce bool) {
-	p := parsePrompt(d.prompt, d.owner)
-	d.Text, d.Addressees = p.text, p.addressees
-	d.Execute = d.mode == "execute" || d.mode == "" && !p.prefixed && !strings.HasPrefix(d.Name, "reminder-")
-	if !p.prefixed && !d.Execute {
-		d.Text = withoutLabel(d.Text)
+// resolve fills in what depends on several keys.
+func (j *jobFields) resolve(saysOnce bool) {
+	p := parsePrompt(j.prompt, j.owner)
+	j.Text, j.Addressees = p.text, p.addressees
+	j.Execute = j.mode == "execute" || j.mode == "" && !p.prefixed && !strings.HasPrefix(j.Name, "reminder-")
+	if !p.prefixed && !j.Execute {
+		j.Text = withoutLabel(j.Text)
 	}
-	if d.targetRoom != "" {
-		d.Room = d.targetRoom
+	if j.targetRoom != "" {
+		j.Room = j.targetRoom
 	}
 	if !saysOnce {
-		d.Schedule.Once = d.namedAsOneOff()
+		j.Schedule.Once = j.namedAsOneOff()
 	}
 }
 
-// namedAsOneOff is true of reminder-<digits> with minute, hour, day and month
-// pinned, as Istota wrote one-offs before it had `once`.
+// namedAsOneOff is true for reminder-<digits> with minute, hour, day and month
+// fixed, as Istota wrote one-offs before it had `once`.
 func (j Job) namedAsOneOff() bool {
 	digits, found := strings.CutPrefix(j.Name, "reminder-")
 	if !found || digits == "" || strings.Trim(digits, "0123456789") != "" || len(j.Schedule.Cron) == 0 {
@@ -166,9 +166,9 @@ func (j Job) Validate() error {
 	}
 	// Which match a one-off without a year means depends on when it is saved. That
 	// is not known here, so it is judged as a series.
-	timeless := j.Schedule
-	timeless.Once = timeless.Once && timeless.Year != 0
-	_, err := rule.New(timeless, time.UTC, time.Unix(0, 0))
+	series := j.Schedule
+	series.Once = series.Once && series.Year != 0
+	_, err := rule.New(series, time.UTC, time.Unix(0, 0))
 	return err
 }
 

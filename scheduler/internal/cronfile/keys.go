@@ -31,115 +31,118 @@ func (ks keys[T]) index(name string) int {
 
 func (ks keys[T]) has(name string) bool { return ks.index(name) >= 0 }
 
-// parsed is a key that holds one field, as a string.
-func parsed[T any, F interface {
+// parsedKey is a key that holds one field, as a string.
+func parsedKey[T any, F interface {
 	comparable
 	fmt.Stringer
 }](name string, field func(*T) *F, parse func(string) (F, error)) key[T] {
 	return key[T]{name,
-		func(t *T, v value) (err error) { *field(t), err = as(v, parse); return },
+		func(t *T, v value) (err error) { *field(t), err = parseValue(v, parse); return },
 		func(t *T) string { return quoteSet(*field(t)) }}
 }
 
-func number(name string, field func(*draft) *int) key[draft] {
-	return key[draft]{name,
-		func(d *draft, v value) (err error) { *field(d), err = as(v, parseNumber); return },
-		func(d *draft) string { return when(*field(d) != 0, strconv.Itoa(*field(d))) }}
+func numberKey(name string, field func(*jobFields) *int) key[jobFields] {
+	return key[jobFields]{name,
+		func(j *jobFields, v value) (err error) { *field(j), err = parseValue(v, parseNumber); return },
+		func(j *jobFields) string { return when(*field(j) != 0, strconv.Itoa(*field(j))) }}
 }
 
-func prose(name string, field func(*draft) *string) key[draft] {
-	return key[draft]{name,
-		func(d *draft, v value) (err error) { *field(d), err = v.prose(); return },
-		func(d *draft) string { return quote(*field(d)) }}
+func textKey(name string, field func(*jobFields) *string) key[jobFields] {
+	return key[jobFields]{name,
+		func(j *jobFields, v value) (err error) { *field(j), err = v.freeText(); return },
+		func(j *jobFields) string { return quote(*field(j)) }}
 }
 
-func word[T any](name string, field func(*T) *string, parse func(string) (string, error)) key[T] {
+func stringKey[T any](name string, field func(*T) *string, parse func(string) (string, error)) key[T] {
 	return key[T]{name,
-		func(t *T, v value) (err error) { *field(t), err = as(v, parse); return },
+		func(t *T, v value) (err error) { *field(t), err = parseValue(v, parse); return },
 		func(t *T) string { return quote(*field(t)) }}
 }
 
-// foreign is a key of Istota's that keeps a job from running here.
-func foreign(name string, refusal error) key[draft] {
-	return key[draft]{name,
-		func(_ *draft, v value) error {
+// unsupportedKey is a key of Istota's that keeps a job from running here.
+func unsupportedKey(name string, refusal error) key[jobFields] {
+	return key[jobFields]{name,
+		func(_ *jobFields, v value) error {
 			if text, err := v.single(); text == "" && err == nil {
 				return nil
 			}
 			return refusal
 		},
-		func(*draft) string { return "" }}
+		func(*jobFields) string { return "" }}
 }
 
 // jobKeys are the keys of a job, in the order that the bot writes them.
-var jobKeys = keys[draft]{
-	prose("name", func(d *draft) *string { return &d.Name }),
+var jobKeys = keys[jobFields]{
+	textKey("name", func(j *jobFields) *string { return &j.Name }),
 	{"cron",
-		func(d *draft, v value) (err error) {
-			d.Schedule.Cron, err = listOf(v, func(text string) (string, error) { return tidyCron(text), nil })
+		func(j *jobFields, v value) (err error) {
+			j.Schedule.Cron, err = listOf(v, func(text string) (string, error) { return normalizeCron(text), nil })
 			return
 		},
-		func(d *draft) string {
-			if len(d.Schedule.Cron) == 1 {
-				return quote(d.Schedule.Cron[0])
+		func(j *jobFields) string {
+			if len(j.Schedule.Cron) == 1 {
+				return quote(j.Schedule.Cron[0])
 			}
-			return quoteList(d.Schedule.Cron, tidyCron)
+			return quoteList(j.Schedule.Cron, normalizeCron)
 		}},
-	parsed("every", func(d *draft) *rule.Span { return &d.Schedule.Every }, rule.ParseSpan),
+	parsedKey("every", func(j *jobFields) *rule.Span { return &j.Schedule.Every }, rule.ParseSpan),
 	{"prompt",
-		func(d *draft, v value) (err error) { d.prompt, err = v.prose(); return },
-		func(d *draft) string { return quote(writePrompt(d.Job, d.owner)) }},
+		func(j *jobFields, v value) (err error) { j.prompt, err = v.freeText(); return },
+		func(j *jobFields) string { return quote(writePrompt(j.Job, j.owner)) }},
 	{"mode",
-		func(d *draft, v value) (err error) { d.mode, err = as(v, oneOf("notify", "execute")); return },
-		func(d *draft) string { return when(d.Execute, `"execute"`) }},
-	{"target", (*draft).readTarget, (*draft).writeTarget},
-	word("room", func(d *draft) *string { return &d.Room }, parseRoom),
+		func(j *jobFields, v value) (err error) {
+			j.mode, err = parseValue(v, oneOf("notify", "execute"))
+			return
+		},
+		func(j *jobFields) string { return when(j.Execute, `"execute"`) }},
+	{"target", (*jobFields).readTarget, (*jobFields).writeTarget},
+	stringKey("room", func(j *jobFields) *string { return &j.Room }, parseRoom),
 	{"once",
-		func(d *draft, v value) (err error) { d.Schedule.Once, err = v.truth(); return },
-		func(d *draft) string {
-			return when(d.Schedule.Once || d.namedAsOneOff(), strconv.FormatBool(d.Schedule.Once))
+		func(j *jobFields, v value) (err error) { j.Schedule.Once, err = v.boolean(); return },
+		func(j *jobFields) string {
+			return when(j.Schedule.Once || j.namedAsOneOff(), strconv.FormatBool(j.Schedule.Once))
 		}},
-	number("year", func(d *draft) *int { return &d.Schedule.Year }),
-	number("second", func(d *draft) *int { return &d.Schedule.Second }),
+	numberKey("year", func(j *jobFields) *int { return &j.Schedule.Year }),
+	numberKey("second", func(j *jobFields) *int { return &j.Schedule.Second }),
 	{"calendar",
-		func(d *draft, v value) error {
-			calendar, err := as(v, oneOf("lunar", "gregorian"))
-			d.Schedule.Lunar = calendar == "lunar"
+		func(j *jobFields, v value) error {
+			calendar, err := parseValue(v, oneOf("lunar", "gregorian"))
+			j.Schedule.Lunar = calendar == "lunar"
 			return err
 		},
-		func(d *draft) string { return when(d.Schedule.Lunar, `"lunar"`) }},
-	parsed("before", func(d *draft) *rule.Span { return &d.Schedule.Before }, rule.ParseSpan),
-	parsed("start", func(d *draft) *rule.Local { return &d.Schedule.Start }, parseLocal),
-	parsed("until", func(d *draft) *rule.Local { return &d.Schedule.Until }, parseLocal),
+		func(j *jobFields) string { return when(j.Schedule.Lunar, `"lunar"`) }},
+	parsedKey("before", func(j *jobFields) *rule.Span { return &j.Schedule.Before }, rule.ParseSpan),
+	parsedKey("start", func(j *jobFields) *rule.Local { return &j.Schedule.Start }, parseLocal),
+	parsedKey("until", func(j *jobFields) *rule.Local { return &j.Schedule.Until }, parseLocal),
 	{"skip",
-		func(d *draft, v value) (err error) { d.Schedule.Skip, err = listOf(v, parseDate); return },
-		func(d *draft) string { return quoteList(d.Schedule.Skip, rule.Date.String) }},
-	parsed("paused_until", func(d *draft) *rule.Local { return &d.Schedule.PausedUntil }, parseLocal),
-	word("timezone", func(d *draft) *string { return &d.Schedule.Zone }, parseZone),
-	word("priority", func(d *draft) *string { return (*string)(&d.Priority) }, parsePriority),
-	prose("note", func(d *draft) *string { return &d.Note }),
+		func(j *jobFields, v value) (err error) { j.Schedule.Skip, err = listOf(v, parseDate); return },
+		func(j *jobFields) string { return quoteList(j.Schedule.Skip, rule.Date.String) }},
+	parsedKey("paused_until", func(j *jobFields) *rule.Local { return &j.Schedule.PausedUntil }, parseLocal),
+	stringKey("timezone", func(j *jobFields) *string { return &j.Schedule.Zone }, parseZone),
+	stringKey("priority", func(j *jobFields) *string { return (*string)(&j.Priority) }, parsePriority),
+	textKey("note", func(j *jobFields) *string { return &j.Note }),
 	{"nag",
-		func(d *draft, v value) (err error) { d.Nag, err = as(v, parseDuration); return },
-		func(d *draft) string { return when(d.Nag != 0, quote(rule.SpanOf(d.Nag).String())) }},
-	prose("link", func(d *draft) *string { return &d.Link }),
+		func(j *jobFields, v value) (err error) { j.Nag, err = parseValue(v, parseDuration); return },
+		func(j *jobFields) string { return when(j.Nag != 0, quote(rule.SpanOf(j.Nag).String())) }},
+	textKey("link", func(j *jobFields) *string { return &j.Link }),
 	{"enabled",
-		func(d *draft, v value) error {
-			enabled, err := v.truth()
-			d.Disabled = !enabled
+		func(j *jobFields, v value) error {
+			enabled, err := v.boolean()
+			j.Disabled = !enabled
 			return err
 		},
-		func(d *draft) string { return when(d.Disabled, "false") }},
-	foreign("command", problem.Command),
-	foreign("prompt_file", problem.PromptFile),
+		func(j *jobFields) string { return when(j.Disabled, "false") }},
+	unsupportedKey("command", problem.Command),
+	unsupportedKey("prompt_file", problem.PromptFile),
 }
 
 // settingKeys are the keys above the first job.
 var settingKeys = keys[Settings]{
-	word("timezone", func(s *Settings) *string { return &s.Zone }, parseZone),
-	word("language", func(s *Settings) *string { return &s.Language }, parseLanguage),
+	stringKey("timezone", func(s *Settings) *string { return &s.Zone }, parseZone),
+	stringKey("language", func(s *Settings) *string { return &s.Language }, parseLanguage),
 	{"default_time",
 		func(s *Settings, v value) (err error) {
-			s.DefaultTime, err = as(v, func(text string) (*rule.Clock, error) {
+			s.DefaultTime, err = parseValue(v, func(text string) (*rule.Clock, error) {
 				clock, err := rule.ParseClock(text)
 				if err != nil {
 					return nil, err
@@ -156,11 +159,11 @@ var settingKeys = keys[Settings]{
 		}},
 }
 
-// typing undoes the dash that a phone makes of the hyphen in 1-5, and the space after a comma.
-var typing = strings.NewReplacer("–", "-", ", ", ",")
+// cronTypos undoes the dash that a phone makes of the hyphen in 1-5, and the space after a comma.
+var cronTypos = strings.NewReplacer("–", "-", ", ", ",")
 
-func tidyCron(expression string) string {
-	return typing.Replace(strings.Join(strings.Fields(expression), " "))
+func normalizeCron(expression string) string {
+	return cronTypos.Replace(strings.Join(strings.Fields(expression), " "))
 }
 
 func parseZone(name string) (string, error) {
@@ -202,34 +205,34 @@ func parseDuration(text string) (time.Duration, error) {
 }
 
 // readTarget reads a list of `surface` or `surface:channel`.
-func (d *draft) readTarget(v value) error {
+func (j *jobFields) readTarget(v value) error {
 	lists, err := listOf(v, func(text string) (string, error) { return text, nil })
 	if strings.Trim(strings.Join(lists, ""), ", ") == "" {
 		return err
 	}
-	d.Talk = false
+	j.Talk = false
 	var ignored []problem.Text
 	for target := range strings.SplitSeq(strings.Join(lists, ","), ",") {
 		surface, channel, _ := strings.Cut(target, ":")
 		switch surface, channel = strings.ToLower(trim(surface)), trim(channel); surface {
 		case "talk", "room":
-			d.Talk = true
+			j.Talk = true
 			if channel, err = parseRoom(channel); err != nil {
 				return err
 			}
-			if d.targetRoom == "" {
-				d.targetRoom = channel
-			} else if channel != "" && channel != d.targetRoom {
+			if j.targetRoom == "" {
+				j.targetRoom = channel
+			} else if channel != "" && channel != j.targetRoom {
 				ignored = append(ignored, problem.TargetSecondRoom)
 			}
 		case "email":
-			if d.Email = true; channel != "" {
+			if j.Email = true; channel != "" {
 				ignored = append(ignored, problem.TargetAddress)
 			}
 		case "both":
-			d.Talk, d.Email = true, true
+			j.Talk, j.Email = true, true
 		case "all":
-			d.Talk, d.Email, ignored = true, true, append(ignored, problem.TargetNtfyInAll)
+			j.Talk, j.Email, ignored = true, true, append(ignored, problem.TargetNtfyInAll)
 		case "none", "":
 		default:
 			ignored = append(ignored, problem.Quote(surface))
@@ -240,19 +243,19 @@ func (d *draft) readTarget(v value) error {
 	}
 	ignored = slices.Compact(ignored)
 	targets := problem.Or(ignored[:min(len(ignored), 5)]...)
-	if d.Talk || d.Email {
+	if j.Talk || j.Email {
 		return warning{problem.IgnoredTargets(targets)}
 	}
 	return problem.NoUsableTarget(targets)
 }
 
-func (d *draft) writeTarget() string {
+func (j *jobFields) writeTarget() string {
 	switch {
-	case d.Talk && d.Email:
+	case j.Talk && j.Email:
 		return `"both"`
-	case d.Talk:
+	case j.Talk:
 		return `"talk"`
-	case d.Email:
+	case j.Email:
 		return `"email"`
 	}
 	return `"none"`

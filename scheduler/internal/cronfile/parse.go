@@ -1,5 +1,5 @@
 // Package cronfile reads CRON.md into jobs and problems, and splices changes into
-// it. A fault stays with its own job, and a splice keeps every byte that it does
+// it. An error affects only its own job, and a splice keeps every byte that it does
 // not mean to change. It is pure. docs/cron-md.md describes the format.
 package cronfile
 
@@ -26,19 +26,19 @@ type File struct {
 	Settings Settings
 	Entries  []Entry // in file order, broken ones too
 	Problems []Problem
-	// Usable is false of a file that is empty, unreadable, past a limit, without
-	// a block or cut off. It cancels nothing. One that is cut off still has the
-	// Entries that splices count by.
+	// Usable is false if the file is empty, unreadable, past a limit, without a
+	// block or cut off. Such a file cancels nothing. One that is cut off still has
+	// Entries, because splices refer to them by index.
 	Usable bool
-	// SettingsBroken says that a top-level key could not be read, so that a
-	// setting that is not set may not be meant that way.
+	// SettingsBroken says that a top-level key could not be read, so a missing
+	// setting may be an accident.
 	SettingsBroken bool
-	// ZoneBroken says so of the time zone: a guess must not stand in for it.
+	// ZoneBroken says the same of the time zone, which then must not be guessed.
 	ZoneBroken bool
 }
 
-// Entry is a job and where it starts. Of a broken one only Job.Name holds, and
-// that is empty if it cannot be read for sure.
+// Entry is a job and where it starts. A broken one has only Job.Name, which is
+// empty if it cannot be read for sure.
 type Entry struct {
 	Job    Job
 	Line   int
@@ -54,7 +54,7 @@ func Parse(content []byte, owner string) File {
 	return d.read(owner)
 }
 
-// reader gathers a File from a document.
+// reader builds a File from a document.
 type reader struct {
 	*document
 	file     File
@@ -74,53 +74,53 @@ func (d *document) read(owner string) File {
 	for _, t := range d.others {
 		r.report("", strayKeys(t)...)
 	}
-	r.checkSurroundings()
+	r.checkBlock()
 	slices.SortStableFunc(r.file.Problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
 	return r.file
 }
 
-func (d *document) noBlock() fault {
+func (d *document) noBlock() errorAt {
 	if trim(d.text) == "" {
-		return fault{0, problem.FileEmpty}
+		return errorAt{0, problem.FileEmpty}
 	}
 	if at, found := d.strayJob(span{0, len(d.text)}); found {
-		return fault{at, problem.NoBlock}
+		return errorAt{at, problem.NoBlock}
 	}
-	return fault{0, problem.NoBlock}
+	return errorAt{0, problem.NoBlock}
 }
 
-func (r *reader) report(job string, faults ...fault) {
-	for _, f := range faults {
-		if isWarning(f.err) {
+func (r *reader) report(job string, errs ...errorAt) {
+	for _, e := range errs {
+		if isWarning(e.err) {
 			if r.warnings++; r.warnings > maxWarnings {
 				continue
 			}
 		}
-		r.file.Problems = append(r.file.Problems, NewProblem(r.lineOf(f.at), job, f.err))
+		r.file.Problems = append(r.file.Problems, NewProblem(r.lineOf(e.at), job, e.err))
 	}
 }
 
 func (r *reader) readSettings() {
-	faults := settingKeys.read(r.top, &r.file.Settings, func(p pair) error {
+	errs := settingKeys.read(r.top, &r.file.Settings, func(p pair) error {
 		if jobKeys.has(p.key) && p.key != "name" {
 			return warning{problem.JobKeyAtTop(problem.Words(p.key))}
 		}
 		return settingKeys.typoWarning(p)
 	})
-	for _, f := range faults {
-		if isFatal(f) {
+	for _, e := range errs {
+		if isFatal(e) {
 			r.file.SettingsBroken = true
-			switch keyOf(f.err) {
+			switch keyOf(e.err) {
 			case "timezone":
 				r.file.Settings.Zone, r.file.ZoneBroken = "", true
 			case "language", "default_time": // no job depends on these
-				f.err = warning{f.err}
+				e.err = warning{e.err}
 			}
 		}
-		r.report("", f)
+		r.report("", e)
 	}
-	garbledZone := func(p pair) bool { return p.fault != nil && settingKeys.meant(p.key) == "timezone" }
-	if r.file.Settings.Zone == "" && slices.ContainsFunc(r.top.pairs, garbledZone) {
+	unreadableZone := func(p pair) bool { return p.err != nil && settingKeys.suggest(p.key) == "timezone" }
+	if r.file.Settings.Zone == "" && slices.ContainsFunc(r.top.pairs, unreadableZone) {
 		r.file.ZoneBroken = true
 	}
 	// The settings may go on below where a first job without a header starts.
@@ -130,14 +130,14 @@ func (r *reader) readSettings() {
 }
 
 func (r *reader) readEntry(t table, owner string) {
-	job, faults := readJob(t, owner)
-	entry := Entry{Job: job, Line: r.lineOf(t.header.start), Broken: slices.ContainsFunc(faults, isFatal)}
+	job, errs := readJob(t, owner)
+	entry := Entry{Job: job, Line: r.lineOf(t.header.start), Broken: slices.ContainsFunc(errs, isFatal)}
 	if entry.Broken {
 		// With two names it may be two jobs, and neither must count as cancelled.
 		entry.Job = Job{Name: when(secondName(t.pairs) == len(t.pairs) && trim(job.Name) != "", job.Name)}
 	}
 	r.file.Entries = append(r.file.Entries, entry)
-	r.report(job.Name, faults...)
+	r.report(job.Name, errs...)
 	for _, extra := range t.extras {
 		// Such a table may well have a note or a link of its own.
 		extra.pairs = slices.DeleteFunc(slices.Clone(extra.pairs), func(p pair) bool { return p.key == "note" || p.key == "link" })
@@ -146,34 +146,34 @@ func (r *reader) readEntry(t table, owner string) {
 }
 
 // strayKeys warns of our keys in a table that is not ours.
-func strayKeys(t table) (faults []fault) {
+func strayKeys(t table) (errs []errorAt) {
 	for _, p := range t.pairs {
 		switch {
-		case p.fault != nil:
-			return append(faults, fault{p.start, warning{p.fault}})
+		case p.err != nil:
+			return append(errs, errorAt{p.start, warning{p.err}})
 		case settingKeys.has(p.key) || jobKeys.has(p.key) && p.key != "name":
-			faults = append(faults, fault{p.start, warning{problem.KeyInOtherTable(problem.Words(p.key), problem.Quote(t.name))}})
+			errs = append(errs, errorAt{p.start, warning{problem.KeyInOtherTable(problem.Words(p.key), problem.Quote(t.name))}})
 		}
 	}
-	return faults
+	return errs
 }
 
-// checkSurroundings looks at the closing fence, and for jobs outside the block.
-func (r *reader) checkSurroundings() {
+// checkBlock reports a missing closing fence, and jobs outside the block.
+func (r *reader) checkBlock() {
 	if !r.closed {
-		r.report("", fault{r.block.start - 1, problem.BlockNotClosed(problem.Words(r.fence))})
+		r.report("", errorAt{r.block.start - 1, problem.BlockNotClosed(problem.Words(r.fence))})
 	}
 	if at, found := r.strayJob(span{0, r.block.start}); found {
-		r.report("", fault{at, warning{problem.JobOutsideBlock}})
+		r.report("", errorAt{at, warning{problem.JobOutsideBlock}})
 	}
 	at, found := r.strayJob(span{r.block.end, len(r.text)})
 	if !found {
 		return
 	}
-	r.report("", fault{at, warning{problem.JobOutsideBlock}})
+	r.report("", errorAt{at, warning{problem.JobOutsideBlock}})
 	// A fence inside a text has ended the block early. Without a name, the entry
 	// keeps the jobs below from counting as cancelled.
-	isOpen := func(p pair) bool { return errors.Is(p.fault, problem.TripleQuoteNotClosed) }
+	isOpen := func(p pair) bool { return errors.Is(p.err, problem.TripleQuoteNotClosed) }
 	if last := len(r.jobs) - 1; last >= 0 && slices.ContainsFunc(r.jobs[last].pairs, isOpen) {
 		r.file.Entries[last].Job.Name = ""
 	}

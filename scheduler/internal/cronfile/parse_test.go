@@ -18,7 +18,7 @@ const owner = "linh"
 // block returns a file whose TOML starts on line 2.
 func block(toml string) string { return "```toml\n" + toml + "```\n" }
 
-// entry returns four lines: a sound job with this name.
+// entry returns four lines: a valid job with this name.
 func entry(name string) string {
 	return "[[jobs]]\nname = \"" + name + "\"\ncron = \"0 9 * * *\"\nprompt = \"Stretch\"\n"
 }
@@ -38,7 +38,7 @@ func onlyJob(t *testing.T, toml string) Job {
 	t.Helper()
 	f := parse(block(toml))
 	if len(f.Entries) != 1 || f.Entries[0].Broken {
-		t.Fatalf("%s\ngot %+v, want one sound job", toml, f)
+		t.Fatalf("%s\ngot %+v, want one valid job", toml, f)
 	}
 	return f.Entries[0].Job
 }
@@ -222,7 +222,7 @@ func TestTargets(t *testing.T) {
 	}
 }
 
-func TestAFaultStaysWithItsJob(t *testing.T) {
+func TestAnErrorAffectsOnlyItsJob(t *testing.T) {
 	const head, cron, prompt = "[[jobs]]\nname = \"b\"\n", "cron = \"0 9 * * *\"\n", "prompt = \"x\"\n"
 	for _, c := range []struct {
 		toml  string // from line 6

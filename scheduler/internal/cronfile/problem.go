@@ -41,13 +41,13 @@ func (p Problem) Translate(sentence func(code string, args map[string]string) (s
 	return message
 }
 
-// fault is an error at an offset of the text.
-type fault struct {
+// errorAt is an error at an offset of the text.
+type errorAt struct {
 	at  int
 	err error
 }
 
-func isFatal(f fault) bool { return !isWarning(f.err) }
+func isFatal(e errorAt) bool { return !isWarning(e.err) }
 
 // warning marks an error that stops no job.
 type warning struct{ error }

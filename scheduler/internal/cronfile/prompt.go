@@ -34,7 +34,7 @@ func parsePrompt(text, owner string) prompt {
 		message = text[len(prefix):]
 	}
 	p := prompt{prefixed: true}
-	message = unwrap(strings.TrimLeft(message, " \t\n"))
+	message = withoutQuotes(strings.TrimLeft(message, " \t\n"))
 	for strings.HasPrefix(message, "@") {
 		id, rest, found := cutMention(message, owner)
 		if !found {
@@ -42,8 +42,8 @@ func parsePrompt(text, owner string) prompt {
 		}
 		p.addressees, message = append(p.addressees, id), rest
 	}
-	p.addressees = besidesOwner(p.addressees, owner)
-	// In the bot's own wording, even the spaces around a text are meant.
+	p.addressees = unlessOnlyOwner(p.addressees, owner)
+	// In the bot's own wording, even the spaces around a text are kept.
 	if exact, labelled := strings.CutPrefix(message, languages().label+" "); ours && labelled {
 		p.text = exact
 	} else {
@@ -52,8 +52,8 @@ func parsePrompt(text, owner string) prompt {
 	return p
 }
 
-// unwrap removes quotes from around a whole message that starts with a mention.
-func unwrap(message string) string {
+// withoutQuotes removes quotes from around a whole message that starts with a mention.
+func withoutQuotes(message string) string {
 	for _, quotes := range [][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}} {
 		if strings.HasPrefix(message, quotes[0]+"@") && strings.HasSuffix(trim(message), quotes[1]) {
 			return strings.TrimSuffix(trim(message), quotes[1])[len(quotes[0]):]
@@ -74,8 +74,8 @@ func cutMention(message, owner string) (id, rest string, found bool) {
 	return match[1] + match[2], message[len(match[0]):], true
 }
 
-// besidesOwner returns the addressees as a Job holds them: none for the owner alone.
-func besidesOwner(addressees []string, owner string) []string {
+// unlessOnlyOwner returns the addressees as a Job holds them: none for the owner alone.
+func unlessOnlyOwner(addressees []string, owner string) []string {
 	if len(addressees) == 1 && addressees[0] == owner {
 		return nil
 	}
@@ -86,7 +86,7 @@ func withoutLabel(text string) string {
 	return trim(text[len(languages().anyLabel.FindString(text)):])
 }
 
-// writePrompt words a job's prompt. One for the assistant stands bare, unless
+// writePrompt returns a job's prompt. One for the assistant has no prefix, unless
 // that would lose its addressees or read back as another text.
 func writePrompt(j Job, owner string) string {
 	if j.Execute && len(j.Addressees) == 0 && j.Text != "" {

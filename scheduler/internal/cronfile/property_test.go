@@ -182,7 +182,7 @@ func TestAnySequenceOfEditsKeepsTheRest(t *testing.T) {
 }
 
 // FuzzFile holds that no file makes reading or splicing panic, that no entry is
-// broken without a word, and that chat can add to and cancel from any usable file.
+// broken without a problem, and that chat can add to and cancel from any usable file.
 func FuzzFile(f *testing.F) {
 	for _, save := range savedForms {
 		f.Add([]byte(save(fullFile)))

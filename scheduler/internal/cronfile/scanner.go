@@ -10,7 +10,7 @@ import (
 	"tickler/scheduler/internal/problem"
 )
 
-// scanner finds the pairs of a block, and keeps a fault from spreading past its
+// scanner finds the pairs of a block, and keeps an error from spreading past its
 // own table. It looks at no byte more than a few times, whatever the input.
 type scanner struct {
 	text   string // up to the end of the block
@@ -25,7 +25,7 @@ type scanner struct {
 	oneLine int // up to here, values may not span lines
 
 	parser  unstable.Parser
-	toml    []byte // the value in hand, as strict TOML
+	toml    []byte // the current value, as strict TOML
 	scratch []pair
 }
 
@@ -36,15 +36,15 @@ const maxPairs = 1000
 // table reads t's pairs from an offset, and returns where the next table starts.
 //
 // A multi-line string may hold a line that looks like a header. But so does one
-// that was left open, so a table with any fault ends at the first such line.
+// that was left open, so a table with any error ends at the first such line.
 func (s *scanner) table(t table, start int) (table, int) {
-	end, sound := start, false
+	end, ok := start, false
 	if start >= s.suspect {
-		if end, sound = s.pairs(s.text, start, t.name == "", false); !sound {
+		if end, ok = s.pairs(s.text, start, t.name == "", false); !ok {
 			s.suspect = max(end, s.reach)
 		}
 	}
-	if !sound {
+	if !ok {
 		if s.nextJob < start {
 			s.nextJob = nextJobHeader(s.text, start)
 		}
@@ -54,9 +54,9 @@ func (s *scanner) table(t table, start int) (table, int) {
 	return t, end
 }
 
-// pairs reads into s.scratch up to the next header. Unless it is to go on, it
-// gives up at the first fault.
-func (s *scanner) pairs(text string, at int, top, goOn bool) (end int, sound bool) {
+// pairs reads into s.scratch up to the next header. It stops at the first error,
+// unless keepGoing is set.
+func (s *scanner) pairs(text string, at int, top, keepGoing bool) (end int, ok bool) {
 	s.scratch = s.scratch[:0]
 	if top {
 		s.list, s.listed = 0, nil
@@ -74,21 +74,21 @@ func (s *scanner) pairs(text string, at int, top, goOn bool) (end int, sound boo
 			within = text[:nextLine(text, at)]
 		}
 		p := keyAt(within, skipBlanks(text, at))
-		if top && p.key == "jobs" && p.fault == nil && s.list == 0 {
+		if top && p.key == "jobs" && p.err == nil && s.list == 0 {
 			if end, ok := s.jobList(within, p.valueAt); ok {
 				at = end
 				continue
 			}
-			p.fault = problem.BadJobList
+			p.err = problem.BadJobList
 		}
-		if p.fault == nil {
-			p.value, p.end, p.fault = s.value(within, p.valueAt, false)
+		if p.err == nil {
+			p.value, p.end, p.err = s.value(within, p.valueAt, false)
 		}
-		if p.fault == nil && !endsLine(text, p.end) {
-			p.fault = problem.TextAfterValue
+		if p.err == nil && !endsLine(text, p.end) {
+			p.err = problem.TextAfterValue
 		}
-		if p.fault != nil {
-			if !goOn {
+		if p.err != nil {
+			if !keepGoing {
 				return at, false
 			}
 			s.oneLine = max(s.oneLine, min(s.reach, len(text)))
@@ -98,7 +98,7 @@ func (s *scanner) pairs(text string, at int, top, goOn bool) (end int, sound boo
 			s.scratch = append(s.scratch, p)
 		} else {
 			last := &s.scratch[maxPairs-1]
-			last.end, last.fault = p.end, problem.TooManyKeys
+			last.end, last.err = p.end, problem.TooManyKeys
 		}
 		at = max(p.end, p.start)
 	}
@@ -107,7 +107,7 @@ func (s *scanner) pairs(text string, at int, top, goOn bool) (end int, sound boo
 
 // keyAt reads a pair up to its value. Where there is no `=`, the key is a guess.
 func keyAt(text string, at int) pair {
-	p := pair{span: span{at, at}, fault: problem.NotKeyValue}
+	p := pair{span: span{at, at}, err: problem.NotKeyValue}
 	var quote rune
 	for i, r := range text[at:] {
 		kind := quoteKind(r)
@@ -125,7 +125,7 @@ func keyAt(text string, at int) pair {
 		}
 		p.spelled = strings.TrimFunc(text[at:at+i], func(r rune) bool { return isBlank(r) || quoteKind(r) != 0 })
 		if r == '=' && i > 0 {
-			p.valueAt, p.fault = skipBlanks(text, at+i+1), nil
+			p.valueAt, p.err = skipBlanks(text, at+i+1), nil
 		}
 		break
 	}
@@ -139,14 +139,14 @@ func (s *scanner) jobList(text string, start int) (end int, ok bool) {
 		return 0, false
 	}
 	var jobs []table
-	at := skipFiller(text, start+1)
+	at := skipToToken(text, start+1)
 	for strings.HasPrefix(text[at:], "{") {
 		t, ok := s.inlineTable(text, at)
 		if !ok {
 			return 0, false
 		}
-		if at = skipFiller(text, t.header.end); strings.HasPrefix(text[at:], ",") {
-			t.comma, at = at, skipFiller(text, at+1)
+		if at = skipToToken(text, t.header.end); strings.HasPrefix(text[at:], ",") {
+			t.comma, at = at, skipToToken(text, at+1)
 		}
 		if jobs = append(jobs, t); t.comma == 0 {
 			break
@@ -161,18 +161,18 @@ func (s *scanner) jobList(text string, start int) (end int, ok bool) {
 
 func (s *scanner) inlineTable(text string, start int) (table, bool) {
 	t := table{inline: true}
-	at := skipFiller(text, start+1)
+	at := skipToToken(text, start+1)
 	for !strings.HasPrefix(text[at:], "}") {
 		p := keyAt(text, at)
-		if p.fault != nil {
+		if p.err != nil {
 			return t, false
 		}
-		if p.value, p.end, p.fault = s.value(text, p.valueAt, true); p.end == 0 {
+		if p.value, p.end, p.err = s.value(text, p.valueAt, true); p.end == 0 {
 			return t, false
 		}
 		t.pairs = append(t.pairs, p)
-		if at = skipFiller(text, p.end); strings.HasPrefix(text[at:], ",") {
-			at = skipFiller(text, at+1)
+		if at = skipToToken(text, p.end); strings.HasPrefix(text[at:], ",") {
+			at = skipToToken(text, at+1)
 		} else if !strings.HasPrefix(text[at:], "}") {
 			return t, false
 		}
@@ -181,8 +181,8 @@ func (s *scanner) inlineTable(text string, start int) (table, bool) {
 	return t, true
 }
 
-// skipFiller skips blanks, comments and line breaks.
-func skipFiller(text string, at int) int {
+// skipToToken skips blanks, comments and line breaks.
+func skipToToken(text string, at int) int {
 	for at < len(text) && endsLine(text, at) {
 		at = nextLine(text, at)
 	}

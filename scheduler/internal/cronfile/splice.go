@@ -29,7 +29,7 @@ func Add(content []byte, owner string, jobs ...Job) ([]byte, error) {
 		if job, err = asWritten(job, owner); err != nil {
 			return nil, err
 		}
-		pairs := writePairs(jobKeys.write(&draft{Job: job, owner: owner}))
+		pairs := writePairs(jobKeys.write(&jobFields{Job: job, owner: owner}))
 		if inline {
 			added.WriteString(when(!first, ",\n"+d.indent+"  ") + "{ " + strings.Join(pairs, ", ") + " }")
 		} else {
@@ -40,7 +40,7 @@ func Add(content []byte, owner string, jobs ...Job) ([]byte, error) {
 	return verified(d.apply(insert(at, added.String())), owner, want)
 }
 
-// Replace makes the entry at each index say its job, and touches only the keys
+// Replace sets the entry at each index to its job, and touches only the keys
 // that differ. In a broken entry it turns what it replaces, or cannot read, into comments.
 func Replace(content []byte, owner string, jobs map[int]Job) ([]byte, error) {
 	indexes := slices.Sorted(maps.Keys(jobs))
@@ -56,8 +56,8 @@ func Replace(content []byte, owner string, jobs map[int]Job) ([]byte, error) {
 		}
 		want.Entries[index] = Entry{Job: job}
 	}
-	// A change can shift a default, as a new name does that of mode. The second
-	// round makes up for that.
+	// One key can change the default of another: the name decides that of mode. The
+	// second round corrects that.
 	for round := range 2 {
 		var edits []edit
 		for _, index := range indexes {
@@ -71,19 +71,19 @@ func Replace(content []byte, owner string, jobs map[int]Job) ([]byte, error) {
 	return verified(content, owner, want)
 }
 
-// rewrite returns the edits that make a table say job.
+// rewrite returns the edits that turn a table into job.
 func (d *document) rewrite(t table, owner string, job Job, again bool) []edit {
-	old, faults := readJob(t, owner)
-	if old.Equal(job) && !slices.ContainsFunc(faults, isFatal) {
+	old, errs := readJob(t, owner)
+	if old.Equal(job) && !slices.ContainsFunc(errs, isFatal) {
 		return nil
 	}
-	wanted, current := jobKeys.write(&draft{Job: job, owner: owner}), jobKeys.write(&draft{Job: old, owner: owner})
+	wanted, current := jobKeys.write(&jobFields{Job: job, owner: owner}), jobKeys.write(&jobFields{Job: old, owner: owner})
 	stale := func(i int) bool {
 		name := wanted[i].key
 		overridesRoom := name == "target" && again && old.Room != job.Room
 		return wanted[i] != current[i] || overridesRoom || name == "prompt" && (old.Text == "" || old.Execute != job.Execute && !job.Execute)
 	}
-	return append(d.mendHeader(t), d.setPairs(t, wanted, stale, faults)...)
+	return append(d.fixHeader(t), d.setPairs(t, wanted, stale, errs)...)
 }
 
 // Remove takes out the entries at these indexes. Comments on lines of their own stay.
@@ -166,10 +166,10 @@ func openAt(content []byte, indexes ...int) (*document, error) {
 
 // asWritten returns a valid job as it will read back.
 func asWritten(job Job, owner string) (Job, error) {
-	job.Addressees = besidesOwner(job.Addressees, owner)
+	job.Addressees = unlessOnlyOwner(job.Addressees, owner)
 	job.Schedule.Cron = slices.Clone(job.Schedule.Cron)
 	for i, expression := range job.Schedule.Cron {
-		job.Schedule.Cron[i] = tidyCron(expression)
+		job.Schedule.Cron[i] = normalizeCron(expression)
 	}
 	return job, job.Validate()
 }

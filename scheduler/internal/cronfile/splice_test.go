@@ -52,7 +52,7 @@ target = "talk"
 `))(Add([]byte("Notes"), "alice", dentist, digest, mention))
 }
 
-func TestAddMendsOrRefuses(t *testing.T) {
+func TestAddFixesOrRefuses(t *testing.T) {
 	job := daily("b", "Cà phê")
 	for before, want := range map[string]string{
 		"":                                     "b",
@@ -111,7 +111,7 @@ func TestReplaceTouchesOnlyWhatDiffers(t *testing.T) {
 	}
 }
 
-func TestReplaceMendsABrokenEntry(t *testing.T) {
+func TestReplaceFixesABrokenEntry(t *testing.T) {
 	const before = "[jobs]\nname = \"reminder-a\"\ncron = \"0 25 * * *\" # nine\nprompt = \"Stretch\"\noops\nand more\ncommand = \"ls\"\n"
 	want := replacing("[jobs]", "[[jobs]]", "cron", "cron = \"0 9 * * *\"\n# cron", "oops", "# oops", "and", "# and", "command", "# command")(before)
 	wantFile(t, block(want))(Replace([]byte(block(before)), owner, map[int]Job{0: daily("reminder-a", "Stretch")}))

@@ -83,7 +83,7 @@ func (s *scanner) straighten(text string, at int, inline bool) (int, error) {
 			s.toml = append(s.toml, byte(r))
 			at, whole = at+size, true
 		case depth > 0 && (endsLine(text, at) || isBlank(r)):
-			at = skipFiller(text, at)
+			at = skipToToken(text, at)
 			s.toml = append(s.toml, ' ')
 		case depth > 0:
 			at = s.bare(text, at, ",]}=[{#\n")

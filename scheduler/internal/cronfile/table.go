@@ -11,7 +11,7 @@ import (
 type table struct {
 	header span   // empty if it has none; of an inline table, the whole of it
 	name   string // in lower case, without brackets
-	fault  error  // of the header
+	err    error  // in the header
 	pairs  []pair
 	extras []table // its [jobs.x] tables
 
@@ -23,10 +23,10 @@ type table struct {
 type pair struct {
 	span
 	spelled string // the key as written
-	key     string // the key as we spell it
+	key     string // the key as canonical returns it
 	valueAt int
 	value   value
-	fault   error
+	err     error
 }
 
 const jobHeader = "[[jobs]]"
@@ -63,7 +63,7 @@ func (d *document) cutTables() {
 		case strings.HasPrefix(t.name, "jobs.") && last >= 0 && !t.looksLikeJob():
 			d.jobs[last].extras = append(d.jobs[last].extras, t)
 		case t.looksLikeJob():
-			t.fault = problem.BadHeader
+			t.err = problem.BadHeader
 			d.addJob(t)
 		case len(t.pairs) > 0:
 			d.others = append(d.others, t)
@@ -79,7 +79,7 @@ func (d *document) addTop(t table) {
 			return p.key == "jobs" || jobKeys.has(p.key) && !settingKeys.has(p.key)
 		})
 		d.top.pairs = t.pairs[:first]
-		d.addJob(headless(t.pairs[first:]))
+		d.addJob(withoutHeader(t.pairs[first:]))
 	}
 }
 
@@ -96,7 +96,7 @@ func (d *document) addJob(t table) {
 		}
 		t.pairs = t.pairs[:second]
 		d.jobs = append(d.jobs, t)
-		t = headless(rest)
+		t = withoutHeader(rest)
 	}
 	d.jobs = append(d.jobs, t)
 }
@@ -114,16 +114,16 @@ func secondName(pairs []pair) int {
 	return len(pairs)
 }
 
-func headless(pairs []pair) table {
+func withoutHeader(pairs []pair) table {
 	t := table{header: span{pairs[0].start, pairs[0].start}, pairs: pairs}
-	if pairs[0].key != "jobs" { // which has a fault of its own to tell
-		t.fault = problem.NoHeader
+	if pairs[0].key != "jobs" { // which has an error of its own
+		t.err = problem.NoHeader
 	}
 	return t
 }
 
 // headerAt reads the line at an offset as a header. A near miss of [[jobs]] is one
-// too, with a fault, so that its keys are not taken for the previous job's.
+// too, with an error, so that its keys are not taken for the previous job's.
 func headerAt(text string, at int) (table, bool) {
 	at = skipBlanks(text, at)
 	if at == len(text) || !strings.ContainsRune(`[jJ\`, rune(text[at])) {
@@ -135,18 +135,18 @@ func headerAt(text string, at int) (table, bool) {
 	if line == jobHeader {
 		return t, true
 	}
-	tidy := strings.Map(func(r rune) rune {
+	squeezed := strings.Map(func(r rune) rune {
 		if isBlank(r) || quoteKind(r) != 0 {
 			return -1
 		}
 		return r
 	}, strings.ToLower(line))
-	name, _, closed := strings.Cut(strings.TrimLeft(tidy, `[\`), "]")
+	name, _, closed := strings.Cut(strings.TrimLeft(squeezed, `[\`), "]")
 	switch name = strings.TrimRight(name, `\`); {
-	case tidy == jobHeader:
+	case squeezed == jobHeader:
 	case (name == "jobs" || name == "job") && (closed || line[0] == '['):
-		t.fault = problem.BadHeader
-	case name != "" && (tidy == "["+name+"]" || tidy == "[["+name+"]]"):
+		t.err = problem.BadHeader
+	case name != "" && (squeezed == "["+name+"]" || squeezed == "[["+name+"]]"):
 		t.name = name
 	default:
 		return table{}, false

@@ -23,7 +23,7 @@ var synonyms = map[string]string{
 	"lunar": `calendar = "lunar"`, "email": `target = "email"`,
 }
 
-// canonical returns a key as we spell it: Paused-Until is paused_until.
+// canonical returns a key in its standard spelling: Paused-Until becomes paused_until.
 func canonical(spelled string) string {
 	if jobKeys.has(spelled) {
 		return spelled
@@ -42,8 +42,8 @@ func canonical(spelled string) string {
 	return squeezed
 }
 
-// meant returns the key, or the line, that an unknown one looks like a typo of, if any.
-func (ks keys[T]) meant(unknown string) string {
+// suggest returns the key, or the line, that an unknown one looks like a typo of, if any.
+func (ks keys[T]) suggest(unknown string) string {
 	if key, _, _ := strings.Cut(synonyms[unknown], " "); ks.has(key) {
 		return synonyms[unknown]
 	}
@@ -59,8 +59,8 @@ func (ks keys[T]) meant(unknown string) string {
 
 // typoWarning returns a warning if p's unknown key looks like one of ks.
 func (ks keys[T]) typoWarning(p pair) error {
-	if meant := ks.meant(p.key); meant != "" {
-		return warning{problem.KeyTypo(problem.Quote(p.spelled), problem.Words(meant))}
+	if suggestion := ks.suggest(p.key); suggestion != "" {
+		return warning{problem.KeyTypo(problem.Quote(p.spelled), problem.Words(suggestion))}
 	}
 	return nil
 }

@@ -28,17 +28,17 @@ func (v value) single() (string, error) {
 	return v.text, nil
 }
 
-// prose returns a text without the line break before its closing quotes.
-func (v value) prose() (string, error) {
+// freeText returns a text without the line break before its closing quotes.
+func (v value) freeText() (string, error) {
 	if v.multiline {
 		v.text = trim(v.text)
 	}
 	return v.single()
 }
 
-// as reads a value with parse, which sees full-width letters and digits as plain
+// parseValue reads a value with parse, which sees full-width letters and digits as plain
 // ones. An empty value is the zero T, as if it were left out.
-func as[T any](v value, parse func(string) (T, error)) (result T, err error) {
+func parseValue[T any](v value, parse func(string) (T, error)) (result T, err error) {
 	text, err := v.single()
 	if text = trim(text); text == "" {
 		return result, err
@@ -57,7 +57,7 @@ func listOf[T any](v value, parse func(string) (T, error)) ([]T, error) {
 		if item.kind == unstable.String && trim(item.text) == "" {
 			continue
 		}
-		parsed, err := as(item, parse)
+		parsed, err := parseValue(item, parse)
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func listOf[T any](v value, parse func(string) (T, error)) ([]T, error) {
 	return list, nil
 }
 
-func (v value) truth() (bool, error) {
+func (v value) boolean() (bool, error) {
 	switch strings.ToLower(trim(v.text)) {
 	case "true", "yes", "on", "1":
 		return true, nil
@@ -167,10 +167,10 @@ func quoteSet[T interface {
 	return quote(v.String())
 }
 
-// when returns toml if there is cause to write it.
-func when(cause bool, toml string) string {
-	if cause {
-		return toml
+// when returns text if the condition holds, or else nothing.
+func when(condition bool, text string) string {
+	if condition {
+		return text
 	}
 	return ""
 }
