@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -18,11 +19,12 @@ import (
 
 	"tickler/bot/internal/assistant"
 	"tickler/bot/internal/deliver"
-	"tickler/bot/internal/dialog"
 	"tickler/bot/internal/inbox"
 	"tickler/bot/internal/mail"
 	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/rooms"
+	"tickler/bot/internal/turn"
+	"tickler/bot/internal/users"
 	"tickler/config"
 	"tickler/nextcloud"
 	"tickler/scheduler"
@@ -48,23 +50,18 @@ type Options struct {
 
 // Bot serves one Nextcloud.
 type Bot struct {
-	client *nextcloud.Client
-	log    *slog.Logger
+	log *slog.Logger
 	// logText allows users' words into the log.
 	logText bool
 
 	lock *os.File
 	db   *sql.DB
 
-	folders   folders
-	people    *people
-	store     dialog.Store
-	rooms     *rooms.Directory
 	inbox     *inbox.Inbox
+	turns     *turn.Handler
 	scheduler *scheduler.Scheduler
 	outbox    *outbox.Outbox
 	courier   *deliver.Courier
-	speakers  speakers
 	opened    time.Time
 	mounted   bool
 	mountErr  atomic.Pointer[error]
@@ -72,7 +69,7 @@ type Bot struct {
 
 // Open takes the data folder, and loads what is in it.
 func Open(ctx context.Context, o Options) (*Bot, error) {
-	b := &Bot{client: o.Client, log: o.Log, logText: o.Config.Log.ReminderText, opened: time.Now()}
+	b := &Bot{log: o.Log, logText: o.Config.Log.ReminderText, opened: time.Now()}
 	b.mountErr.Store(new(error))
 	err := b.openData(ctx, o.Config.DataDir)
 	if err == nil {
@@ -84,57 +81,72 @@ func Open(ctx context.Context, o Options) (*Bot, error) {
 	return b, nil
 }
 
-func (b *Bot) assemble(ctx context.Context, o Options) (err error) {
-	b.folders = folders{files: b.client.Files(), botDir: o.Config.BotDir}
+// assemble joins the parts. The scheduler comes last, since it needs those that need it.
+func (b *Bot) assemble(ctx context.Context, o Options) error {
+	folders := users.Folders{Files: o.Client.Files(), BotDir: o.Config.BotDir}
 	if path := o.Config.Nextcloud.MountPath; path != "" {
-		b.folders.files, b.mounted = nextcloud.Mount(path), true
+		folders.Files, b.mounted = nextcloud.Mount(path), true
 	}
-	if b.store, err = dialog.OpenStore(ctx, b.db); err != nil {
+	store, err := turn.OpenStore(ctx, b.db)
+	if err != nil {
 		return err
 	}
 	if b.outbox, err = outbox.Open(ctx, b.db, b.log); err != nil {
 		return err
 	}
-	if b.rooms, err = rooms.Open(ctx, b.db, b.client); err != nil {
+	directory, err := rooms.Open(ctx, b.db, o.Client)
+	if err != nil {
 		return err
 	}
-	b.inbox = inbox.New(b.client, b.rooms, b.hear, b.log)
-	b.people = &people{config: o.Config, client: b.client, store: b.store, rooms: b.rooms}
+	people := &users.People{Config: o.Config, Client: o.Client, Rooms: directory, Person: store.Person}
+	b.courier = &deliver.Courier{
+		Client: o.Client, Rooms: directory, Outbox: b.outbox, People: people, Log: b.log,
+		Mail: mail.New(o.Config.SMTP), Assistant: assistant.New(o.Config.Assistant),
+	}
+	b.turns = &turn.Handler{
+		Client: o.Client, Store: store, Rooms: directory, People: people, Folders: folders,
+		Outbox: b.outbox, Courier: b.courier, Log: b.log, LogText: b.logText,
+	}
+	b.inbox = inbox.New(o.Client, directory, b.turns.Handle, b.log)
 	b.scheduler, err = scheduler.New(ctx, scheduler.Options{
-		DB: b.db, Files: b.folders, Listener: listener{b}, Log: b.log, ClockOffset: b.client.ClockOffset,
-		Allowed:   func(owner scheduler.Owner) bool { return b.people.Allowed(nextcloud.UserID(owner)) },
-		GuessZone: b.people.guessZone,
+		DB: b.db, Files: folders, Listener: listener{b.courier, b.turns}, Log: b.log, ClockOffset: o.Client.ClockOffset,
+		Allowed:   func(owner scheduler.Owner) bool { return people.Allowed(nextcloud.UserID(owner)) },
+		GuessZone: people.GuessZone,
 	})
 	if err != nil {
 		return err
 	}
-	b.people.scheduler = b.scheduler
-	b.courier = &deliver.Courier{
-		Client: b.client, Rooms: b.rooms, Outbox: b.outbox, Scheduler: b.scheduler, People: b.people, Log: b.log,
-		Mail: mail.New(o.Config.SMTP), Assistant: assistant.New(o.Config.Assistant), Observe: b.measure(o.Metrics),
-	}
+	people.Scheduler, b.courier.Scheduler, b.turns.Scheduler = b.scheduler, b.scheduler, b.scheduler
+	b.turns.Talking, b.courier.Observe = b.inbox.Talking, b.measure(o.Metrics)
 	return nil
+}
+
+// listener hears the scheduler: Due goes to the courier, and Edited and Changed to the turns.
+type listener struct {
+	*deliver.Courier
+	*turn.Handler
 }
 
 // Run serves until ctx ends. It outlasts outages, and then returns nil.
 func (b *Bot) Run(ctx context.Context) error {
-	if err := b.resumeTurns(ctx); err != nil && ctx.Err() == nil {
+	if err := b.turns.Resume(ctx); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("resume the unfinished answers: %w", err)
 	}
 	handlers := b.courier.Handlers()
-	handlers[tasksKind] = outbox.Handler{Do: b.saveTasks, Workers: 4, MaxBackoff: 30 * time.Second}
-	handlers[shareKind] = outbox.Handler{Do: b.showFolder, Workers: 1, MaxBackoff: 2 * time.Minute}
+	maps.Copy(handlers, b.turns.Handlers())
 
 	ctx, stop := context.WithCancel(ctx)
 	var parts sync.WaitGroup
 	defer parts.Wait()
 	defer stop()
 	parts.Go(func() { b.inbox.Run(ctx) })
-	parts.Go(func() { b.outbox.Run(ctx, handlers, b.reportFault) })
+	parts.Go(func() { b.outbox.Run(ctx, handlers, b.turns.ReportFault) })
 	if b.mounted {
 		parts.Go(func() { b.watchMount(ctx) })
 	}
-	waitUntil(ctx, catchUpFor, b.inbox.Idle)
+	for began := time.Now(); !b.inbox.Idle() && time.Since(began) < catchUpFor && ctx.Err() == nil; {
+		time.Sleep(10 * time.Millisecond)
+	}
 	return b.scheduler.Run(ctx)
 }
 
@@ -163,13 +175,4 @@ func (b *Bot) Ready() error {
 }
 
 // Idle reports whether all that the bot has read is answered, and all that is due is sent.
-func (b *Bot) Idle() bool { return b.inbox.Idle() && !b.speakers.anySaving() && b.outbox.Depth() == 0 }
-
-// waitUntil gives up after patience.
-func waitUntil(ctx context.Context, patience time.Duration, holds func() bool) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	for !holds() && ctx.Err() == nil {
-		time.Sleep(10 * time.Millisecond)
-	}
-}
+func (b *Bot) Idle() bool { return b.inbox.Idle() && b.turns.Idle() && b.outbox.Depth() == 0 }

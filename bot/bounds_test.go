@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/turn"
 )
 
 // roundTripper is a function as a transport.
@@ -50,8 +51,8 @@ func TestAFloodOfMessagesIsCutOffAndDelaysNobodyElse(t *testing.T) {
 		s.onTime("bob", "Reminder: Stretch", 20*time.Second)
 
 		s.once("linh", "more than I can take")
-		if answers := len(s.posts("linh", "no open tasks")); answers != floodBurst {
-			s.t.Errorf("%d answers, want %d", answers, floodBurst)
+		if answers := len(s.posts("linh", "no open tasks")); answers != turn.FloodBurst {
+			s.t.Errorf("%d answers, want %d", answers, turn.FloodBurst)
 		}
 		s.say("linh", "list")
 		s.once("linh", "no reminders")

@@ -10,7 +10,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"tickler/bot/internal/parse"
+	"tickler/bot/internal/dialog"
+	"tickler/bot/internal/intent"
+	"tickler/bot/internal/locale"
+	"tickler/bot/internal/turn"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 )
@@ -77,9 +80,8 @@ func TestTheGuidesMessagesGetTheirAnswers(t *testing.T) {
 	}
 }
 
-func understood(text string) parse.Request {
-	req, _ := parse.Understand(text, parse.Situation{Now: time.Date(2027, 3, 1, 10, 0, 0, 0, time.UTC)}, parse.Memory{})
-	return req
+func understood(text string) intent.Request {
+	return turn.NewPreview(time.Date(2027, 3, 1, 10, 0, 0, 0, time.UTC)).Say(dialog.Message{Text: text}).Request
 }
 
 func TestTheGuidesCommandsMeanTheSameInEachLanguage(t *testing.T) {
@@ -89,7 +91,7 @@ func TestTheGuidesCommandsMeanTheSameInEachLanguage(t *testing.T) {
 		examples := regexp.MustCompile("`([^`]+)`").FindAllStringSubmatch(row, -1)
 		want := understood(examples[0][1]).Action
 		for _, example := range examples {
-			if got := understood(example[1]).Action; got != want || got == parse.Other || got == parse.Ask || got == parse.Task {
+			if got := understood(example[1]).Action; got != want || got == intent.Other || got == intent.Ask || got == intent.Task {
 				t.Errorf("%q is read as %s, and %q as %s", example[1], got, examples[0][1], want)
 			}
 		}
@@ -97,11 +99,11 @@ func TestTheGuidesCommandsMeanTheSameInEachLanguage(t *testing.T) {
 }
 
 func TestWhatHelpSuggestsIsUnderstood(t *testing.T) {
-	for _, code := range []parse.Code{parse.English, parse.Vietnamese} {
-		for _, phrase := range []wording.Phrase{wording.Help, wording.Hello, wording.NotUnderstood, wording.NothingSet, wording.NoTasks,
+	for _, l := range locale.All() {
+		for _, phrase := range []wording.Text{wording.Help, wording.Hello, wording.NotUnderstood, wording.NothingSet, wording.NoTasks,
 			wording.JustRemindMe, wording.NothingToSnooze, wording.SayResume, wording.SayUndo, wording.EditIgnored, wording.DoneOrSnooze} {
-			for _, example := range regexp.MustCompile(`"([^"]+)"`).FindAllStringSubmatch(wording.Voice{Language: code}.Say(phrase), -1) {
-				if got := understood(example[1]).Action; got == parse.Other || got == parse.Ask {
+			for _, example := range regexp.MustCompile(`"([^"]+)"`).FindAllStringSubmatch(wording.Voice{Language: l.Code}.Render(phrase), -1) {
+				if got := understood(example[1]).Action; got == intent.Other || got == intent.Ask {
 					t.Errorf("%q is read as %s", example[1], got)
 				}
 			}

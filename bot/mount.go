@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/goaux/timer"
+
 	"tickler/nextcloud"
 )
 
@@ -15,7 +17,7 @@ const mountCheckEvery = 15 * time.Second
 func (b *Bot) watchMount(ctx context.Context) {
 	for {
 		var lost error
-		if _, err := b.folders.files.Read(ctx, usersDir+"/.probe", 1); errors.Is(err, nextcloud.ErrUnavailable) {
+		if err := b.turns.Folders.Probe(ctx); errors.Is(err, nextcloud.ErrUnavailable) {
 			lost = fmt.Errorf("the mount is gone: %w", err)
 		}
 		switch was := *b.mountErr.Swap(&lost); {
@@ -24,9 +26,7 @@ func (b *Bot) watchMount(ctx context.Context) {
 		case lost == nil && was != nil && ctx.Err() == nil:
 			b.log.Info("the mount is back")
 		}
-		select {
-		case <-time.After(mountCheckEvery):
-		case <-ctx.Done():
+		if timer.Sleep(ctx, mountCheckEvery) != nil {
 			return
 		}
 	}

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"tickler/bot/internal/parse"
+	"tickler/bot/internal/dialog"
+	"tickler/bot/internal/intent"
+	"tickler/bot/internal/turn"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler/rule"
 )
@@ -35,54 +37,60 @@ type Parsed struct {
 // user's zone. history is the user's earlier messages, all taken as sent at now;
 // settings among them hold.
 func Parse(text string, now time.Time, history ...string) (Parsed, error) {
-	at := parse.Situation{Now: now, Language: parse.English}
-	var memory parse.Memory
-	var req parse.Request
-	for _, earlier := range history {
-		req, memory = parse.Understand(earlier, at, memory)
-		at.Language = cmp.Or(req.Set.Language, req.Language, at.Language)
-		at.DefaultTime = cmp.Or(req.Set.DefaultTime, at.DefaultTime)
-		if req.Set.Zone != "" {
-			zone, err := rule.LoadZone(req.Set.Zone)
-			if err != nil {
-				return Parsed{}, fmt.Errorf("the zone set in the history: %w", err)
-			}
-			at.Now = now.In(zone)
-		}
-	}
-	req, _ = parse.Understand(text, at, memory)
-	return parsed(req, at, now.Location())
+	return parsed(previewAfter(history, now).Say(dialog.Message{Text: text}), now.Location())
 }
 
-func parsed(req parse.Request, at parse.Situation, shownIn *time.Location) (Parsed, error) {
+// Explain says in words how Parse reads a message: what became of each word, which
+// grammar rules read it, and what the bot would answer.
+func Explain(text string, now time.Time, history ...string) string {
+	preview := previewAfter(history, now)
+	reading, d := preview.Explain(text), preview.Say(dialog.Message{Text: text})
+	result := fmt.Sprintf("%s\nAction: %s\n", reading, d.Request.Action)
+	if q := d.Request.Question; q != nil {
+		result += fmt.Sprintf("Asks for: %s (%s)\n", q.About, cmp.Or(string(q.Reason), "missing"))
+	}
+	d.Voice.Plain = true
+	return result + "Reply: " + cmp.Or(d.Voice.Render(wording.Lines(d.Reply...)), "none in words") + "\n"
+}
+
+func previewAfter(history []string, now time.Time) *turn.Preview {
+	preview := turn.NewPreview(now)
+	for _, earlier := range history {
+		preview.Say(dialog.Message{Text: earlier})
+	}
+	return preview
+}
+
+func parsed(d dialog.Decision, shownIn *time.Location) (Parsed, error) {
+	req, voice := d.Request, d.Voice
+	voice.Plain = true
 	p := Parsed{
 		Action: string(req.Action), Title: orNull(req.Title), Recurrence: orNull(req.Recurrence), Priority: orNull(req.Priority),
 		Note: orNull(req.Note), Mode: orNull(req.Mode), Target: orNull(req.Target),
 	}
-	if req.Action != parse.Change {
-		p.Title = cmp.Or(p.Title, orNull(req.Ref.Words))
+	if req.Action != intent.Change {
+		p.Title = cmp.Or(p.Title, orNull(req.Ref.Name.Text))
 	}
 	var first time.Time
 	if !req.Schedule.Equal(rule.Schedule{}) {
-		r, err := rule.New(req.Schedule, at.Now.Location(), at.Now)
+		r, err := rule.New(req.Schedule, voice.Now.Location(), voice.Now)
 		if err != nil {
 			return Parsed{}, fmt.Errorf("the schedule that was read: %w", err)
 		}
-		for _, t := range r.Upcoming(at.Now, 5) {
-			first, p.Next = cmp.Or(first, t.In(at.Now.Location())), append(p.Next, t.In(shownIn))
+		for _, t := range r.Upcoming(voice.Now, 5) {
+			first, p.Next = cmp.Or(first, t.In(voice.Now.Location())), append(p.Next, t.In(shownIn))
 		}
 	}
 	switch q := req.Question; {
-	case q != nil && req.Action != parse.Task:
+	case q != nil && req.Action != intent.Task:
 		p.Missing = orNull(q.About)
 		if !q.Date.IsZero() {
 			p.Date = orNull(q.Date.String())
 		}
-		voice := wording.Voice{Language: cmp.Or(req.Language, at.Language), TwelveHour: req.TwelveHour, Now: at.Now}
-		p.Output = voice.Question(*q)
-	case req.Action == parse.Notify:
-		p.Output = req.JSON(at.Now)
-	case req.Action == parse.Remind || req.Action == parse.Schedule || req.Action == parse.Task:
+		p.Output = voice.Render(wording.Question(*q))
+	case req.Action == intent.Notify:
+		p.Output = req.JSON(voice.Now)
+	case req.Action == intent.Remind || req.Action == intent.Schedule || req.Action == intent.Task:
 		p.Output = req.JSON(first)
 	default:
 		p.Output = fmt.Sprintf(`{"action":%q}`, req.Action)

@@ -87,7 +87,7 @@ func TestAPanicWhileSavingTasksIsReportedAndEndsTheTurn(t *testing.T) {
 
 func TestAnItemOfAnyKindThatCannotBeDecodedIsReported(t *testing.T) {
 	trial(t, func(s *stage) {
-		kinds := []outbox.Kind{tasksKind, shareKind}
+		kinds := []outbox.Kind{"tasks", "share"}
 		for kind := range s.bot.courier.Handlers() {
 			kinds = append(kinds, kind)
 		}

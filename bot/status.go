@@ -15,6 +15,7 @@ import (
 
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/outbox"
+	"tickler/bot/internal/users"
 	"tickler/bot/internal/wording"
 	"tickler/config"
 	"tickler/scheduler"
@@ -63,7 +64,7 @@ func Status(ctx context.Context, settings config.Config, user string, out io.Wri
 	if at < 0 {
 		return fmt.Errorf("no CRON.md of user %q has been read; ids are case-sensitive", user)
 	}
-	if !mayUse(settings, user) {
+	if !users.MayUse(settings, user) {
 		fmt.Fprintln(table, "Suspended: this user is not in TICKLER_USERS.")
 	}
 	details(table, standings[at], deliver.Deliveries(records), settings.Log.ReminderText)
@@ -86,7 +87,7 @@ func overview(out io.Writer, standings []scheduler.Standing, waiting []deliver.D
 			}
 		}
 		when := moment(next)
-		if !mayUse(settings, string(s.Owner)) {
+		if !users.MayUse(settings, string(s.Owner)) {
 			when = "suspended"
 		}
 		fmt.Fprintf(out, "%s\t%d\t%d\t%d\t%s\n", s.Owner, len(s.Jobs), len(s.Problems), undelivered[s.Owner], when)

@@ -83,7 +83,7 @@ func (s *stage) entries(user nextcloud.UserID) int {
 
 // tryOpen opens and closes another bot on the stage's data folder.
 func (s *stage) tryOpen() error {
-	b, err := Open(s.t.Context(), Options{Config: s.config, Client: s.bot.client, Log: slog.New(slog.DiscardHandler)})
+	b, err := Open(s.t.Context(), Options{Config: s.config, Client: s.bot.turns.Client, Log: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		return err
 	}

@@ -30,7 +30,7 @@ type parseInput struct {
 
 func parseCommand() *cobra.Command {
 	var flags parseInput
-	var lines bool
+	var lines, explain bool
 	cmd := &cobra.Command{
 		Use:   "parse [flags] TEXT",
 		Short: "Show how a message is understood, as JSON",
@@ -41,13 +41,19 @@ With --jsonl it answers each line of standard input with one line. A line has
 "text", and may have "now", "tz" and "history" (the user's earlier messages).`,
 		Example: `  tickler parse "remind me tomorrow at 3pm to call the dentist"
   tickler parse --tz Asia/Ho_Chi_Minh "9h sáng mai họp team"
+  tickler parse --explain "remind me friday at 6 to call Ann"
   echo '{"text":"3pm","history":["remind me tomorrow to call Ann"]}' | tickler parse --jsonl`,
 		PreRun: untrapSignals,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if lines == (len(args) > 0) {
 				return errors.New("give either a message or --jsonl (see tickler parse --help)")
 			}
-			if _, err := flags.moment(); err != nil {
+			now, err := flags.moment()
+			if err != nil {
+				return err
+			}
+			if explain {
+				_, err := fmt.Fprint(cmd.OutOrStdout(), bot.Explain(strings.Join(args, " "), now))
 				return err
 			}
 			if lines {
@@ -67,6 +73,8 @@ With --jsonl it answers each line of standard input with one line. A line has
 	cmd.Flags().StringVar(&flags.Now, "now", "", "when the message is sent, in RFC 3339 (default: now)")
 	cmd.Flags().StringVar(&flags.Zone, "tz", "", "the user's time zone (default: the offset of --now, else the host's)")
 	cmd.Flags().BoolVar(&lines, "jsonl", false, "answer each JSON line of standard input")
+	cmd.Flags().BoolVar(&explain, "explain", false, "show which grammar rules read which words, and why the bot would ask")
+	cmd.MarkFlagsMutuallyExclusive("jsonl", "explain")
 	return cmd
 }
 

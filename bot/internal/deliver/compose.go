@@ -1,6 +1,7 @@
 package deliver
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -8,7 +9,6 @@ import (
 
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
-	"tickler/scheduler"
 )
 
 // lateAfter is the delay from which a reminder says when it was due.
@@ -18,9 +18,9 @@ const lateAfter = time.Minute
 func (c *Courier) compose(ctx context.Context, a attempt, room nextcloud.Room) (string, error) {
 	if a.Firing == nil {
 		if a.Plain {
-			return lines(nextcloud.Mention(a.owner())+" "+plain(a.Text), a.Explanation), nil
+			return withExplanation(nextcloud.Mention(a.owner())+" "+plain(a.Text), a.Explanation), nil
 		}
-		return lines(a.Text, a.Explanation), nil
+		return withExplanation(a.Text, a.Explanation), nil
 	}
 	to, err := c.audience(ctx, a, room)
 	if err != nil {
@@ -37,44 +37,25 @@ func (c *Courier) compose(ctx context.Context, a attempt, room nextcloud.Room) (
 // reminder puts a firing into words. quote makes users' text safe for the medium.
 func reminder(v wording.Voice, p payload, missed int, from string, quote func(string) string) string {
 	job := p.Firing.Job
-	head, body := v.Say(wording.Reminder, quote(v.OrUntitled(job.Text))), quote(job.Note)
+	quoted := func(text string) wording.Text { return wording.Raw(quote(text)) }
+	head, body := wording.Reminder(quoted(cmp.Or(job.Text, v.Render(wording.Untitled)))), job.Note
 	if p.Answer != "" {
-		head, body = v.Say(wording.AssistantAnswers, quote(wording.Excerpt(job.Text))), quote(p.Answer)
+		head, body = wording.AssistantAnswers(quoted(wording.Excerpt(job.Text))), p.Answer
 	}
-	if job.Priority == scheduler.High {
-		head += " ❗"
-	}
-	var remarks []string
-	if from != "" {
-		remarks = append(remarks, v.Say(wording.SetBy, quote(from)))
-	}
-	remarks = append(remarks, timing(v, p, missed)...)
-	return lines(head, body, quote(job.Link), strings.Join(remarks, " "), p.Explanation)
+	remarks := wording.Spaced(wording.If(from != "", wording.SetBy(quoted(from))), timing(p, missed, v.Now))
+	return v.Render(wording.Lines(wording.Urgent(head, job), quoted(body), quoted(job.Link), remarks, wording.Raw(p.Explanation)))
 }
 
-// timing returns the remarks on a reminder that is early, late or repeated.
-func timing(v wording.Voice, p payload, missed int) (remarks []string) {
-	f := p.Firing
-	if f.Occurrence.After(f.At) {
-		remarks = append(remarks, v.Say(wording.ComingUp, v.Stamp(f.Occurrence.In(v.Now.Location()))))
-	}
-	if p.Nag == 0 && v.Now.Sub(f.At) >= lateAfter {
-		remarks = append(remarks, v.Say(wording.Late, v.Stamp(f.At.In(v.Now.Location()))))
-	}
-	switch {
-	case missed == 1:
-		remarks = append(remarks, v.Say(wording.MissedOne))
-	case missed > 1:
-		remarks = append(remarks, v.Say(wording.MissedMany, wording.Number(missed)))
-	}
-	switch {
-	case !p.nags():
-	case p.Nag == maxNags-1:
-		remarks = append(remarks, v.Say(wording.LastNag))
-	default:
-		remarks = append(remarks, v.Say(wording.SayDone))
-	}
-	return remarks
+// timing remarks on a reminder that is early, late or repeated.
+func timing(p payload, missed int, now time.Time) wording.Text {
+	f, isLastNag := p.Firing, p.Nag == maxNags-1
+	return wording.Spaced(
+		wording.If(f.Occurrence.After(f.At), wording.ComingUp(wording.Stamp(f.Occurrence))),
+		wording.If(p.Nag == 0 && now.Sub(f.At) >= lateAfter, wording.Late(wording.Stamp(f.At))),
+		wording.If(missed > 0, wording.Missed(wording.Count(missed))),
+		wording.If(p.nags() && isLastNag, wording.LastNag),
+		wording.If(p.nags() && !isLastNag, wording.SayDone),
+	)
 }
 
 // plain keeps only the characters that every server accepts.
@@ -85,14 +66,8 @@ func plain(text string) string {
 	}), " ")
 }
 
-func lines(all ...string) string {
-	var kept []string
-	for _, line := range all {
-		if line != "" {
-			kept = append(kept, line)
-		}
-	}
-	return strings.Join(kept, "\n")
+func withExplanation(text, explanation string) string {
+	return strings.TrimSuffix(text+"\n"+explanation, "\n")
 }
 
 // missed counts the earlier runs that an attempt stands for.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -142,7 +143,7 @@ func (c *Courier) mergeExcess(ctx context.Context, a attempt) (outbox.Result, er
 	}
 	voice := c.voice(ctx, a)
 	var list strings.Builder
-	list.WriteString(nextcloud.Mention(a.owner()) + " " + voice.Say(wording.OverCap, wording.Number(hourlyCap)))
+	list.WriteString(nextcloud.Mention(a.owner()) + " " + voice.Render(wording.OverCap(wording.Count(hourlyCap))))
 	result := outbox.Result{Outcome: outbox.Merged}
 	for _, r := range waiting {
 		if list.Len() > excessMaxBytes && r.Key != a.Key {
@@ -152,9 +153,9 @@ func (c *Courier) mergeExcess(ctx context.Context, a attempt) (outbox.Result, er
 		if r.Decode(&p) != nil || p.Firing == nil {
 			continue // it is set aside when its own turn comes
 		}
-		list.WriteString("\n- " + voice.Title(p.Firing.Job.Text))
+		list.WriteString("\n- " + voice.Render(wording.Title(p.Firing.Job.Text)))
 		if r.Count > 1 {
-			list.WriteString(" ×" + wording.Number(r.Count))
+			list.WriteString(" ×" + strconv.Itoa(r.Count))
 		}
 		result.Merged = append(result.Merged, r.Key)
 	}

@@ -34,6 +34,7 @@ func (c *Courier) email(ctx context.Context, a attempt) (outbox.Result, error) {
 	}
 
 	v, p := c.voice(ctx, a), a.payload
+	v.Plain = true
 	job := *p.Firing
 	job.Job.Nag, p.Firing = 0, &job // nobody can answer "done" to an email
 	body := reminder(v, p, a.missed(), "", func(text string) string { return text })
@@ -41,10 +42,10 @@ func (c *Courier) email(ctx context.Context, a attempt) (outbox.Result, error) {
 		p.Room = private
 	}
 	if p.Room != "" {
-		body += "\n\n" + v.Say(wording.OpenInTalk, c.Client.RoomLink(p.Room))
+		body += "\n\n" + v.Render(wording.OpenInTalk(wording.Raw(c.Client.RoomLink(p.Room))))
 	}
 	err = c.Mail.Send(ctx, mail.Message{
-		To: address, Subject: v.Say(wording.Reminder, wording.Excerpt(v.OrUntitled(job.Job.Text))), Body: body + "\n", ID: a.Key,
+		To: address, Subject: v.Render(wording.Reminder(wording.Title(job.Job.Text))), Body: body + "\n", ID: a.Key,
 	})
 	switch {
 	case errors.Is(err, mail.ErrPermanent):
@@ -56,12 +57,12 @@ func (c *Courier) email(ctx context.Context, a attempt) (outbox.Result, error) {
 }
 
 // emailFailed sends the reminder by Talk, or only the reason if Talk has it already.
-func (c *Courier) emailFailed(ctx context.Context, a attempt, reason wording.Phrase, note string) outbox.Result {
+func (c *Courier) emailFailed(ctx context.Context, a attempt, reason wording.Text, note string) outbox.Result {
 	v, p, job := c.voice(ctx, a), a.payload, a.Firing.Job
 	p.Room = "" // what was meant for a mailbox is not for a group
-	p.Explanation = v.Say(wording.NotEmailed, v.Say(reason))
+	p.Explanation = v.Render(wording.NotEmailed(reason))
 	if job.Talk || job.Nag > 0 {
-		p = payload{Text: nextcloud.Mention(a.owner()) + " " + v.Say(wording.EmailFailed, v.Title(job.Text), v.Say(reason))}
+		p = payload{Text: nextcloud.Mention(a.owner()) + " " + v.Render(wording.EmailFailed(wording.Title(job.Text), reason))}
 	}
 	return outbox.Result{Outcome: outbox.Failed, Note: note, Then: []outbox.Item{c.fallback(a, p)}}
 }

@@ -21,9 +21,9 @@ func (c *Courier) execute(ctx context.Context, a attempt) (outbox.Result, error)
 	v, f := c.voice(ctx, a), a.Firing
 	switch {
 	case !a.MaybeSentAt.IsZero():
-		return c.notExecuted(a, v, v.Say(wording.RunInterrupted), "the run was interrupted"), nil
+		return c.notExecuted(a, v, wording.RunInterrupted, "the run was interrupted"), nil
 	case f.Recovered:
-		return c.notExecuted(a, v, v.Say(wording.RunOverdue), "it was overdue, and may have run already"), nil
+		return c.notExecuted(a, v, wording.RunOverdue, "it was overdue, and may have run already"), nil
 	case !c.MayExecute(f.Owner):
 		return c.answered(a, a.payload), nil
 	}
@@ -42,7 +42,7 @@ func (c *Courier) execute(ctx context.Context, a attempt) (outbox.Result, error)
 	case ctx.Err() != nil:
 		return outbox.Result{}, ctx.Err()
 	case err != nil:
-		return c.notExecuted(a, v, nextcloud.Escape(err.Error()), err.Error()), nil
+		return c.notExecuted(a, v, wording.UserText(err.Error()), err.Error()), nil
 	}
 	p := a.payload
 	p.Answer = answer
@@ -72,7 +72,7 @@ func (c *Courier) answered(a attempt, p payload) outbox.Result {
 	return outbox.Result{Outcome: outbox.Done, Then: then}
 }
 
-func (c *Courier) notExecuted(a attempt, v wording.Voice, reason, note string) outbox.Result {
-	text := nextcloud.Mention(a.owner()) + " " + v.Say(wording.RunFailed, v.Title(a.Firing.Job.Text), reason)
+func (c *Courier) notExecuted(a attempt, v wording.Voice, reason wording.Text, note string) outbox.Result {
+	text := nextcloud.Mention(a.owner()) + " " + v.Render(wording.RunFailed(wording.Title(a.Firing.Job.Text), reason))
 	return outbox.Result{Outcome: outbox.Failed, Note: note, Then: []outbox.Item{c.fallback(a, payload{Text: text})}}
 }

@@ -20,7 +20,7 @@ func (c *Courier) ReportFault(ctx context.Context, r outbox.Record) error {
 		return nil
 	}
 	owner := nextcloud.UserID(r.Owner)
-	text := c.People.Voice(ctx, owner, time.UTC).Say(wording.InternalError)
+	text := c.People.Voice(ctx, owner, time.UTC).Render(wording.InternalError)
 	item := c.talkItem(key(faultGroup, r.Owner, r.Added.UTC().Format("2006-01-02T15:04")), owner, payload{Text: text})
 	item.Group, item.Urgent = faultGroup, true
 	if err := c.Outbox.Add(ctx, item); err != nil {

@@ -26,9 +26,9 @@ var retryRejected = &backoff.Backoff{Min: 5 * time.Second, Max: time.Hour}
 var errUserGone = errors.New("the user no longer exists")
 
 // roomError is why a room cannot take a post, which then goes to its owner.
-type roomError struct{ reason wording.Phrase }
+type roomError struct{ reason wording.Message }
 
-func (u roomError) Error() string { return string(u.reason) }
+func (u roomError) Error() string { return wording.Voice{}.Render(u.reason) }
 
 // post sends an item to Talk, or finds that an earlier attempt has.
 func (c *Courier) post(ctx context.Context, a attempt) (outbox.Result, error) {
@@ -142,7 +142,7 @@ func (c *Courier) handlePostError(ctx context.Context, a attempt, err error) (ou
 	switch {
 	case a.Owner == "", a.Emoji != "", a.Firing == nil && a.Kind == followUpKind: // for a guest, or only a reaction or a nudge
 		return outbox.Result{Outcome: outbox.Failed, Note: err.Error()}, nil
-	case a.Room == "" && refusal.reason != wording.TextRejected:
+	case a.Room == "" && refusal.reason.ID != wording.TextRejected.ID:
 		// There is nowhere else to go, unless the server now names another room.
 		if _, openErr := c.Rooms.OpenPrivate(ctx, a.owner()); errors.Is(openErr, nextcloud.ErrNotFound) {
 			return c.suspend(a, errUserGone.Error()), nil
@@ -150,7 +150,7 @@ func (c *Courier) handlePostError(ctx context.Context, a attempt, err error) (ou
 		return outbox.Result{}, err
 	}
 	p := a.payload
-	p.Room, p.ReplyTo, p.Explanation = "", 0, c.voice(ctx, a).Say(refusal.reason)
+	p.Room, p.ReplyTo, p.Explanation = "", 0, c.voice(ctx, a).Render(refusal.reason)
 	return outbox.Result{Outcome: outbox.Failed, Note: refusal.Error(), Then: []outbox.Item{c.fallback(a, p)}}, nil
 }
 

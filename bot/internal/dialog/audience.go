@@ -14,9 +14,9 @@ import (
 func (c *chat) addressees() (ids []string, ok bool) {
 	audience := c.req.For
 	for _, name := range audience.Names {
-		id, found := c.member(name)
+		id, found := c.idOf(name)
 		if !found {
-			c.say(wording.NotInThisRoom, c.voice.Title(name))
+			c.say(wording.NotInThisRoom(wording.Title(name)))
 			return nil, false
 		}
 		ids = append(ids, id)
@@ -27,9 +27,9 @@ func (c *chat) addressees() (ids []string, ok bool) {
 		ids = append(ids, string(c.speaker))
 	}
 	switch {
-	case audience.Elsewhere, audience.Everyone && !c.Turn.Group:
+	case audience.Elsewhere, audience.Everyone && !c.world.InGroup():
 		c.say(wording.AskThere)
-	case slices.ContainsFunc(ids, deliver.IsCrowd) && c.room.OnlyModeratorsMentionAll && !c.moderates():
+	case !c.mayAddress(ids):
 		c.say(wording.OnlyModeratorsMentionAll)
 	case slices.Equal(ids, []string{string(c.speaker)}):
 		return nil, true
@@ -39,16 +39,16 @@ func (c *chat) addressees() (ids []string, ok bool) {
 	return nil, false
 }
 
-// member finds someone in the room by id, by name, or by a part of the name that only they have.
-func (c *chat) member(name string) (string, bool) {
+// idOf finds someone in the room by id, by name, or by a part of the name that only they have.
+func (c *chat) idOf(name string) (string, bool) {
 	if strings.EqualFold(name, string(c.speaker)) {
 		return string(c.speaker), true
 	}
-	if c.Turn.Group && strings.HasPrefix(name, "group/") {
+	if c.world.InGroup() && strings.HasPrefix(name, "group/") {
 		return name, true
 	}
 	var alike []string
-	for _, m := range c.world.Members() {
+	for _, m := range c.world.Members {
 		if strings.EqualFold(name, string(m.User)) {
 			return string(m.User), true
 		}
@@ -64,41 +64,29 @@ func (c *chat) member(name string) (string, bool) {
 }
 
 // whom names a job's addressees without mentioning them.
-func (c *chat) whom(job scheduler.Job) string {
-	if len(job.Addressees) == 0 {
-		return c.voice.Say(wording.You)
-	}
-	var names []string
-	for _, id := range job.Addressees[:min(len(job.Addressees), 10)] {
+func (c *chat) whom(job scheduler.Job) wording.Text {
+	return wording.And(wording.Each(job.Addressees[:min(len(job.Addressees), 10)], func(id string) wording.Text {
 		switch id {
 		case deliver.Everyone:
-			names = append(names, c.voice.Say(wording.Everyone))
+			return wording.Everyone
 		case string(c.speaker):
-			names = append(names, c.voice.Say(wording.You))
-		default:
-			names = append(names, c.nameOf(id))
+			return wording.You
 		}
-	}
-	return c.voice.And(names)
+		return c.nameOf(id)
+	}))
 }
 
-func (c *chat) nameOf(id string) string {
-	if m, ok := c.participant(scheduler.Owner(id)); ok {
-		id = m.DisplayName
+func (c *chat) nameOf(id string) wording.Text {
+	if m, ok := c.member(id); ok {
+		return wording.Title(m.DisplayName)
 	}
-	return c.voice.Title(id)
+	return wording.Title(id)
 }
 
-func (c *chat) participant(user scheduler.Owner) (nextcloud.Participant, bool) {
-	members := c.world.Members()
-	i := slices.IndexFunc(members, func(m nextcloud.Participant) bool { return m.User == nextcloud.UserID(user) })
+func (c *chat) member(id string) (nextcloud.Participant, bool) {
+	i := slices.IndexFunc(c.world.Members, func(m nextcloud.Participant) bool { return string(m.User) == id })
 	if i < 0 {
 		return nextcloud.Participant{}, false
 	}
-	return members[i], true
-}
-
-func (c *chat) moderates() bool {
-	speaker, _ := c.participant(c.speaker)
-	return speaker.Moderator
+	return c.world.Members[i], true
 }

@@ -1,76 +1,56 @@
 package dialog
 
 import (
-	"strings"
 	"time"
 
 	"tickler/bot/internal/wording"
-	"tickler/nextcloud"
 	"tickler/scheduler/rule"
 )
 
 // confirm says when a reminder that was just set will come.
 func (c *chat) confirm(it item) {
-	job, v := it.Job, c.voice
-	when := nextcloud.Escape(v.Repeat(job.Schedule))
-	if job.Schedule.Once {
-		var moments []string
-		for _, t := range c.upcoming(it, c.heard.At, len(job.Schedule.Cron)) {
-			moments = append(moments, c.moment(t)+c.lunarNote(t))
-		}
-		when = v.And(moments)
-	}
-	if c.settings.Zone == "" {
-		when += " " + v.Say(wording.InZone, c.zoneName())
-	}
-	switch whom := c.whom(job); {
+	job := it.Job
+	when, title := c.when(it), wording.Urgent(wording.Title(job.Text), job)
+	switch others := len(job.Addressees) > 0; {
 	case job.Execute:
-		c.say(wording.WillExecute, when, v.Title(job.Text))
+		c.say(wording.WillExecute(when, title))
+	case job.Text == "" && others:
+		c.say(wording.WillRemindOthersUntitled(c.whom(job), when))
 	case job.Text == "":
-		c.say(wording.WillRemindUntitled, whom, when)
+		c.say(wording.WillRemindUntitled(when))
+	case others:
+		c.say(wording.WillRemindOthers(c.whom(job), when, title))
 	default:
-		c.say(wording.WillRemind, whom, when, v.Title(job.Text)+urgency(job))
+		c.say(wording.WillRemind(when, title))
 	}
-
-	var details []string
-	if !job.Schedule.Once {
-		details = append(details, v.Say(wording.FirstTime, c.voice.Stamp(it.Next)+c.lunarNote(it.Next)))
-	}
-	for _, detail := range []struct {
-		holds  bool
-		phrase wording.Phrase
-	}{
-		{c.req.ShortMonth, wording.ShortLunarMonth},
-		{job.Email && job.Talk, wording.AlsoByEmail},
-		{job.Email && !job.Talk, wording.OnlyByEmail},
-		{job.Execute, wording.JustRemindMe},
-		{v.Now.Sub(it.Next) > time.Minute, wording.DueAlready},
-	} {
-		if detail.holds {
-			details = append(details, v.Say(detail.phrase))
-		}
-	}
-	if job.Nag > 0 {
-		details = append(details, v.Say(wording.WillNag, v.Every(rule.SpanOf(job.Nag))))
-	}
-	if c.req.Note != "" {
-		details = append(details, v.Say(wording.WithNote, v.Title(c.req.Note)))
-	}
-	if len(details) > 0 {
-		c.add(strings.Join(details, " "))
-	}
+	c.say(wording.Spaced(
+		wording.If(!job.Schedule.Once, wording.FirstTime(c.withLunarDay(wording.Stamp(it.Next), it.Next))),
+		wording.If(c.req.ShortMonth, wording.ShortLunarMonth),
+		wording.If(job.Email && job.Talk, wording.AlsoByEmail),
+		wording.If(job.Email && !job.Talk, wording.OnlyByEmail),
+		wording.If(job.Execute, wording.JustRemindMe),
+		wording.If(c.Voice.Now.Sub(it.Next) > time.Minute, wording.DueAlready),
+		wording.If(job.Nag > 0, wording.WillNag(wording.Every(rule.SpanOf(job.Nag)))),
+		wording.If(c.req.Note != "", wording.WithNote(wording.Title(c.req.Note))),
+	))
 }
 
-func (c *chat) lunarNote(t time.Time) string {
+// when is the repeat or the times of a reminder, with the zone if that is a guess.
+func (c *chat) when(it item) wording.Text {
+	schedule := it.Job.Schedule
+	when := wording.Text(wording.Repeat(schedule))
+	if schedule.Once {
+		when = wording.And(wording.Each(c.upcoming(it, c.held.at(), len(schedule.Cron)), func(t time.Time) wording.Text {
+			return c.withLunarDay(wording.Moment(t), t)
+		}))
+	}
+	return wording.Spaced(when, wording.If(c.settings.Zone == "", wording.InZone(wording.Zone(c.zone().String()))))
+}
+
+// withLunarDay shows both calendars to a user who gave a lunar date.
+func (c *chat) withLunarDay(text wording.Text, t time.Time) wording.Text {
 	if !c.req.Lunar || t.IsZero() {
-		return ""
+		return text
 	}
-	return " (" + c.voice.LunarDay(rule.DateOf(t.In(c.voice.Now.Location()))) + ")"
-}
-
-func (c *chat) moment(t time.Time) string {
-	m := Moment{Near: c.voice.Moment(t), Dated: c.voice.Dated(t)}
-	c.Turn.Moments = append(c.Turn.Moments, m)
-	c.Turn.Midnight = rule.Instant(rule.DateOf(c.voice.Now).AddDays(1), rule.Clock{}, c.voice.Now.Location())
-	return m.Near
+	return wording.Aside(text, wording.LunarDay(c.dateOf(t)))
 }

@@ -1,155 +1,138 @@
+// Package dialog decides what the bot does about a message. Decide is a pure
+// function of the interpreted message, the open question and a snapshot. It
+// returns effects and a reply in no language yet; package turn carries them out.
 package dialog
 
 import (
-	"fmt"
 	"slices"
-	"time"
 
-	"tickler/bot/internal/deliver"
-	"tickler/bot/internal/parse"
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
-	"tickler/nextcloud"
 	"tickler/scheduler"
 )
-
-// questionLife is how long a question can be answered, and "it" means something.
-const questionLife = 24 * time.Hour
-
-// Decision is a turn, with what is to be remembered after it.
-type Decision struct {
-	Turn   Turn
-	State  State
-	Person Person
-}
 
 // chat is a decision in the making.
 type chat struct {
 	Decision
-	world    World
-	room     nextcloud.Room
-	speaker  scheduler.Owner
+	world   Snapshot
+	message Message
+	speaker scheduler.Owner
+	// settings are the speaker's, as they will be after this message.
 	settings scheduler.Settings
-	voice    wording.Voice
+	// replacedSettings are the old values of those that a command has changed.
+	replacedSettings *scheduler.Settings
+	// changes are those that the requests ask for.
+	changes []ownedChange
 
-	// The request that is being acted on, which may be an earlier message's.
-	heard  Heard
-	req    parse.Request
-	before parse.Memory
-	target *deliver.Subject
-	asked  bool
-	// forGood says that the turn cannot be undone.
-	forGood bool
+	// The request that is being carried out, which may be an earlier message's.
+	held Held
+	req  intent.Request
 }
 
 // Decide works out the response to a message.
-func Decide(h Heard, state State, person Person, world World) Decision {
-	room, speaker := world.Room(), scheduler.Owner(h.User)
+func Decide(m Message, state State, world Snapshot) Decision {
 	c := &chat{
-		Decision: Decision{State: state, Person: person},
-		world:    world, room: room, speaker: speaker, settings: world.Settings(), heard: h,
+		Decision: Decision{State: state, Person: world.Person, Voice: world.Person.Voice(world.Settings, world.Now)},
+		world:    world, message: m, speaker: scheduler.Owner(m.User), settings: world.Settings, held: Held{Said: []Message{m}},
 	}
-	c.voice = person.Voice(c.settings, world.Now().In(world.Zone(speaker)))
-	c.Turn = Turn{
-		Key: TurnKey(room.Token, h.ID), User: h.User, Room: room.Token, Message: h.ID,
-		Group: room.Type != nextcloud.OneToOne, At: h.At,
-	}
-	c.State.Handled = append(slices.Clone(state.Handled[max(len(state.Handled)-maxReceipts, 0):]), receiptOf(h))
-
-	if h.Reaction {
+	c.State.Handled = state.withReceipt(m)
+	if m.Reaction {
 		c.acknowledge()
-		return c.Decision
+		return c.conclude()
 	}
-	wasUnset := c.unset()
-	c.forgetOldQuestions()
-	c.State.Expecting = false
-	if !c.answerZone(h) && !c.answerChoice(h) {
-		c.read(held{Heard: h, Memory: c.State.Memory})
+	lapsed := c.closeLapsedQuestion()
+	c.noteStart()
+
+	// A message is the first of these that fits.
+	switch {
+	case m.RepliesToReminder(): // about that reminder, whatever is pending
+		c.run(c.held)
+	case isWhole(m): // a new request or command
+		c.takeAsNew()
+	case c.takeAsAnswer():
+	case lapsed.Kind == AskedToConfirm && m.Meaning.Draft.Remark == intent.Yes:
+		c.say(wording.YesTooLate)
+	default: // a follow-up to the last confirmation, a request with no verb, or a remark
+		c.takeAsNew()
 	}
-	c.conclude(wasUnset)
-	return c.Decision
+	if state.Pending.leavesUnset() && !c.State.Pending.leavesUnset() {
+		c.Answered = true
+	}
+	return c.conclude()
 }
 
-// TurnKey names the turn for a message.
-func TurnKey(room nextcloud.RoomToken, id nextcloud.MessageID) string {
-	return fmt.Sprintf("%s/%d", room, id)
+// isWhole says that a message has its own verb and subject, addressee or quoted
+// message, and so answers no question.
+func isWhole(m Message) bool {
+	switch d := m.Meaning.Draft; d.Action {
+	case "":
+		return d.For.HasOthers() || d.HasVerb && (d.Title != "" || m.Quote != nil)
+	case intent.Other:
+		return false
+	case intent.Cancel, intent.Undo: // these may give up the request that is being asked about
+		return !d.Ref.IsBare()
+	default:
+		return !d.IsCorrection()
+	}
 }
 
-// read acts on a message, now or after the question that it raised.
-func (c *chat) read(m held, amend ...func(*parse.Request)) {
-	req, memory := parse.Understand(m.Heard.Text, c.situation(m.Heard), m.Memory)
-	if !m.Heard.Addressed && !req.Answers {
+// takeAsNew takes the message by itself. In a group, that needs it to be addressed to the bot.
+func (c *chat) takeAsNew() {
+	if !c.message.Addressed {
 		return
 	}
-	for _, change := range amend {
-		change(&req)
+	this := Held{Said: []Message{c.message}}
+	req := c.threadOf(this).Request()
+	if c.releaseIfZoneIsKnown() && (req.Action == intent.List || req.Action == intent.Other) {
+		return // the confirmations are the answer
 	}
-	if req.Continues && m.Heard.Quote == nil {
-		m.Heard.Quote = c.State.Quote
-	}
-	c.heard, c.req, c.before, c.target = m.Heard, req, m.Memory, m.Target
-	c.adoptStyle()
-	c.mournOpenRequest()
-	c.State.Memory = memory
-	if !req.Completes && req.Action != parse.Other {
-		c.State.Quote, c.State.Untitled = nil, nil
-	}
-	c.State.AwaitingChoice, c.State.Doomed = nil, nil
-	switch {
-	case !req.NeedsZone || c.settings.Zone != "":
-		c.act()
-	case req.Action != parse.Change:
-		c.askZone(m)
-	default:
-		if it, ok := c.toChange(); ok {
-			m.Target = new(it.subject())
-			if it.gone {
-				m.Target = nil // it is found again as it was delivered
-			}
-			c.askZone(m)
-		}
-	}
+	c.closeQuestionFor(req)
+	c.carryOut(this, req)
 }
 
-func (c *chat) situation(h Heard) parse.Situation {
-	return parse.Situation{
-		Now: h.At.In(c.voice.Now.Location()), DefaultTime: c.settings.DefaultTime, Language: c.voice.Language,
-		AfterReminder: h.About != nil && h.About.Fired != nil,
+func (c *chat) run(h Held) { c.carryOut(h, c.threadOf(h).Request()) }
+
+func (c *chat) threadOf(h Held) intent.Thread {
+	thread := intent.NewThread(h.Said[0].Meaning, intent.Context{DefaultTime: c.settings.DefaultTime, Start: c.State.Start})
+	for _, answer := range h.Said[1:] {
+		thread, _ = thread.Answer(answer.Meaning)
 	}
+	return thread
 }
 
-// adoptStyle follows the language and the clock of the request.
-func (c *chat) adoptStyle() {
-	if c.req.Language != "" {
-		if c.req.Language != c.Person.Language { // am and pm belong to the language that they were written in
-			c.voice.TwelveHour, c.Person.TwelveHour = false, false
+// carryOut acts on a request, unless the speaker lacks the right to what that would change.
+func (c *chat) carryOut(h Held, req intent.Request) {
+	c.held, c.req, c.Request = h, req, req
+	c.adoptStyle(req)
+	c.guarded(func() {
+		if req.NeedsZone && c.settings.Zone == "" {
+			c.holdForZone()
+		} else {
+			c.act()
 		}
-		c.voice.Language, c.Person.Language = c.req.Language, c.req.Language
-	}
-	if c.req.TwelveHour || c.req.TwentyFourHour {
-		c.voice.TwelveHour, c.Person.TwelveHour = c.req.TwelveHour, c.req.TwelveHour
-	}
+	})
 }
 
 func (c *chat) act() {
 	switch c.req.Action {
-	case parse.Remind, parse.Schedule:
+	case intent.Remind, intent.Schedule:
 		c.set()
-	case parse.Notify:
+	case intent.Notify:
 		c.alert()
-	case parse.Task:
+	case intent.Task:
 		c.addTask()
-	case parse.Ask:
-		c.askFirst()
-	case parse.Settings:
+	case intent.Ask:
+		c.askForRest()
+	case intent.Settings:
 		c.changeSettings()
-	case parse.History:
+	case intent.History:
 		c.history()
-	case parse.File:
-		c.Turn.ShowFolder = true
-		c.tellPrivately("")
-	case parse.Help:
+	case intent.File:
+		c.ShowFolder = true
+		c.tellPrivately(nil)
+	case intent.Help:
 		c.say(wording.Help)
-	case parse.Other:
+	case intent.Other:
 		c.remark()
 	default:
 		c.manage()
@@ -158,78 +141,38 @@ func (c *chat) act() {
 
 // manage carries out the commands that work on what is in the file.
 func (c *chat) manage() {
-	if c.dropsRequest() {
-		c.State.AwaitingZone = nil
-		c.say(wording.Dropped)
+	if err := c.world.LoadErr; err != nil {
+		c.say(wording.CannotRead(wording.Cause(err)))
 		return
 	}
-	if err := c.world.Unread(); err != nil {
-		c.say(wording.CannotRead, c.voice.Say(Cause(err)))
-		return
-	}
-	map[parse.Action]func(){
-		parse.List: c.list, parse.Cancel: c.cancel, parse.Change: c.change, parse.Snooze: c.snooze,
-		parse.Done: c.done, parse.Skip: c.skip, parse.Pause: c.pause, parse.Resume: c.resume, parse.Undo: c.undo,
+	map[intent.Action]func(){
+		intent.List: c.list, intent.Cancel: c.cancel, intent.Change: c.change, intent.Snooze: c.snooze,
+		intent.Done: c.done, intent.Skip: c.skip, intent.Pause: c.pause, intent.Resume: c.resume, intent.Undo: c.undo,
 	}[c.req.Action]()
 }
 
-// conclude adds what follows from the turn as a whole.
-func (c *chat) conclude(wasUnset bool) {
-	c.Turn.Language = c.voice.Language
-	c.rememberUndo()
-	switch {
-	case c.unset() && c.asked:
-		c.Turn.Nudge = nextcloud.Mention(c.Turn.User) + " " + c.voice.Say(wording.StillUnset, c.voice.Title(c.heard.Text))
-	case wasUnset && !c.unset():
-		c.Turn.Answered = true
+// adoptStyle follows the language and the clock of a request.
+func (c *chat) adoptStyle(req intent.Request) {
+	if req.Language != "" {
+		if req.Language != c.Person.Language { // am and pm belong to the language that they were written in
+			c.Voice.TwelveHour, c.Person.TwelveHour = false, false
+		}
+		c.Voice.Language, c.Person.Language = req.Language, req.Language
 	}
-	if edit := c.Turn.Edit; edit != nil && edit.Owner == c.speaker && c.settings.Language == "" && c.world.Unread() == nil {
-		edit.Settings.Language = string(c.voice.Language)
-	}
-	if c.Turn.ShowFolder || c.Turn.Writes() && !c.Person.Welcomed && (c.Turn.Edit == nil || c.Turn.Edit.Owner == c.speaker) {
-		c.Turn.ShowFolder, c.Person.Welcomed = true, true
+	if req.TwelveHour || req.TwentyFourHour {
+		c.Voice.TwelveHour, c.Person.TwelveHour = req.TwelveHour, req.TwelveHour
 	}
 }
 
-func (c *chat) say(phrase wording.Phrase, words ...string) { c.add(c.voice.Say(phrase, words...)) }
-
-// add appends a line to the reply.
-func (c *chat) add(line string) {
-	if c.Turn.Reply != "" {
-		c.Turn.Reply += "\n"
-	}
-	c.Turn.Reply += line
+// say adds lines to the reply.
+func (c *chat) say(lines ...wording.Text) {
+	c.Reply = append(c.Reply, slices.DeleteFunc(lines, func(t wording.Text) bool { return t == nil })...)
 }
 
-// tellPrivately keeps text out of a group.
-func (c *chat) tellPrivately(text string) {
-	if c.Turn.Group {
-		c.Turn.Private = text
-		c.say(wording.AnsweredPrivately)
-	} else if text != "" {
-		c.add(text)
+// tellPrivately keeps a text out of a group.
+func (c *chat) tellPrivately(text wording.Text) {
+	if c.world.InGroup() {
+		c.Private, text = text, wording.AnsweredPrivately
 	}
-}
-
-// edit returns the turn's edit of an owner's file.
-func (c *chat) edit(owner scheduler.Owner) *scheduler.Edit {
-	if c.Turn.Edit == nil {
-		c.Turn.Edit = &scheduler.Edit{Key: c.Turn.Key, Owner: owner, At: c.heard.At}
-	}
-	if c.heard.At.Before(c.Turn.Edit.At) {
-		c.Turn.Edit.At = c.heard.At
-	}
-	return c.Turn.Edit
-}
-
-// save adds a change to the turn.
-func (c *chat) save(owner scheduler.Owner, change scheduler.Change) {
-	edit := c.edit(owner)
-	edit.Changes = append(edit.Changes, change)
-	c.refer(deliver.Subject{Owner: owner, ID: change.ID})
-}
-
-// refer makes a subject the "it" of the conversation, and of the reply.
-func (c *chat) refer(s deliver.Subject) {
-	c.State.It, c.State.ItAt, c.Turn.About = &s, c.world.Now(), &s
+	c.say(text)
 }

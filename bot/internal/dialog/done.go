@@ -3,60 +3,61 @@ package dialog
 import (
 	"slices"
 
-	"tickler/bot/internal/parse"
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
-	"tickler/scheduler"
 )
 
 // done ends nagging, ticks a task, or removes a one-off that is no longer needed.
 func (c *chat) done() {
-	c.req.Ref.All = c.req.Ref.All && c.req.Ref.Tasks // "all done" is about the one at hand
-	if it, ok := c.justArrived(); ok {
+	ref := c.req.Ref
+	ref.All = ref.All && ref.Tasks // "all done" is about the one at hand
+	if it, ok := c.justArrived(ref); ok {
 		c.finish(it)
 		return
 	}
-	open, ok := c.openTasks()
+	open, ok := c.tasksHere()
 	if !ok {
 		return
 	}
-	if !c.req.Ref.Tasks {
+	if !ref.Tasks {
 		open = append(open, c.visible()...)
 	}
 	// A bare "done" may only close a chat, so it never removes a reminder.
-	if it, known := c.it(justNow); c.unnamed() && c.heard.About == nil && (!known || it.task == "" && !c.req.Ref.It) {
+	if it, known := c.it(justNow); ref.IsBare() && c.held.request().About == nil && (!known || it.task == "" && !ref.It) {
 		c.say(wording.DoneWhat)
 		return
 	}
-	items, ok := c.pick(open)
-	switch {
-	case !ok:
-	case len(items) == 1 && (items[0].delivered || items[0].repeats() || c.world.Nagging(items[0].subject())):
+	switch items := c.pick(ref, open); {
+	case len(items) == 1 && (items[0].delivered || items[0].repeats() || items[0].nagging):
 		c.finish(items[0])
 	case slices.ContainsFunc(items, item.repeats):
 		c.askWhich(items)
-	case !c.allowed(items):
-	case len(items) == 1 && c.dropNamedTimes(items[0], wording.DoneEarly):
-		c.tellOwner(items[0].owner, wording.ChangedByModerator)
-	default:
+	case c.inFile(items) == nil:
+	case len(items) > 1 || !c.dropNamedTimes(items[0], c.doneEarly):
 		c.remove(items, tasks.OpTick)
-		c.sayEach(items, func(it item) string { return c.farewell(it, wording.DoneEarly, wording.TaskDone) })
-		c.tellOwner(items[0].owner, wording.ChangedByModerator)
+		c.sayEach(items, c.doneEarly)
 	}
 }
 
+func (c *chat) doneEarly(it item) wording.Text {
+	if it.task != "" {
+		return wording.TaskDone(c.line(it))
+	}
+	return wording.DoneEarly(c.removedLine(it))
+}
+
 // justArrived returns the delivered reminder that a "done" is about, if it is about one.
-func (c *chat) justArrived() (item, bool) {
-	if c.heard.About != nil || len(c.req.Ref.Numbers) > 0 || c.req.Ref.Tasks || c.req.Ref.All {
+func (c *chat) justArrived(ref intent.Reference) (item, bool) {
+	if c.held.request().About != nil || len(ref.Numbers) > 0 || ref.Tasks {
 		return item{}, false
 	}
-	words := c.req.Ref.Words
-	named := func(it item) bool { return words == "" || parse.Matches(words, it.text()) }
-	last, ok := c.lastDelivery(func(it item) bool { return named(it) && c.world.Nagging(it.subject()) })
+	named := func(it item) bool { return ref.Name.Text == "" || ref.Name.Matches(it.text()) }
+	last, ok := c.lastDelivery(func(it item) bool { return named(it) && c.isNagging(it) })
 	if !ok {
 		last, ok = c.lastDelivery(named)
-		spokenSince := c.State.It != nil && c.State.It.Task != "" && c.State.ItAt.After(last.Ended)
-		ok = ok && c.heard.At.Sub(last.Ended) < questionLife && !spokenSince
+		taskSince := c.State.It != nil && c.State.It.Task != "" && c.State.ItAt.After(last.Ended)
+		ok = ok && c.held.at().Sub(last.Ended) < itLife && !taskSince
 	}
 	if !ok {
 		return item{}, false
@@ -66,46 +67,47 @@ func (c *chat) justArrived() (item, bool) {
 
 // finish takes note that a reminder has been dealt with.
 func (c *chat) finish(it item) {
-	nagging := c.world.Nagging(it.subject())
-	if nagging && !it.addresses(c.speaker) && !c.mayChange(it.owner) {
+	if it.nagging && !c.mayEndNagging(it) {
 		c.say(wording.NotForYou)
 		return
 	}
-	c.quiet(it)
-	if later, snoozed := c.earlierSnooze(it); snoozed {
+	c.stopNagging(it)
+	later, snoozed := c.earlierSnooze(it)
+	if snoozed {
 		c.remove([]item{later}, tasks.OpTick)
 	}
+	title := wording.Title(it.Job.Text)
 	switch {
-	case it.owner == c.speaker && c.tickTwin(it.Job.Text):
+	case c.isOwn(it) && slices.Contains(c.world.Tasks, tasks.Task{Text: it.Job.Text}): // the task that it was set for
+		c.remove([]item{{task: it.Job.Text}}, tasks.OpTick)
+		c.say(wording.TaskDone(title))
 	case it.repeats() && !it.Next.IsZero():
-		c.say(wording.DoneUntilNext, c.voice.Title(it.Job.Text), c.voice.Stamp(it.Next))
+		c.say(wording.DoneUntilNext(title, wording.Stamp(it.Next)))
 	default:
-		c.say(wording.Done, c.voice.Title(it.Job.Text))
+		c.say(wording.Done(title))
 	}
-	c.forGood = !c.Turn.Writes() // or "undo" would take back whatever came before
-	if nagging {
+	if !snoozed && len(c.Tasks) == 0 {
+		c.cannotBeUndone()
+	}
+	if it.nagging {
 		c.tellOwner(it.owner, wording.DoneByAddressee)
 	}
 }
 
 // acknowledge lets an addressee's reaction end the nagging.
 func (c *chat) acknowledge() {
-	about := c.heard.About
-	if about == nil || about.Fired == nil {
+	if !c.message.RepliesToReminder() {
 		return
 	}
-	it := item{Entry: scheduler.Entry{ID: about.ID, Job: about.Fired.Job}, owner: about.Owner}
-	if c.world.Nagging(it.subject()) && (it.addresses(c.speaker) || !c.Turn.Group) {
-		c.quiet(it)
-		if it.owner != c.speaker {
-			c.say(wording.Done, c.voice.Title(it.Job.Text))
-			c.tellOwner(it.owner, wording.DoneByAddressee)
-		}
+	if it, ok := c.find(*c.message.About); ok && it.nagging && (it.addresses(c.speaker) || !c.world.InGroup()) {
+		c.stopNagging(it)
+		c.say(wording.If(!c.isOwn(it), wording.Done(wording.Title(it.Job.Text))))
+		c.tellOwner(it.owner, wording.DoneByAddressee)
 	}
 }
 
-func (c *chat) quiet(it item) {
-	if c.world.Nagging(it.subject()) {
-		c.Turn.Quiet = append(c.Turn.Quiet, it.subject())
+func (c *chat) stopNagging(it item) {
+	if it.nagging {
+		c.Quiet = append(c.Quiet, it.subject())
 	}
 }

@@ -1,8 +1,6 @@
 package dialog
 
 import (
-	"strings"
-
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/wording"
@@ -11,32 +9,28 @@ import (
 const maxHistory = 10
 
 func (c *chat) history() {
-	var lines []string
-	for _, d := range c.world.Deliveries() {
-		if d.Nag || c.Turn.Group && !d.InTalk() || len(lines) == maxHistory {
-			continue
+	var lines []wording.Text
+	for _, d := range c.world.Deliveries {
+		if !d.Nag && (d.InTalk() || !c.world.InGroup()) && len(lines) < maxHistory {
+			how := wording.Joined{Separator: ", ", Parts: []wording.Text{wording.If(d.ByEmail(), wording.MarkEmail), outcome(d)}}
+			lines = append(lines, wording.Aside(wording.Range(wording.Stamp(d.Firing.At), wording.Title(d.Firing.Job.Text)), how))
 		}
-		lines = append(lines, "- "+c.voice.Stamp(d.Firing.At)+" – "+c.voice.Title(d.Firing.Job.Text)+" ("+c.fate(d)+")")
 	}
 	if len(lines) == 0 {
 		c.say(wording.NoHistory)
 		return
 	}
-	c.add(strings.Join(lines, "\n"))
+	c.say(wording.List{Marker: wording.Dashes, Items: lines})
 }
 
-func (c *chat) fate(d deliver.Delivery) string {
-	fate := c.voice.Say(wording.Arrived)
+func outcome(d deliver.Delivery) wording.Text {
 	switch {
 	case d.Outcome == outbox.Waiting:
-		fate = c.voice.Say(wording.StillTrying)
+		return wording.StillTrying
 	case d.Outcome == outbox.Failed:
-		fate = c.voice.Say(wording.DidNotArrive)
+		return wording.DidNotArrive
 	case d.Late():
-		fate = c.voice.Say(wording.ArrivedLate, c.voice.Stamp(d.Ended))
+		return wording.ArrivedLate(wording.Stamp(d.Ended))
 	}
-	if d.ByEmail() {
-		return c.voice.Say(wording.MarkEmail) + ", " + fate
-	}
-	return fate
+	return wording.Arrived
 }

@@ -2,6 +2,7 @@ package dialog
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -14,24 +15,34 @@ import (
 // item is something that a command can be about: a job, or a task.
 type item struct {
 	scheduler.Entry
-	owner scheduler.Owner
-	task  string
+	owner            scheduler.Owner
+	task             string
+	sending, nagging bool
 	// delivered says that it is meant as it arrived; gone, that it has left the file.
 	delivered, gone bool
+	// firing is the delivery that it was found by, if any.
+	firing *scheduler.Firing
 }
+
+func anyItem(item) bool { return true }
 
 func (it item) subject() deliver.Subject {
 	return deliver.Subject{Owner: it.owner, ID: it.ID, Task: it.task}
+}
+
+// asFound is a subject that finds the item again, also after it has left the file.
+func (it item) asFound() deliver.Subject {
+	s := it.subject()
+	s.Fired = it.firing
+	return s
 }
 
 func (it item) text() string { return cmp.Or(it.task, it.Job.Text) }
 
 func (it item) repeats() bool { return it.task == "" && !it.gone && !it.Job.Schedule.Once }
 
-func (it item) paused(now time.Time) bool {
-	until := it.Job.Schedule.PausedUntil
-	return it.Job.Disabled || !until.Date.IsZero() && rule.Instant(until.Date, until.Clock, now.Location()).After(now)
-}
+// finished reports whether an entry has done its work, and is about to leave the file.
+func (it item) finished() bool { return it.Fired && !it.sending && !it.nagging }
 
 // addresses reports whether the reminder is for a member of its room.
 func (it item) addresses(user scheduler.Owner) bool {
@@ -41,29 +52,31 @@ func (it item) addresses(user scheduler.Owner) bool {
 	return slices.Contains(it.Job.Addressees, string(user)) || slices.ContainsFunc(it.Job.Addressees, deliver.IsCrowd)
 }
 
+// jobsOf returns all that is in an owner's file.
+func (c *chat) jobsOf(owner scheduler.Owner) []item {
+	jobs := c.world.Owners[owner].Jobs
+	items := make([]item, len(jobs))
+	for i, j := range jobs {
+		items[i] = item{Entry: j.Entry, owner: owner, sending: j.Sending, nagging: j.Nagging}
+	}
+	return items
+}
+
 // visible returns what this room may see, soonest first: in a group its own
 // reminders, whoever set them, and in private all of the speaker's.
-func (c *chat) visible() []item {
-	owners := []scheduler.Owner{c.speaker}
-	if c.Turn.Group {
-		owners = nil
-		for _, m := range c.world.Members() {
-			owners = append(owners, scheduler.Owner(m.User))
-		}
-	}
-	var items []item
-	for _, owner := range owners {
-		for _, e := range c.world.Jobs(owner) {
-			it := item{Entry: e, owner: owner}
-			if c.shows(it) && !c.spent(it) {
-				items = append(items, it)
-			}
-		}
+func (c *chat) visible() (items []item) {
+	for _, owner := range slices.Sorted(maps.Keys(c.world.Owners)) {
+		items = append(items, only(c.jobsOf(owner), func(it item) bool { return c.maySee(it) && !it.finished() })...)
 	}
 	slices.SortStableFunc(items, func(a, b item) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), a.Next.Compare(b.Next))
 	})
 	return items
+}
+
+// only returns the items that fit, in a new slice.
+func only(items []item, fits func(item) bool) []item {
+	return slices.DeleteFunc(slices.Clone(items), func(it item) bool { return !fits(it) })
 }
 
 // rank puts reminders before other jobs, and what will not fire last.
@@ -78,45 +91,50 @@ func rank(it item) int {
 	return rank
 }
 
-// shows reports whether an item may be spoken of in this room.
-func (c *chat) shows(it item) bool {
-	if c.Turn.Group {
-		// What goes only by email is not the room's, unless it has just been set there.
-		public := it.Job.Talk || c.State.It != nil && *c.State.It == it.subject()
-		return public && it.Job.Room == string(c.room.Token)
-	}
-	return it.owner == c.speaker
-}
-
-// spent reports whether an entry has done its work, and is about to leave the file.
-func (c *chat) spent(it item) bool {
-	return it.Fired && !c.world.Sending(it.subject()) && !c.world.Nagging(it.subject())
-}
-
 // find returns a subject as it now stands. A reminder that has left the file is
 // found only as it was delivered.
 func (c *chat) find(s deliver.Subject) (item, bool) {
 	if s.Task != "" {
 		return item{owner: s.Owner, task: s.Task}, s.Owner == c.speaker
 	}
-	for _, e := range c.world.Jobs(s.Owner) {
-		if it := (item{Entry: e, owner: s.Owner, delivered: s.Fired != nil || e.Fired && !c.world.Sending(s)}); e.ID == s.ID && c.shows(it) {
-			it.gone = c.spent(it)
+	for _, j := range c.world.Owners[s.Owner].Jobs {
+		if it := (item{Entry: j.Entry, owner: s.Owner, sending: j.Sending, nagging: j.Nagging}); j.ID == s.ID && c.maySee(it) {
+			it.delivered, it.gone, it.firing = s.Fired != nil || it.Fired && !it.sending, it.finished(), s.Fired
 			return it, true
 		}
 	}
 	if s.Fired == nil {
 		return item{}, false
 	}
-	it := item{Entry: scheduler.Entry{ID: s.ID, Job: s.Fired.Job}, owner: s.Owner, delivered: true, gone: true}
-	return it, c.shows(it)
+	it := item{Entry: scheduler.Entry{ID: s.ID, Job: s.Fired.Job}, owner: s.Owner, delivered: true, gone: true, firing: s.Fired}
+	return it, c.maySee(it)
+}
+
+func (c *chat) paused(it item) bool {
+	return it.Job.Disabled || c.instant(it.Job.Schedule.PausedUntil).After(c.Voice.Now)
+}
+
+func (c *chat) zone() *time.Location { return c.Voice.Now.Location() }
+func (c *chat) today() rule.Date     { return rule.DateOf(c.Voice.Now) }
+
+func (c *chat) isAhead(d rule.Date) bool { return d.Compare(c.today()) >= 0 }
+
+// dateOf is the speaker's date at a time.
+func (c *chat) dateOf(t time.Time) rule.Date { return rule.DateOf(t.In(c.zone())) }
+
+// instant is zero for no date.
+func (c *chat) instant(l rule.Local) time.Time {
+	if l.IsZero() {
+		return time.Time{}
+	}
+	return rule.Instant(l.Date, l.Clock, c.zone())
 }
 
 func (c *chat) zoneOf(owner scheduler.Owner) *time.Location {
 	if owner == c.speaker {
-		return c.voice.Now.Location()
+		return c.zone()
 	}
-	return c.world.Zone(owner)
+	return cmp.Or(c.world.Owners[owner].Zone, c.zone())
 }
 
 func (c *chat) rule(it item) (rule.Rule, error) {
@@ -138,4 +156,25 @@ func (c *chat) next(it item, after time.Time) time.Time {
 		return times[0]
 	}
 	return time.Time{}
+}
+
+// withJob returns an item as it would stand with another job.
+func (c *chat) withJob(it item, job scheduler.Job) item {
+	it.Job, it.Unsaved = job, false
+	if !it.Fired {
+		it.Next = c.next(it, c.held.at())
+	}
+	return it
+}
+
+// replace saves a new version of a job, and returns it as it will stand.
+func (c *chat) replace(it item, job scheduler.Job) item {
+	c.save(it.owner, scheduler.Change{ID: it.ID, Old: &it.Job, New: &job})
+	return c.withJob(it, job)
+}
+
+// restarted returns an item whose schedule counts from the request.
+func (c *chat) restarted(it item) item {
+	it.Since, it.Fired = c.held.at(), false
+	return it
 }

@@ -2,18 +2,10 @@ package dialog
 
 import (
 	"slices"
-	"strings"
 
-	"tickler/bot/internal/deliver"
-	"tickler/bot/internal/parse"
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
-	"tickler/scheduler"
-)
-
-const (
-	// A list stops at maxListed lines or maxListBytes, which leaves room in a message.
-	maxListed    = 100
-	maxListBytes = 20_000
+	"tickler/nextcloud"
 )
 
 func (c *chat) list() {
@@ -22,70 +14,63 @@ func (c *chat) list() {
 		return
 	}
 	items, from, until := c.visible(), c.req.From, c.req.Until
-	if words := c.req.Ref.Words; words != "" {
-		matching := slices.DeleteFunc(slices.Clone(items), func(it item) bool { return !parse.Matches(words, it.text()) })
-		if len(matching) > 0 {
-			items = matching
-		}
+	if named := only(items, func(it item) bool { return c.req.Ref.Name.Matches(it.text()) }); len(named) > 0 {
+		items = named
 	}
-	switch {
-	case !from.IsZero():
+	if !from.IsZero() {
 		for i := range items {
 			items[i].Next = c.firstIn(items[i], from, until)
 		}
-		items = slices.DeleteFunc(items, func(it item) bool { return it.Next.IsZero() })
+		items = only(items, func(it item) bool { return !it.Next.IsZero() })
 		slices.SortStableFunc(items, func(a, b item) int { return a.Next.Compare(b.Next) })
-		if len(items) == 0 {
-			c.say(wording.NothingOn, c.days(from, until))
-			return
-		}
-	case len(items) == 0 && c.Turn.Group:
-		c.say(wording.NothingInRoom)
-		return
-	case len(items) == 0:
-		c.say(wording.NothingSet)
-		return
 	}
-	c.add(c.numberedList(items))
+	switch {
+	case len(items) > 0:
+		c.say(c.numberedList(items))
+	case !from.IsZero():
+		c.say(wording.NothingOn(days(intent.Stretch{From: from, Until: until})))
+	case c.world.InGroup():
+		c.say(wording.NothingInRoom)
+	default:
+		c.say(wording.NothingSet)
+	}
 	if len(items) == 1 {
 		c.refer(items[0].subject())
 	}
 }
 
-// numberedList puts items into words, and remembers what each number stands for.
-func (c *chat) numberedList(items []item) string {
-	text, shown := bounded(c.voice, len(items), func(i int) string { return wording.Number(i+1) + ". " + c.line(items[i]) })
+// numberedList remembers what each number that is shown stands for.
+func (c *chat) numberedList(items []item) wording.Text {
+	list := wording.List{Marker: wording.Numbers, Items: wording.Each(items, c.line)}
 	c.State.Listed, c.State.It = nil, nil
-	for _, it := range items[:shown] {
+	for _, it := range items[:len(list.Shown(c.Voice))] {
 		c.State.Listed = append(c.State.Listed, it.subject())
 	}
-	return text
+	return list
 }
 
-// bounded joins as many of count lines as a message has room for.
-func bounded(v wording.Voice, count int, line func(int) string) (text string, shown int) {
-	var lines []string
-	for size := 0; shown < min(count, maxListed) && size < maxListBytes; shown++ {
-		lines = append(lines, line(shown))
-		size += len(lines[shown])
+// line describes an item for a list.
+func (c *chat) line(it item) wording.Text {
+	if it.task != "" {
+		return wording.Title(it.task)
 	}
-	if shown < count {
-		lines = append(lines, "", v.Say(wording.AndMore, wording.Number(count-shown)))
+	room, named := c.world.RoomNames[nextcloud.RoomToken(it.Job.Room)]
+	it.Job.Execute = it.Job.Execute && c.world.Owners[it.owner].MayExecute
+	return wording.Job{Entry: it.Entry, Remarks: []wording.Text{
+		wording.If(len(it.Job.Addressees) > 0, wording.ForWhom(c.whom(it.Job))),
+		wording.If(!c.isOwn(it), wording.ByWhom(c.nameOf(string(it.owner)))),
+		wording.If(named, wording.InRoom(wording.Title(room))),
+	}}
+}
+
+// sayEach says a sentence about each of some items.
+func (c *chat) sayEach(items []item, sentence func(item) wording.Text) {
+	c.say(wording.If(len(items) > 0, wording.List{Items: wording.Each(items, sentence)}))
+}
+
+func days(s intent.Stretch) wording.Text {
+	if s.From == s.Until {
+		return wording.Day(s.From)
 	}
-	return strings.Join(lines, "\n"), shown
-}
-
-func (c *chat) joined(lines []string) string {
-	text, _ := bounded(c.voice, len(lines), func(i int) string { return lines[i] })
-	return text
-}
-
-// sayEach says a phrase about each of some items.
-func (c *chat) sayEach(items []item, sentence func(item) string) {
-	text, _ := bounded(c.voice, len(items), func(i int) string { return sentence(items[i]) })
-	c.add(text)
-}
-
-func entryOf(d deliver.Delivery) scheduler.Entry {
-	return scheduler.Entry{ID: d.Firing.ID, Job: d.Firing.Job}
+	return wording.Range(wording.Day(s.From), wording.Day(s.Until))
 }

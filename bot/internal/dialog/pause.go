@@ -3,51 +3,47 @@ package dialog
 import (
 	"slices"
 
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
+	"tickler/scheduler"
 	"tickler/scheduler/rule"
 )
 
 func (c *chat) pause() {
-	candidates := c.series()
-	items, ok := c.personal(candidates)
-	if !ok {
-		if items, ok = c.pickSeries(candidates); !ok {
-			return
-		}
-	}
-	if len(items) == 0 {
+	ref, series := c.req.Ref, only(c.visible(), item.repeats)
+	personal := only(series, func(it item) bool { return c.isOwn(it) && len(it.Job.Addressees) == 0 && !it.Job.Disabled })
+	items := personal
+	if !c.namesNone(ref) {
+		items = c.pickSeries(ref, series)
+	} else if len(personal) == 0 {
 		c.say(wording.NothingToPause)
-		return
 	}
-	if len(c.req.Days) > 0 { // the file has no pause that begins later
+	switch {
+	case len(items) == 0:
+	case len(c.req.Days) > 0: // the file has no pause that begins later
 		c.skipEach(items, c.req.Days, nil)
-	} else {
-		c.pauseEach(items)
+	default:
+		c.pauseEach(items, c.req.Resumes)
 	}
 }
 
-func (c *chat) pauseEach(items []item) {
+func (c *chat) pauseEach(items []item, resumes rule.Local) {
 	for i, it := range items {
 		job := it.Job
-		job.Schedule.PausedUntil = c.inZoneOf(it, c.req.Resumes)
-		job.Disabled = job.Schedule.PausedUntil.Date.IsZero()
+		job.Schedule.PausedUntil, job.Disabled = c.inZoneOf(it, resumes), resumes.IsZero()
 		items[i] = c.replace(it, job)
-		c.quiet(it)
-	}
-	resumes := c.req.Resumes.Date
-	c.sayEach(items, func(it item) string {
-		if resumes.IsZero() {
-			return c.voice.Say(wording.Paused, c.voice.Title(it.Job.Text))
+		if c.stopNagging(it); job.Disabled && c.isOwn(it) {
+			c.Person.Paused = appendLatest(c.Person.Paused, it.ID, scheduler.MaxJobs)
 		}
-		return c.voice.Say(wording.PausedUntil, c.voice.Day(resumes), c.voice.Title(it.Job.Text), c.resumption(it))
+	}
+	c.sayEach(items, func(it item) wording.Text {
+		if resumes.IsZero() {
+			return wording.Paused(wording.Title(it.Job.Text))
+		}
+		return wording.Lines(wording.PausedUntil(wording.Day(resumes.Date), wording.Title(it.Job.Text)), nextTime(it))
 	})
-	if c.everything() && slices.ContainsFunc(c.visible(), func(it item) bool { return it.owner == c.speaker && !it.repeats() }) {
-		c.say(wording.OneOffsStillCome)
-	}
-	if resumes.IsZero() {
-		c.say(wording.SayResume)
-	}
-	c.tellOwner(items[0].owner, wording.ChangedByModerator)
+	hasOneOffs := slices.ContainsFunc(c.visible(), func(it item) bool { return c.isOwn(it) && !it.repeats() })
+	c.say(wording.If(c.namesNone(c.req.Ref) && hasOneOffs, wording.OneOffsStillCome), wording.If(resumes.IsZero(), wording.SayResume))
 }
 
 // inZoneOf turns a time of the speaker's into the job's own.
@@ -56,89 +52,90 @@ func (c *chat) inZoneOf(it item, l rule.Local) rule.Local {
 	if err != nil || !l.HasClock {
 		return l
 	}
-	return rule.LocalOf(rule.Instant(l.Date, l.Clock, c.voice.Now.Location()).In(r.Zone()))
+	return rule.LocalOf(c.instant(l).In(r.Zone()))
 }
 
 // resume ends pauses. For a reminder that is named and not paused, it takes back the skips.
 func (c *chat) resume() {
-	today, day := rule.DateOf(c.voice.Now), c.req.Ref.Day
-	c.req.Ref.Day = rule.Date{} // it says when, not which
-	ahead := func(d rule.Date) bool { return d.Compare(today) >= 0 }
-	running := func(it item) bool {
-		return !it.paused(c.voice.Now) && (c.everything() || !slices.ContainsFunc(it.Job.Schedule.Skip, ahead))
-	}
-	items := slices.DeleteFunc(c.visible(), running)
-	if c.everything() {
-		items = slices.DeleteFunc(items, func(it item) bool { return it.owner != c.speaker })
-	} else if len(items) > 0 {
-		var ok bool
-		if items, ok = c.pick(items); !ok || !c.allowed(items) {
-			return
-		}
-	}
-	if items = slices.DeleteFunc(items, running); len(items) == 0 {
-		c.say(wording.NothingPaused)
+	ref, day := c.req.Ref, c.req.Ref.Day
+	ref.Day = rule.Date{} // it says when, not which
+	items := c.toResume(ref)
+	if len(items) == 0 {
 		return
 	}
-	if day.Compare(today) > 0 && !slices.ContainsFunc(items, func(it item) bool { return !it.paused(c.voice.Now) }) {
-		c.req.Resumes = rule.Local{Date: day}
-		c.pauseEach(items)
+	if day.Compare(c.today()) > 0 && len(only(items, c.paused)) == len(items) {
+		c.pauseEach(items, rule.Local{Date: day})
 		return
 	}
 	for i, it := range items {
 		job := it.Job
-		if !it.paused(c.voice.Now) {
+		if !c.paused(it) {
 			job.Schedule.Skip = nil
 		}
 		job.Disabled, job.Schedule.PausedUntil = false, rule.Local{}
 		items[i] = c.replace(it, job)
 	}
-	c.sayEach(items, func(it item) string { return c.voice.Say(wording.Resumed, c.line(it)) })
-	c.tellOwner(items[0].owner, wording.ChangedByModerator)
+	c.sayEach(items, func(it item) wording.Text { return wording.Resumed(c.line(it)) })
 }
 
-func (c *chat) series() []item {
-	return slices.DeleteFunc(c.visible(), func(it item) bool { return !it.repeats() })
-}
-
-// everything reports whether a pause or resume names no reminder in particular.
-func (c *chat) everything() bool {
-	ref := c.req.Ref
-	return ref.All && ref.Words == "" || c.unnamed() && !ref.It && c.heard.About == nil
-}
-
-// personal returns what an unnamed pause takes: the speaker's repeats for themselves.
-func (c *chat) personal(series []item) ([]item, bool) {
-	if !c.everything() {
-		return nil, false
+// toResume returns what is named, or else what the speaker has paused by chat.
+func (c *chat) toResume(ref intent.Reference) []item {
+	stopped := func(it item) bool { return c.paused(it) || slices.ContainsFunc(it.Job.Schedule.Skip, c.isAhead) }
+	items := only(c.visible(), stopped)
+	switch own := only(only(items, c.isOwn), c.paused); {
+	case !c.namesNone(ref) && len(items) > 0:
+		if items = c.inFile(c.pick(ref, items)); items == nil {
+			return nil
+		}
+		items = only(items, stopped)
+	case c.namesNone(ref):
+		items = only(own, func(it item) bool { return !it.Job.Disabled || slices.Contains(c.Person.Paused, it.ID) })
+		if len(items) == 0 && len(own) > 0 { // they may have been disabled by hand
+			c.askWhich(own)
+			return nil
+		}
 	}
-	return slices.DeleteFunc(series, func(it item) bool {
-		return it.owner != c.speaker || len(it.Job.Addressees) > 0 || it.Job.Disabled
-	}), true
+	c.say(wording.If(len(items) == 0, wording.NothingPaused))
+	return items
 }
 
-func (c *chat) pickSeries(candidates []item) ([]item, bool) {
-	if c.req.Ref.Words != "" && !slices.ContainsFunc(candidates, c.fitsReference) {
+// forgetResumed keeps Person.Paused to the jobs that are still disabled.
+func (c *chat) forgetResumed() {
+	if len(c.Person.Paused) == 0 || c.world.LoadErr != nil {
+		return
+	}
+	disabled := map[scheduler.ID]bool{}
+	for _, j := range c.world.Owners[c.speaker].Jobs {
+		disabled[j.ID] = j.Job.Disabled
+	}
+	for _, change := range c.changes {
+		if change.owner == c.speaker {
+			disabled[change.ID] = change.New != nil && change.New.Disabled
+		}
+	}
+	c.Person.Paused = slices.DeleteFunc(slices.Clone(c.Person.Paused), func(id scheduler.ID) bool { return !disabled[id] })
+}
+
+// namesNone reports whether a pause or resume is about no reminder in particular.
+func (c *chat) namesNone(ref intent.Reference) bool {
+	return ref.All && ref.Name.Text == "" || ref.IsBare() && !ref.It && c.held.request().About == nil
+}
+
+func (c *chat) pickSeries(ref intent.Reference, candidates []item) []item {
+	if ref.Name.Text != "" && len(c.matching(ref, candidates)) == 0 {
 		candidates = c.visible() // to say why the one that is meant will not do
 	}
-	items, ok := c.pick(candidates)
-	if ok && slices.ContainsFunc(items, func(it item) bool { return !it.repeats() }) {
+	items := c.pick(ref, candidates)
+	if len(only(items, item.repeats)) < len(items) {
 		c.say(wording.DoesNotRepeat)
-		return nil, false
+		return nil
 	}
-	return items, ok && c.allowed(items)
+	return items
 }
 
-func (c *chat) resumption(it item) string {
+func nextTime(it item) wording.Text {
 	if it.Next.IsZero() {
-		return c.voice.Say(wording.NoNextTime)
+		return wording.NoNextTime
 	}
-	return c.voice.Say(wording.NextTime, c.voice.Stamp(it.Next))
-}
-
-func (c *chat) days(from, until rule.Date) string {
-	if from == until {
-		return c.voice.Day(from)
-	}
-	return c.voice.Day(from) + " – " + c.voice.Day(until)
+	return wording.NextTime(wording.Stamp(it.Next))
 }

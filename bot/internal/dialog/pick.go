@@ -2,91 +2,94 @@ package dialog
 
 import (
 	"slices"
-	"time"
 
-	"tickler/bot/internal/parse"
+	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
 )
 
-// justNow is how long a command that names nothing is about what was last spoken of.
-const justNow = 30 * time.Minute
-
-// unnamed reports whether the request names no reminder, or only "it".
-func (c *chat) unnamed() bool {
-	ref := c.req.Ref
-	return len(ref.Numbers) == 0 && ref.Words == "" && ref.Day.IsZero() && ref.Clock == nil && !ref.All && !ref.Repeats && !ref.OneOffs
+// pick finds what a command is about. Words choose among the candidates. If it
+// returns nothing, the reply says why, or asks which.
+func (c *chat) pick(ref intent.Reference, candidates []item) []item {
+	switch about := c.held.request().About; {
+	case len(ref.Numbers) > 0:
+		return c.numbered(ref)
+	case !ref.IsBare():
+		if it, ok := c.pointedAt(ref); ok {
+			return []item{it}
+		}
+		if candidates = c.matching(ref, candidates); ref.All && len(candidates) > 0 {
+			return candidates
+		}
+		return c.theOne(ref, candidates)
+	case about != nil:
+		return c.repliedTo(*about)
+	}
+	return c.spokenOf(ref, candidates)
 }
 
-// pick finds what a command is about. Words choose among the candidates. If it
-// reports false, the reply says why, or asks which.
-func (c *chat) pick(candidates []item) ([]item, bool) {
-	ref, doubtful := c.req.Ref, false
+// theOne returns the only candidate.
+func (c *chat) theOne(ref intent.Reference, candidates []item) []item {
 	switch {
-	case len(ref.Numbers) > 0:
-		return c.numbered(ref.Numbers)
-	case !c.unnamed():
-		if it, ok := c.pointedAt(); ok {
-			return []item{it}, true
-		}
-		candidates = slices.DeleteFunc(slices.Clone(candidates), func(it item) bool { return !c.fitsReference(it) })
-		if ref.All && len(candidates) > 0 {
-			return candidates, true
-		}
-	case c.heard.About != nil:
-		it, ok := c.find(*c.heard.About)
-		if later, snoozed := c.earlierSnooze(it); snoozed && it.gone {
-			it = later
-		}
-		if !ok {
-			c.say(wording.AlreadyGone)
-		}
-		return []item{it}, ok
-	default:
-		within := justNow
-		if ref.It {
-			within = questionLife
-		}
-		subject, spoken := c.referent(within)
-		if !spoken {
-			break
-		}
-		it, found := c.find(subject)
-		switch {
-		case found && (ref.It || c.req.Action == parse.Change || among(candidates, it)):
-			return []item{it}, true
-		case ref.It, c.req.Action == parse.Change:
-			c.say(wording.AlreadyGone)
-			return nil, false
-		}
-		// What is left over is not what was meant, just because it is the only one.
-		doubtful = c.req.Action == parse.Cancel
-	}
-
-	switch {
-	case len(candidates) > 1, len(candidates) == 1 && doubtful:
-		c.askWhich(candidates)
 	case len(candidates) == 1:
-		return candidates, true
-	case ref.Words != "" && ref.Day.IsZero() && ref.Clock == nil:
-		c.say(wording.NoMatch, c.voice.Title(ref.Words))
+		return candidates
+	case len(candidates) > 1:
+		c.askWhich(candidates)
+	case ref.Name.Text != "" && ref.Day.IsZero() && ref.Clock == nil:
+		c.say(wording.NoMatch(wording.Title(ref.Name.Text)))
 	default:
 		c.say(wording.NoneFits)
 	}
-	return nil, false
+	return nil
+}
+
+// repliedTo returns a subject, or the one-off that it has been snoozed to.
+func (c *chat) repliedTo(about deliver.Subject) []item {
+	it, ok := c.find(about)
+	if !ok {
+		c.say(wording.AlreadyGone)
+		return nil
+	}
+	if later, snoozed := c.earlierSnooze(it); snoozed && it.gone {
+		it = later
+	}
+	return []item{it}
+}
+
+// spokenOf is for a command that names nothing, or only "it".
+func (c *chat) spokenOf(ref intent.Reference, candidates []item) []item {
+	within := justNow
+	if ref.It {
+		within = itLife
+	}
+	subject, spoken := c.referent(within)
+	if !spoken {
+		return c.theOne(ref, candidates)
+	}
+	switch it, found := c.find(subject); {
+	case found && (ref.It || c.req.Action == intent.Change || among(candidates, it)):
+		return []item{it}
+	case ref.It, c.req.Action == intent.Change:
+		c.say(wording.AlreadyGone)
+	case c.req.Action == intent.Cancel && len(candidates) == 1: // being the only one left does not make it the one that was meant
+		c.askWhich(candidates)
+	default:
+		return c.theOne(ref, candidates)
+	}
+	return nil
 }
 
 // pointedAt returns what a reply or an "it" is about, where a time only picks one of its runs.
-func (c *chat) pointedAt() (it item, ok bool) {
-	switch ref := c.req.Ref; {
-	case ref.Words != "" || ref.All:
+func (c *chat) pointedAt(ref intent.Reference) (it item, ok bool) {
+	about := c.held.request().About
+	switch {
+	case ref.Name.Text != "" || ref.All || about == nil && !ref.It:
 		return item{}, false
-	case ref.It && c.heard.About == nil:
-		return c.it(questionLife)
-	case c.heard.About == nil:
-		return item{}, false
+	case about == nil:
+		return c.it(itLife)
 	}
-	it, ok = c.find(*c.heard.About)
-	return it, ok && (c.req.Ref.It || c.req.Ref.Clock == nil || c.fitsReference(it))
+	it, ok = c.find(*about)
+	return it, ok && (ref.It || ref.Clock == nil || c.matches(ref, it))
 }
 
 func among(items []item, it item) bool {
@@ -94,21 +97,46 @@ func among(items []item, it item) bool {
 }
 
 // numbered returns items by their numbers in the last list.
-func (c *chat) numbered(numbers []int) (items []item, ok bool) {
-	for _, n := range numbers {
+func (c *chat) numbered(ref intent.Reference) (items []item) {
+	kind := intent.Reference{Tasks: ref.Tasks, Reminders: ref.Reminders}
+	for _, n := range ref.Numbers {
 		// "Task 1" is not the first of a list of reminders.
-		if n < 1 || n > len(c.State.Listed) || !c.fitsKind(item{task: c.State.Listed[n-1].Task}) {
-			c.say(wording.NoSuchNumber, wording.Number(n))
-			return nil, false
+		if n < 1 || n > len(c.State.Listed) || !matchesKind(kind, item{task: c.State.Listed[n-1].Task}) {
+			c.say(wording.NoSuchNumber(wording.Count(n)))
+			return nil
 		}
 		it, found := c.find(c.State.Listed[n-1])
 		if !found {
-			c.say(wording.NumberGone, wording.Number(n))
-			return nil, false
+			c.say(wording.NumberGone(wording.Count(n)))
+			return nil
 		}
 		if !among(items, it) {
 			items = append(items, it)
 		}
 	}
-	return items, true
+	return items
 }
+
+// inFile returns the items, unless one has left the file.
+func (c *chat) inFile(items []item) []item {
+	if slices.ContainsFunc(items, func(it item) bool { return it.gone }) {
+		c.say(wording.AlreadyGone)
+		return nil
+	}
+	return items
+}
+
+// pickAny picks among the reminders, or among the tasks if words fit no reminder.
+func (c *chat) pickAny(ref intent.Reference) []item {
+	candidates, ok := c.visible(), true
+	if ref.Tasks || ref.Name.Text != "" && len(c.matching(ref, candidates)) == 0 {
+		if candidates, ok = c.tasksHere(); !ok {
+			return nil
+		}
+	} else if ref.All {
+		candidates = only(candidates, c.isOwn)
+	}
+	return c.pick(ref, candidates)
+}
+
+func (c *chat) isOwn(it item) bool { return it.owner == c.speaker }

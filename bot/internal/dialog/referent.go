@@ -5,21 +5,29 @@ import (
 	"time"
 
 	"tickler/bot/internal/deliver"
-	"tickler/bot/internal/parse"
+	"tickler/bot/internal/intent"
+	"tickler/scheduler"
 )
 
-// correctFor is how long a correction is about what was set, whatever has been delivered since.
-const correctFor = 2 * time.Minute
+const (
+	// itLife is how long "it" means something; justNow, how long it goes without saying.
+	itLife  = 24 * time.Hour
+	justNow = 30 * time.Minute
+	// correctFor is how long a correction is about what was set, whatever has been delivered since.
+	correctFor = 2 * time.Minute
+	// timestampSlack covers that a message's time is in whole seconds.
+	timestampSlack = 2 * time.Second
+)
 
 // referent returns what was last spoken of or delivered in this room.
 func (c *chat) referent(within time.Duration) (deliver.Subject, bool) {
-	subject, at := c.State.It, c.State.ItAt
-	settled := c.req.Continues || c.req.Action == parse.Change && subject != nil && c.heard.At.Sub(at) < correctFor
-	last, ok := c.lastDelivery(func(item) bool { return true })
-	if ok && last.In(c.room) && last.Ended.After(at) && (!settled || subject == nil || subject.ID == last.Firing.ID) {
+	subject, at, now := c.State.It, c.State.ItAt, c.held.at()
+	corrects := subject != nil && c.req.Action == intent.Change && now.Sub(at) < correctFor
+	last, ok := c.lastDelivery(anyItem)
+	if ok && last.In(c.world.Room) && last.Ended.After(at) && (!corrects || subject.ID == last.Firing.ID) {
 		subject, at = new(last.Subject()), last.Ended
 	}
-	if subject == nil || c.heard.At.Sub(at) > within {
+	if subject == nil || now.Sub(at) > within {
 		return deliver.Subject{}, false
 	}
 	return *subject, true
@@ -37,7 +45,7 @@ func (c *chat) it(within time.Duration) (item, bool) {
 // lastDelivery returns the newest reminder to the speaker that fits. One that has
 // just come in this room goes before those of other rooms.
 func (c *chat) lastDelivery(fits func(item) bool) (deliver.Delivery, bool) {
-	seen := c.seenDeliveries(fits)
+	seen := slices.DeleteFunc(c.deliveriesToSpeaker(), func(d deliver.Delivery) bool { return !fits(asDelivered(d)) })
 	if len(seen) == 0 {
 		return deliver.Delivery{}, false
 	}
@@ -45,14 +53,13 @@ func (c *chat) lastDelivery(fits func(item) bool) (deliver.Delivery, bool) {
 }
 
 func (c *chat) justCameHere(d deliver.Delivery) bool {
-	return d.In(c.room) && c.heard.At.Sub(d.Ended) <= justNow
+	return d.In(c.world.Room) && c.held.at().Sub(d.Ended) <= justNow
 }
 
-// seenDeliveries returns the reminders to the speaker that they could have seen when they wrote, newest first.
-func (c *chat) seenDeliveries(fits func(item) bool) (seen []deliver.Delivery) {
-	for _, d := range c.world.Deliveries() {
-		it := item{Entry: entryOf(d), owner: d.Firing.Owner}
-		if d.InTalk() && !d.Ended.After(c.heard.At.Add(timestampSlack)) && it.addresses(c.speaker) && fits(it) {
+// deliveriesToSpeaker returns those that the speaker could have seen when they wrote, newest first.
+func (c *chat) deliveriesToSpeaker() (seen []deliver.Delivery) {
+	for _, d := range c.world.Deliveries {
+		if d.InTalk() && !d.Ended.After(c.held.at().Add(timestampSlack)) && asDelivered(d).addresses(c.speaker) {
 			seen = append(seen, d)
 		}
 	}
@@ -60,5 +67,12 @@ func (c *chat) seenDeliveries(fits func(item) bool) (seen []deliver.Delivery) {
 	return seen
 }
 
-// timestampSlack covers that a message's time is in whole seconds.
-const timestampSlack = 2 * time.Second
+func asDelivered(d deliver.Delivery) item {
+	return item{Entry: scheduler.Entry{ID: d.Firing.ID, Job: d.Firing.Job}, owner: d.Firing.Owner}
+}
+
+// isNagging looks a delivered reminder up as it now stands.
+func (c *chat) isNagging(delivered item) bool {
+	it, _ := c.find(delivered.subject())
+	return it.nagging
+}

@@ -11,18 +11,13 @@ import (
 
 // A command can be about one run of a reminder, and must then leave the others alone.
 
-// timesOf returns all that is still to come of a one-off.
-func (c *chat) timesOf(it item) []time.Time {
-	if it.repeats() || it.Next.IsZero() {
-		return nil
-	}
-	return append([]time.Time{it.Next}, laterTimes(it.Entry, c.zoneOf(it.owner))...)
-}
-
-// splitTimes parts a one-off's times into those that the request names, and the rest.
+// splitTimes parts a one-off's coming times into those that the request names, and the rest.
 func (c *chat) splitTimes(it item) (named, rest []time.Time) {
-	for _, t := range c.timesOf(it) {
-		if c.names(t) {
+	if it.repeats() || it.Next.IsZero() {
+		return nil, nil
+	}
+	for _, t := range wording.NextTimes(it.Entry, c.zoneOf(it.owner)) {
+		if c.matchesRun(c.req.Ref, t) {
 			named = append(named, t)
 		} else {
 			rest = append(rest, t)
@@ -32,22 +27,22 @@ func (c *chat) splitTimes(it item) (named, rest []time.Time) {
 }
 
 // dropNamedTimes reports whether the request names only some of a one-off's times, and takes those out.
-func (c *chat) dropNamedTimes(it item, saying wording.Phrase) bool {
+func (c *chat) dropNamedTimes(it item, removed func(item) wording.Text) bool {
 	named, rest := c.splitTimes(it)
 	if len(named) == 0 || len(rest) == 0 {
 		return false
 	}
 	gone, kept := it, it.Job
 	gone.Job.Schedule, gone.Next, kept.Schedule = rule.At(named...), named[0], rule.At(rest...)
-	c.add(c.farewell(gone, saying, wording.TaskRemoved))
-	c.say(wording.StillSet, c.line(c.replace(it, kept)))
+	c.say(removed(gone), wording.StillSet(c.line(c.replace(it, kept))))
 	return true
 }
 
 // hasOtherClocks reports whether a series is named by one of several times of day.
 func (c *chat) hasOtherClocks(it item) bool {
-	return it.repeats() && c.req.Ref.Clock != nil && c.req.Ref.Day.IsZero() &&
-		slices.ContainsFunc(c.upcoming(it, c.heard.At, runsToLookAt), func(t time.Time) bool { return !c.names(t) })
+	ref := c.req.Ref
+	return it.repeats() && ref.Clock != nil && ref.Day.IsZero() &&
+		slices.ContainsFunc(c.upcoming(it, c.held.at(), runsToLookAt), func(t time.Time) bool { return !c.matchesRun(ref, t) })
 }
 
 // runToMove returns the one run that a change is about, which is zero if it has
@@ -55,7 +50,7 @@ func (c *chat) hasOtherClocks(it item) bool {
 func (c *chat) runToMove(it item) (time.Time, bool) {
 	ref := c.req.Ref
 	switch named, rest := c.splitTimes(it); {
-	case !c.req.Retimes || it.gone:
+	case it.gone:
 	case !it.repeats() && !ref.Day.IsZero() && len(named) == 1 && len(rest) > 0:
 		return named[0], true
 	// "The Monday meeting" is the name of a weekly series, but one run of a daily one.
@@ -66,33 +61,35 @@ func (c *chat) runToMove(it item) (time.Time, bool) {
 }
 
 func (c *chat) comesOftenerThanWeekly(it item) bool {
-	runs := c.upcoming(it, c.heard.At, 3)
+	runs := c.upcoming(it, c.held.at(), 3)
 	return len(runs) == 3 && runs[2].Sub(runs[0]) < 13*24*time.Hour
 }
 
-// moveRun reports false if the new time is a repeat, which is for the whole reminder.
-func (c *chat) moveRun(it item, run time.Time) bool {
-	schedule, question := c.req.Retime(rule.At(run), run, c.situation(c.heard))
-	single := item{Entry: scheduler.Entry{Job: it.Job, Since: c.heard.At}, owner: it.owner}
-	single.Job.Schedule = schedule
+// moveOneRun reports false if the change is about the whole reminder, as any new repeat is.
+func (c *chat) moveOneRun(it item) bool {
+	run, ok := c.runToMove(it)
+	if !ok {
+		return false
+	}
+	schedule, question := c.req.Retime(rule.At(run), run, c.timeSetting())
+	job := it.Job
+	job.Schedule = schedule
+	single := c.withJob(c.restarted(item{owner: it.owner}), job)
 	switch {
 	case question != nil:
 		c.askAbout(it, *question)
 	case !schedule.Once:
 		return false
 	case run.IsZero() && it.delivered: // the run that is meant has come
-		c.again(it, schedule)
+		c.remindAgain(it, schedule)
 	case run.IsZero():
-		c.say(wording.NotThen, c.line(it))
-	case !c.allowed([]item{it}):
+		c.say(wording.NotThen(c.line(it)))
 	case it.repeats():
 		c.detachRun(it, run, single)
 	default:
 		_, rest := c.splitTimes(it)
-		job := it.Job
-		job.Schedule = rule.At(append(rest, c.upcoming(single, c.heard.At, len(schedule.Cron))...)...)
-		c.say(wording.Changed, c.line(c.replace(it, job)))
-		c.tellOwner(it.owner, wording.ChangedByModerator)
+		job.Schedule = rule.At(append(rest, c.upcoming(single, c.held.at(), len(schedule.Cron))...)...)
+		c.say(wording.Changed(c.line(c.replace(c.restarted(it), job))))
 	}
 	return true
 }
@@ -103,10 +100,9 @@ func (c *chat) detachRun(series item, run time.Time, single item) {
 	if !ok {
 		return
 	}
-	single.Job.Name = c.newName(single.Job, c.world.Jobs(series.owner))
-	single.ID, single.Next = scheduler.ID(single.Job.Name), c.next(single, c.heard.At)
+	single.Job.Name = c.newName(single.Job, series.owner)
+	single.ID = scheduler.ID(single.Job.Name)
 	c.replace(series, job)
 	c.save(series.owner, scheduler.Change{ID: single.ID, New: &single.Job})
-	c.say(wording.MovedOneRun, c.line(single), c.voice.Stamp(run))
-	c.tellOwner(series.owner, wording.ChangedByModerator)
+	c.say(wording.MovedOneRun(c.line(single), wording.Stamp(run)))
 }

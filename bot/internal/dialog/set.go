@@ -1,97 +1,84 @@
 package dialog
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
-	"tickler/bot/internal/parse"
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
-	"tickler/nextcloud"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
 )
 
-// set stores a new reminder.
+// set stores a new reminder, or the title of one that was set without.
 func (c *chat) set() {
-	if c.req.Completes && c.State.Untitled != nil {
+	if c.held.Target != nil {
 		c.giveTitle()
-		return
+	} else if job, warnings, ok := c.requestedJob(); ok {
+		job.Schedule = c.req.Schedule
+		c.setJob(job, warnings)
 	}
-	job, warnings, ok := c.requestedJob()
-	if !ok {
-		return
-	}
-	job.Schedule = c.pinned(c.req.Schedule)
-	saved, ok := c.addJob(job)
-	if !ok {
-		return
-	}
-	if c.req.Fields != nil && job.Text != "" && len(warnings) == 0 {
-		c.add(nextcloud.Escape(c.req.JSON(saved.Next.In(c.voice.Now.Location()))))
-		return
-	}
-	c.confirm(saved)
-	for _, warning := range warnings {
-		c.add(warning)
-	}
-	if job.Text != "" {
-		c.closeOptionalQuestion()
-	} else if c.req.Question != nil {
-		c.State.Untitled = new(saved.subject())
-		c.ask(*c.req.Question)
+}
+
+func (c *chat) setJob(job scheduler.Job, warnings []wording.Text) {
+	job.Schedule = c.pinned(job.Schedule)
+	it, ok := c.addJob(job)
+	switch {
+	case !ok:
+	case c.req.Fields != nil && job.Text != "" && len(warnings) == 0:
+		c.say(wording.UserText(c.req.JSON(it.Next.In(c.zone()))))
+	default:
+		c.confirm(it)
+		if c.say(warnings...); job.Text == "" && c.req.Question != nil {
+			c.ask(*c.req.Question, new(it.subject()))
+		}
 	}
 }
 
 // pinned gives a group's repeat a zone, so that it does not travel with its owner.
 func (c *chat) pinned(s rule.Schedule) rule.Schedule {
-	if c.Turn.Group && s.Zone == "" {
+	if c.world.InGroup() && s.Zone == "" {
 		s.Zone = c.settings.Zone
 	}
 	return s
 }
 
-// closeOptionalQuestion is for a request whose gap the bot has filled by itself.
-func (c *chat) closeOptionalQuestion() {
-	if c.req.Question != nil {
-		c.State.Memory = parse.Memory{}
-	}
+func (c *chat) newJob(text string) scheduler.Job {
+	return scheduler.Job{Text: text, Note: c.req.Note, Room: string(c.world.Room.Token), Talk: true}
 }
 
 // requestedJob makes all of a job but its name and schedule. The warnings say
 // what could not be granted.
-func (c *chat) requestedJob() (job scheduler.Job, warnings []string, ok bool) {
-	job = scheduler.Job{Text: c.req.Title, Note: c.req.Note, Room: string(c.room.Token), Talk: true}
+func (c *chat) requestedJob() (job scheduler.Job, warnings []wording.Text, ok bool) {
+	job = c.newJob(c.req.Title)
 	if job.Addressees, ok = c.addressees(); !ok || !c.fillSubject(&job) {
-		c.State.Memory = parse.Memory{}
 		return job, nil, false
 	}
 	warnings = c.applyOptions(&job)
-	return job, warnings, c.fits(job)
+	return job, warnings, !c.isTooLong(job)
 }
 
 // applyOptions sets what the request says of mode, target, priority and nagging.
-func (c *chat) applyOptions(job *scheduler.Job) (warnings []string) {
-	switch c.req.Mode {
-	case parse.ModeNotify:
-		job.Execute = false
-	case parse.ModeExecute:
-		// Quoted words are someone else's, and must never become a prompt.
-		if job.Execute = job.Link == "" && job.Text != "" && c.world.MayExecute(c.speaker); !job.Execute {
-			warnings = append(warnings, c.voice.Say(wording.NoAssistant))
+func (c *chat) applyOptions(job *scheduler.Job) (warnings []wording.Text) {
+	if c.req.Mode != "" {
+		job.Execute = c.req.Mode == intent.ModeExecute
+		if job.Execute && !c.mayRunAssistant(*job) {
+			job.Execute, warnings = false, append(warnings, wording.NoAssistant)
 		}
 	}
 	if c.req.Target != "" {
-		job.Talk, job.Email = c.req.Target != parse.Email, c.req.Target != parse.Talk
-		if obstacle := c.emailObstacle(*job); obstacle != "" {
-			job.Talk, job.Email = true, false
-			warnings = append(warnings, c.voice.Say(wording.TalkInstead, c.voice.Say(obstacle)))
+		job.Talk, job.Email = c.req.Target != intent.Email, c.req.Target != intent.Talk
+		if obstacle := c.emailObstacle(*job); obstacle != nil {
+			job.Talk, job.Email, warnings = true, false, append(warnings, wording.TalkInstead(obstacle))
 		}
 	}
 	switch c.req.Priority {
-	case parse.High:
+	case intent.High:
 		job.Priority = scheduler.High
-	case parse.Low:
+	case intent.Low:
 		job.Priority = scheduler.Low
 	}
 	if c.req.Nag > 0 {
@@ -100,22 +87,22 @@ func (c *chat) applyOptions(job *scheduler.Job) (warnings []string) {
 	return warnings
 }
 
-func (c *chat) emailObstacle(job scheduler.Job) wording.Phrase {
+func (c *chat) emailObstacle(job scheduler.Job) wording.Text {
 	switch {
 	case !job.Email:
-		return ""
+		return nil
 	case len(job.Addressees) > 0:
 		return wording.EmailOnlyToOwner
 	}
-	return c.world.NoEmail()
+	return c.world.NoEmail
 }
 
 // fillSubject resolves "about this" and "about 3".
 func (c *chat) fillSubject(job *scheduler.Job) bool {
-	ref, quote := c.req.Ref, c.heard.Quote
+	ref, quote := c.req.Ref, c.held.request().Quote
 	switch {
 	case quote != nil && (ref.It || job.Text == ""):
-		quoted := c.voice.Say(wording.Quoted, quote.Author, quote.Text)
+		quoted := c.Voice.Render(wording.Quoted(wording.Raw(quote.Author), wording.Raw(quote.Text)))
 		job.Link = quote.Link
 		if job.Text == "" {
 			job.Text = quoted
@@ -124,43 +111,40 @@ func (c *chat) fillSubject(job *scheduler.Job) bool {
 		}
 	case job.Text != "":
 	case len(ref.Numbers) > 0:
-		found, ok := c.numbered(ref.Numbers[:1])
-		if !ok {
+		found := c.numbered(ref)
+		if found == nil {
 			return false
 		}
 		job.Text, job.Link = found[0].text(), found[0].Job.Link
 	case ref.It:
-		if it, ok := c.pointedAt(); ok {
+		if it, ok := c.pointedAt(ref); ok {
 			job.Text, job.Link = it.text(), it.Job.Link
 		}
 	}
 	return true
 }
 
-func (c *chat) fits(job scheduler.Job) bool {
-	if max(utf8.RuneCountInString(job.Text), utf8.RuneCountInString(job.Note)) > scheduler.MaxText {
-		c.State.Memory = parse.Memory{}
-		c.say(wording.TooLong, wording.Number(scheduler.MaxText))
-		return false
-	}
-	return true
+// isTooLong also says so.
+func (c *chat) isTooLong(job scheduler.Job) bool {
+	tooLong := max(utf8.RuneCountInString(job.Text), utf8.RuneCountInString(job.Note)) > scheduler.MaxText
+	c.say(wording.If(tooLong, wording.TooLong(wording.Count(scheduler.MaxText))))
+	return tooLong
 }
 
-// addJob names a job and saves it in the speaker's file, unless its twin is there.
+// addJob names a job and saves it in the speaker's file, unless the same one is there.
 func (c *chat) addJob(job scheduler.Job) (item, bool) {
-	existing := c.world.Jobs(c.speaker)
-	for _, e := range existing {
-		twin := job
-		if twin.Name = e.Job.Name; job.Text != "" && !e.Unsaved && !e.Next.IsZero() && twin.Equal(e.Job) {
-			found := item{Entry: e, owner: c.speaker}
-			c.refer(found.subject())
-			c.say(wording.AlreadySet, c.line(found))
-			return item{}, false
-		}
+	existing := c.jobsOf(c.speaker)
+	if i := slices.IndexFunc(existing, func(it item) bool {
+		job.Name = it.Job.Name
+		return job.Text != "" && !it.Unsaved && !it.Next.IsZero() && job.Equal(it.Job)
+	}); i >= 0 {
+		c.refer(existing[i].subject())
+		c.say(wording.AlreadySet(c.line(existing[i])))
+		return item{}, false
 	}
-	job.Name = c.newName(job, existing)
-	added := item{Entry: scheduler.Entry{ID: scheduler.ID(job.Name), Job: job, Since: c.heard.At}, owner: c.speaker}
-	if added.Next = c.next(added, c.heard.At); added.Next.IsZero() {
+	job.Name = c.newName(job, c.speaker)
+	added := c.withJob(c.restarted(item{Entry: scheduler.Entry{ID: scheduler.ID(job.Name)}, owner: c.speaker}), job)
+	if added.Next.IsZero() {
 		c.say(wording.NeverFires)
 		return item{}, false
 	}
@@ -170,14 +154,16 @@ func (c *chat) addJob(job scheduler.Job) (item, bool) {
 
 // giveTitle completes a reminder that was set without one.
 func (c *chat) giveTitle() {
-	it, ok := c.find(*c.State.Untitled)
+	it, ok := c.find(*c.held.Target)
 	if !ok || it.gone {
 		c.say(wording.AlreadyGone)
 		return
 	}
 	job := it.Job
-	if job.Text, job.Note = c.req.Title, c.req.Note; c.fits(job) {
+	job.Text, job.Note = c.req.Title, c.req.Note
+	if warnings := c.applyOptions(&job); !c.isTooLong(job) {
 		c.confirm(c.replace(it, job))
+		c.say(warnings...)
 	}
 }
 
@@ -188,17 +174,17 @@ func (c *chat) alert() {
 		return
 	}
 	if job.Text == "" {
-		job.Text = c.voice.Say(wording.Ping)
+		job.Text = c.Voice.Render(wording.Ping)
 	}
 	job.Schedule.Once, job.Nag = true, 0
-	now := c.situation(c.heard).Now
-	c.Turn.Alert = &scheduler.Firing{Owner: c.speaker, ID: scheduler.ID("alert/" + c.Turn.Key), Job: job, At: now, Occurrence: now}
+	id, now := fmt.Sprintf("alert/%s/%d", c.world.Room.Token, c.message.ID), c.held.at().In(c.zone())
+	c.Alert = &scheduler.Firing{Owner: c.speaker, ID: scheduler.ID(id), Job: job, At: now, Occurrence: now}
 	switch {
 	case len(warnings) > 0:
-		c.add(strings.Join(warnings, "\n"))
+		c.say(warnings...)
 	case c.req.Fields != nil:
-		c.add(nextcloud.Escape(c.req.JSON(now)))
+		c.say(wording.UserText(c.req.JSON(now)))
 	case !job.Talk || job.Execute:
-		c.Turn.Nod = true
+		c.Nod = true
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"tickler/bot/internal/parse"
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
@@ -18,24 +18,24 @@ const (
 )
 
 func (c *chat) skip() {
-	around, days := c.req.Ref.Clock, c.req.Days
-	c.req.Ref.Clock = nil
-	candidates := c.series()
-	if len(days) > 0 && !days[0].Until.IsZero() && c.unnamed() {
-		candidates = slices.DeleteFunc(candidates, func(it item) bool {
-			return !slices.ContainsFunc(days, func(s parse.Stretch) bool { return !c.runNear(it, s.From, s.Until, around).IsZero() })
+	ref, around, days := c.req.Ref, c.req.Ref.Clock, c.req.Days
+	ref.Clock = nil // it says which run, not which reminder
+	candidates := only(c.visible(), item.repeats)
+	if len(days) > 0 && !days[0].Until.IsZero() && ref.IsBare() {
+		candidates = only(candidates, func(it item) bool {
+			return slices.ContainsFunc(days, func(s intent.Stretch) bool { return !c.runNear(it, s.From, s.Until, around).IsZero() })
 		})
 		if len(candidates) == 0 {
-			c.say(wording.NothingToSkip, c.stretches(days))
+			c.say(wording.NothingToSkip(stretches(days)))
 			return
 		}
 	}
-	if items, ok := c.pickSeries(candidates); ok {
+	if items := c.pickSeries(ref, candidates); items != nil {
 		c.skipEach(items, days, around)
 	}
 }
 
-func (c *chat) skipEach(items []item, days []parse.Stretch, around *rule.Clock) {
+func (c *chat) skipEach(items []item, days []intent.Stretch, around *rule.Clock) {
 	if len(days) > 0 && days[0].Until.IsZero() {
 		c.say(wording.UntilWhen)
 		return
@@ -43,44 +43,39 @@ func (c *chat) skipEach(items []item, days []parse.Stretch, around *rule.Clock) 
 	for _, it := range items {
 		c.skipOn(it, days, around)
 	}
-	if c.Turn.Edit != nil {
-		c.tellOwner(items[0].owner, wording.ChangedByModerator)
-	}
 }
 
 // skipOn leaves out whole days, or else the one run that is next or near a time of day.
-func (c *chat) skipOn(it item, days []parse.Stretch, around *rule.Clock) {
+func (c *chat) skipOn(it item, days []intent.Stretch, around *rule.Clock) {
 	switch {
 	case len(days) == 0:
 		c.skipRun(it, c.runNear(it, rule.Date{}, rule.Date{}, around))
 	case len(days) == 1 && around != nil:
 		c.skipRun(it, c.runNear(it, days[0].From, days[0].Until, around))
 	case around != nil:
-		c.say(wording.CannotSkipOne, c.voice.Title(it.Job.Text), c.voice.Stamp(it.Next))
+		c.say(wording.CannotSkipOne(wording.Title(it.Job.Text), wording.Stamp(it.Next)))
 	default:
 		c.skipDays(it, days)
 	}
 }
 
-func oneDay(d rule.Date) []parse.Stretch {
+func oneDay(d rule.Date) []intent.Stretch {
 	if d.IsZero() {
 		return nil
 	}
-	return []parse.Stretch{{From: d, Until: d}}
+	return []intent.Stretch{{From: d, Until: d}}
 }
 
-func (c *chat) stretches(days []parse.Stretch) string {
-	var words []string
-	for _, s := range days {
-		words = append(words, c.days(s.From, s.Until))
-	}
-	return c.voice.And(words)
+func stretches(all []intent.Stretch) wording.Text { return wording.And(wording.Each(all, days)) }
+
+func (c *chat) saySkipped(when wording.Text, it item) {
+	c.say(wording.Skipped(when, wording.Title(it.Job.Text)), nextTime(it))
 }
 
 // runNear returns an item's first run on some days, or its next; with a time of
 // day, the run of that day that is nearest to it. It is zero if there is none.
 func (c *chat) runNear(it item, from, until rule.Date, around *rule.Clock) time.Time {
-	zone, first := c.voice.Now.Location(), it.Next
+	zone, first := c.zone(), it.Next
 	if !from.IsZero() {
 		first = c.firstIn(it, from, until)
 	}
@@ -99,61 +94,60 @@ func (c *chat) runNear(it item, from, until rule.Date, around *rule.Clock) time.
 
 func (c *chat) skipRun(it item, run time.Time) {
 	if run.IsZero() {
-		c.say(wording.NotThen, c.line(it))
+		c.say(wording.NotThen(c.line(it)))
 		return
 	}
 	job, ok := c.withoutRun(it, run)
 	if !ok {
 		return
 	}
-	skipped := c.voice.Stamp(run)
+	skipped := wording.Text(wording.Stamp(run))
 	if job.Schedule.PausedUntil == it.Job.Schedule.PausedUntil {
-		skipped = c.voice.Day(rule.DateOf(run.In(c.voice.Now.Location())))
+		skipped = wording.Day(c.dateOf(run))
 	}
-	c.say(wording.Skipped, skipped, c.voice.Title(job.Text), c.resumption(c.replace(it, job)))
+	c.saySkipped(skipped, c.replace(it, job))
 }
 
 // withoutRun leaves out one run, or says why it cannot. The file can skip a whole day, or pause past the next run.
 func (c *chat) withoutRun(it item, run time.Time) (scheduler.Job, bool) {
-	zone := c.voice.Now.Location()
-	day, after := rule.DateOf(run.In(zone)), c.next(it, run)
+	day, after := c.dateOf(run), c.next(it, run)
 	switch {
-	case c.firstIn(it, day, day).Equal(run) && rule.DateOf(after.In(zone)) != day:
-		it, _ = c.without(it, day, day)
+	case c.firstIn(it, day, day).Equal(run) && c.dateOf(after) != day:
+		it, _ = c.withoutDays(it, day, day)
 	case run.Equal(it.Next) && it.Job.Schedule.Before.IsZero():
 		it.Job.Schedule.PausedUntil = rule.LocalOf(run.Add(time.Minute).Truncate(time.Minute))
 	default:
-		c.say(wording.CannotSkipOne, c.voice.Title(it.Job.Text), c.voice.Stamp(it.Next))
+		c.say(wording.CannotSkipOne(wording.Title(it.Job.Text), wording.Stamp(it.Next)))
 		return it.Job, false
 	}
 	return it.Job, true
 }
 
-func (c *chat) skipDays(it item, days []parse.Stretch) {
-	var skipped []parse.Stretch
+func (c *chat) skipDays(it item, days []intent.Stretch) {
+	var skipped []intent.Stretch
 	rest := it
 	for _, s := range days {
 		if longest := s.From.AddDays(maxSkipped - 1); s.Until.Compare(longest) > 0 {
 			s.Until = longest
 		}
-		if fewer, ok := c.without(rest, s.From, s.Until); ok {
+		if fewer, ok := c.withoutDays(rest, s.From, s.Until); ok {
 			rest.Job, skipped = fewer.Job, append(skipped, s)
 		}
 	}
 	if len(skipped) == 0 {
-		c.say(wording.NotThen, c.line(it))
+		c.say(wording.NotThen(c.line(it)))
 		return
 	}
-	c.say(wording.Skipped, c.stretches(skipped), c.voice.Title(it.Job.Text), c.resumption(c.replace(it, rest.Job)))
+	c.saySkipped(stretches(skipped), c.replace(it, rest.Job))
 }
 
-// without adds the occurrences that fire on some days to an item's skipped dates.
-func (c *chat) without(it item, from, until rule.Date) (item, bool) {
+// withoutDays adds the occurrences that fire on some days to an item's skipped dates.
+func (c *chat) withoutDays(it item, from, until rule.Date) (item, bool) {
 	r, err := c.rule(it)
 	if err != nil {
 		return it, false
 	}
-	yesterday := rule.DateOf(c.voice.Now).AddDays(-1)
+	yesterday := c.today().AddDays(-1)
 	dates := slices.DeleteFunc(slices.Clone(it.Job.Schedule.Skip), func(d rule.Date) bool { return d.Compare(yesterday) < 0 })
 	kept := len(dates)
 	for at := c.firstIn(it, from, until); !at.IsZero() && len(dates) <= kept+maxSkipped; at = c.firstIn(it, from, until) {

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"tickler/bot/internal/deliver"
-	"tickler/bot/internal/parse"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
@@ -37,20 +36,20 @@ func (c *chat) snooze() {
 	}
 	schedule := c.req.Schedule
 	if len(schedule.Cron) == 0 && schedule.Every == (rule.Span{}) {
-		schedule = rule.At(c.situation(c.heard).Now.Add(defaultSnooze))
+		schedule = rule.At(c.timeSetting().Now.Add(defaultSnooze))
 	}
 	for _, it := range items {
-		c.again(it, schedule)
+		c.remindAgain(it, schedule)
 	}
 }
 
 // justCame returns what "snooze all" is about, in the order that it came.
 func (c *chat) justCame() (items []item) {
-	for _, d := range c.seenDeliveries(func(item) bool { return true }) {
+	for _, d := range c.deliveriesToSpeaker() {
 		if !c.justCameHere(d) || len(items) == maxSnoozes {
 			continue
 		}
-		if _, snoozed := c.earlierSnooze(item{Entry: entryOf(d)}); d.Firing.Job.Nag > 0 && !c.world.Nagging(d.Subject()) && !snoozed {
+		if _, snoozed := c.earlierSnooze(asDelivered(d)); d.Firing.Job.Nag > 0 && !c.isNagging(asDelivered(d)) && !snoozed {
 			continue // it has been dealt with
 		}
 		if it, ok := c.find(d.Subject()); ok && !slices.ContainsFunc(items, func(other item) bool { return other.Job.Text == it.Job.Text }) {
@@ -63,8 +62,8 @@ func (c *chat) justCame() (items []item) {
 
 // arrived returns the delivered reminder that the request is about.
 func (c *chat) arrived() (item, bool) {
-	if about := c.heard.About; about != nil && about.Fired != nil {
-		return c.find(*about)
+	if m := c.held.request(); m.RepliesToReminder() {
+		return c.find(*m.About)
 	}
 	ref := c.req.Ref
 	last, ok := c.lastDelivery(func(it item) bool {
@@ -72,16 +71,16 @@ func (c *chat) arrived() (item, bool) {
 			n := ref.Numbers[0]
 			return n >= 1 && n <= len(c.State.Listed) && c.State.Listed[n-1] == it.subject()
 		}
-		return ref.Words == "" || parse.Matches(ref.Words, it.text())
+		return ref.Name.Text == "" || ref.Name.Matches(it.text())
 	})
-	if !ok || c.heard.At.Sub(last.Ended) > questionLife {
+	if !ok || c.held.at().Sub(last.Ended) > itLife {
 		return item{}, false
 	}
 	return c.find(last.Subject())
 }
 
-// again sets a delivered reminder anew, as the speaker's own. A series goes on unchanged.
-func (c *chat) again(it item, schedule rule.Schedule) {
+// remindAgain sets a delivered reminder anew, as the speaker's own. A series goes on unchanged.
+func (c *chat) remindAgain(it item, schedule rule.Schedule) {
 	job := it.Job
 	job.Schedule, job.Disabled, job.Execute = schedule, false, false // a run may have effects, so it is not repeated
 	if it.owner != c.speaker {
@@ -93,21 +92,20 @@ func (c *chat) again(it item, schedule rule.Schedule) {
 	}
 	added, ok := c.earlierSnooze(it)
 	if ok {
-		job.Name, c.req.Retimes = added.Job.Name, true
-		added = c.replace(added, job)
+		job.Name = added.Job.Name
+		added = c.replace(c.restarted(added), job)
 	} else if added, ok = c.addJob(job); !ok {
 		return
 	}
-	earlier := c.State.Snoozes
-	c.State.Snoozes = append(slices.Clone(earlier[max(len(earlier)-maxSnoozes, 0):]), snooze{it.ID, added.ID})
+	c.State.Snoozes = appendLatest(c.State.Snoozes, snooze{it.ID, added.ID}, maxSnoozes)
 	// Others who are nagged have not asked for a pause.
 	if !alone || slices.Equal(it.Job.Addressees, []string{string(c.speaker)}) {
-		c.quiet(it)
+		c.stopNagging(it)
 	}
 	if len(job.Addressees) > 0 {
-		c.say(wording.SnoozedFor, c.whom(job), c.moment(added.Next), c.voice.Title(job.Text))
+		c.say(wording.SnoozedForOthers(c.whom(job), wording.Moment(added.Next), wording.Title(job.Text)))
 	} else {
-		c.say(wording.Snoozed, c.moment(added.Next), c.voice.Title(job.Text))
+		c.say(wording.Snoozed(wording.Moment(added.Next), wording.Title(job.Text)))
 	}
 }
 

@@ -1,9 +1,6 @@
 package dialog
 
 import (
-	"slices"
-
-	"tickler/bot/internal/parse"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler/rule"
@@ -18,34 +15,34 @@ func (c *chat) addTask() {
 	if job.Note != "" {
 		text += " (" + tasks.Clean(job.Note) + ")"
 	}
-	task := item{owner: c.speaker, task: text}
+	question := Pending{Kind: AskedForDetail, Held: []Held{c.held}, Question: *c.req.Question}
 	// Only a time can make it a reminder for someone else, or for what is listed already.
-	if len(job.Addressees) == 0 && len(c.req.Ref.Numbers) == 0 && text != "" {
-		c.Turn.Tasks = append(c.Turn.Tasks, tasks.Edit{Op: tasks.OpAdd, Text: text})
-		c.say(wording.TaskAdded, c.voice.Title(text))
-		c.say(wording.TaskTime)
-	} else {
+	if len(job.Addressees) > 0 || len(c.req.Ref.Numbers) > 0 || text == "" {
+		question.Question.Optional = false
+		c.open(question)
 		c.say(wording.AskWhen)
+		return
 	}
-	c.refer(task.subject())
-	c.State.Quote, c.State.Expecting = c.heard.Quote, true
+	c.Tasks = append(c.Tasks, tasks.Edit{Op: tasks.OpAdd, Text: text})
+	c.refer(item{owner: c.speaker, task: text}.subject())
+	c.say(wording.TaskAdded(wording.Title(text)))
+	c.say(wording.If(c.open(question), wording.TaskTime))
 }
 
-// openTasks returns none in a group, where they are not to be shown.
-func (c *chat) openTasks() ([]item, bool) {
-	if c.Turn.Group {
+// tasksHere returns no tasks in a group, where they are not to be shown.
+func (c *chat) tasksHere() ([]item, bool) {
+	if c.world.InGroup() {
 		return nil, true
 	}
-	return c.readTasks()
+	return c.openTasks()
 }
 
-func (c *chat) readTasks() (open []item, ok bool) {
-	all, err := c.world.Tasks()
-	if err != nil {
-		c.say(wording.CannotRead, c.voice.Say(Cause(err)))
+func (c *chat) openTasks() (open []item, ok bool) {
+	if err := c.world.TasksErr; err != nil {
+		c.say(wording.CannotRead(wording.Cause(err)))
 		return nil, false
 	}
-	for _, task := range all {
+	for _, task := range c.world.Tasks {
 		if !task.Done {
 			open = append(open, item{owner: c.speaker, task: task.Text})
 		}
@@ -53,58 +50,35 @@ func (c *chat) readTasks() (open []item, ok bool) {
 	return open, true
 }
 
-// candidates returns what words can name: reminders, and tasks if no reminder fits.
-func (c *chat) candidates() ([]item, bool) {
-	ref, reminders := c.req.Ref, c.visible()
-	if ref.Tasks || ref.Words != "" && !slices.ContainsFunc(reminders, c.fitsReference) {
-		return c.openTasks()
-	}
-	return reminders, true
-}
-
 func (c *chat) listTasks() {
-	open, ok := c.readTasks()
-	switch {
+	switch open, ok := c.openTasks(); {
 	case !ok:
 	case len(open) == 0:
-		c.tellPrivately(c.voice.Say(wording.NoTasks))
-	case c.Turn.Group: // without numbers, which are kept per room
-		text, _ := bounded(c.voice, len(open), func(i int) string { return "- " + c.line(open[i]) })
-		c.tellPrivately(text)
+		c.tellPrivately(wording.NoTasks)
+	case c.world.InGroup(): // without numbers, which are kept per room
+		c.tellPrivately(wording.List{Marker: wording.Dashes, Items: wording.Each(open, c.line)})
 	default:
-		c.add(c.numberedList(open))
+		c.say(c.numberedList(open))
 	}
-}
-
-// tickTwin ticks the task that a reminder was set for, if there is one.
-func (c *chat) tickTwin(text string) bool {
-	all, _ := c.world.Tasks() // without the list, "done" still ends the nagging
-	if !slices.Contains(all, tasks.Task{Text: text}) {
-		return false
-	}
-	c.remove([]item{{task: text}}, tasks.OpTick)
-	c.say(wording.TaskDone, c.voice.Title(text))
-	return true
 }
 
 // changeTask gives a task a reminder, or other words.
 func (c *chat) changeTask(it item) {
 	switch {
 	case c.req.Retimes:
-		schedule, question := c.req.Retime(rule.Schedule{Once: true}, it.Next, c.situation(c.heard))
-		if question != nil {
+		job := c.newJob(it.task)
+		schedule, question := c.req.Retime(rule.Schedule{Once: true}, it.Next, c.timeSetting())
+		if job.Schedule = schedule; question != nil {
 			c.askAbout(it, *question)
-			return
+		} else if !c.isTooLong(job) {
+			c.setJob(job, nil)
 		}
-		c.req = parse.Request{Title: it.task, Schedule: schedule}
-		c.set()
 	case c.req.Title != "":
 		renamed := item{owner: c.speaker, task: tasks.Clean(c.req.Title)}
-		c.Turn.Tasks = append(c.Turn.Tasks, tasks.Edit{Op: tasks.OpRemove, Text: it.task})
-		c.Turn.Tasks = append(c.Turn.Tasks, tasks.Edit{Op: tasks.OpAdd, Text: renamed.task})
+		c.Tasks = append(c.Tasks, tasks.Edit{Op: tasks.OpRemove, Text: it.task}, tasks.Edit{Op: tasks.OpAdd, Text: renamed.task})
 		c.refer(renamed.subject())
-		c.say(wording.Changed, c.line(renamed))
+		c.say(wording.Changed(c.line(renamed)))
 	default:
-		c.say(wording.Unchanged, c.line(it))
+		c.say(wording.Unchanged(c.line(it)))
 	}
 }

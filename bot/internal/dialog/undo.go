@@ -5,152 +5,103 @@ import (
 	"slices"
 	"time"
 
-	"tickler/bot/internal/parse"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
 )
 
-// undoLife is how long a change can be taken back.
-const undoLife = 7 * 24 * time.Hour
+// UndoLife is how long a change can be taken back.
+const UndoLife = 7 * 24 * time.Hour
 
-// Undo is what would take back a person's last change.
-type Undo struct {
-	Owner    scheduler.Owner    `json:"owner"`
-	At       time.Time          `json:"at"`
-	Changes  []scheduler.Change `json:"changes,omitempty"`
-	Settings scheduler.Settings `json:"settings,omitzero"`
-	Tasks    []tasks.Edit       `json:"tasks,omitempty"`
-}
+// undoLines are what an undo has to say in the room, and in private.
+type undoLines struct{ here, private []wording.Text }
 
-// rememberUndo makes the turn's changes what undo takes back.
-func (c *chat) rememberUndo() {
-	undo := &Undo{Owner: c.speaker, At: c.heard.At}
-	for _, edit := range slices.Backward(c.Turn.Tasks) {
-		undo.Tasks = append(undo.Tasks, edit.Inverse())
-	}
-	if edit := c.Turn.Edit; edit != nil {
-		undo.Owner = edit.Owner
-		for _, change := range edit.Changes {
-			undo.Changes = append(undo.Changes, scheduler.Change{ID: change.ID, Old: change.New, New: change.Old})
-		}
-	}
-	changesSettings := c.req.Action == parse.Settings && c.Turn.Edit != nil
-	if old, set := c.world.Settings(), c.req.Set; changesSettings {
-		if set.Zone != "" {
-			undo.Settings.Zone = old.Zone
-		}
-		if set.Language != "" {
-			undo.Settings.Language = old.Language
-		}
-		if set.DefaultTime != nil {
-			undo.Settings.DefaultTime = old.DefaultTime
-		}
-	}
-	switch {
-	case c.forGood:
-		c.Person.Undo = nil
-	case changesSettings, len(undo.Changes)+len(undo.Tasks) > 0:
-		c.Person.Undo = undo
+func (l *undoLines) add(line wording.Text, here bool) {
+	if here {
+		l.here = append(l.here, line)
+	} else {
+		l.private = append(l.private, line)
 	}
 }
 
+// undo reverses the record of the speaker's last change, as far as that still stands.
 func (c *chat) undo() {
-	undo := c.Person.Undo
-	if undo == nil || c.heard.At.Sub(undo.At) > undoLife {
+	r := c.world.LastRecord
+	if r == nil || c.held.at().Sub(r.At) > UndoLife {
 		c.say(wording.NothingToUndo)
 		return
 	}
-	var open, private []string
-	note := func(line string, shown bool) {
-		if shown {
-			open = append(open, line)
-		} else {
-			private = append(private, line)
-		}
+	var lines undoLines
+	if old := r.OldSettings; old != nil && *old != (scheduler.Settings{}) {
+		c.restoreSettings(*old)
+		lines.add(c.describeSettings(), !c.world.InGroup())
 	}
-	if undo.Settings != (scheduler.Settings{}) {
-		c.edit(c.speaker).Settings = undo.Settings
-		note(c.restoreSettings(undo.Settings), !c.Turn.Group)
+	for _, edit := range slices.Backward(r.Tasks) {
+		inverse := edit.Inverse()
+		c.Tasks = append(c.Tasks, inverse)
+		lines.add(taskSentences[inverse.Op](wording.Title(edit.Text)), !c.world.InGroup())
 	}
-	c.Turn.Tasks = undo.Tasks
-	for _, edit := range undo.Tasks {
-		note(c.voice.Say(taskPhrases[edit.Op], c.voice.Title(edit.Text)), !c.Turn.Group)
-	}
-	current := c.world.Jobs(undo.Owner)
-	for _, change := range undo.Changes {
-		if line, shown := c.undoChange(undo.Owner, change, current); line != "" {
-			note(line, shown)
-		}
+	for _, change := range Reversed(r.Changes) {
+		c.undoChange(r.Owner, change, &lines)
 	}
 	switch {
-	case c.Turn.Writes():
+	case c.Writes() || len(c.changes) > 0:
 		c.say(wording.Undone)
-		c.forGood = true
-	case len(undo.Changes) == 0:
+		c.cannotBeUndone()
+	case r.OldSettings != nil:
 		c.say(wording.FirstSetting)
-	case undo.Owner != c.speaker:
+	case r.Owner != c.speaker:
 		c.say(wording.UndoThere)
-	case len(open)+len(private) == 0:
+	case len(lines.here)+len(lines.private) == 0:
 		c.say(wording.NothingToUndo)
 	}
-	if len(open) > 0 {
-		c.add(c.joined(open))
-	}
-	if len(private) > 0 {
-		c.tellPrivately(c.joined(private))
-	}
-	if c.Turn.Edit != nil {
-		c.tellOwner(undo.Owner, wording.ChangedByModerator)
+	if c.say(wording.If(lines.here != nil, wording.List{Items: lines.here})); lines.private != nil {
+		c.tellPrivately(wording.List{Items: lines.private})
 	}
 }
 
-var taskPhrases = map[tasks.Op]wording.Phrase{
+var taskSentences = map[tasks.Op]func(wording.Text) wording.Message{
 	tasks.OpAdd: wording.TaskAdded, tasks.OpRemove: wording.TaskRemoved, tasks.OpTick: wording.TaskDone, tasks.OpUntick: wording.TaskReopened,
 }
 
-// restoreSettings goes back to earlier settings, and describes them all.
-func (c *chat) restoreSettings(old scheduler.Settings) string {
+func (c *chat) restoreSettings(old scheduler.Settings) {
+	c.ownEdit().Settings = old
 	now := &c.settings
 	now.Zone, now.Language, now.DefaultTime = cmp.Or(old.Zone, now.Zone), cmp.Or(old.Language, now.Language), cmp.Or(old.DefaultTime, now.DefaultTime)
 	if zone, err := rule.LoadZone(old.Zone); old.Zone != "" && err == nil {
-		c.voice.Now = c.voice.Now.In(zone)
+		c.Voice.Now = c.Voice.Now.In(zone)
 	}
-	return describeSettings(c.voice, *now)
 }
 
-// undoChange makes one change if it still makes sense. It returns what to say, and whether this room may hear it.
-func (c *chat) undoChange(owner scheduler.Owner, change scheduler.Change, current []scheduler.Entry) (line string, shown bool) {
-	at := slices.IndexFunc(current, func(e scheduler.Entry) bool {
-		return e.ID == change.ID && (!e.Fired || change.New == nil && !c.spent(item{Entry: e, owner: owner}))
+// undoChange makes one change if it still makes sense.
+func (c *chat) undoChange(owner scheduler.Owner, change scheduler.Change, lines *undoLines) {
+	current := only(c.jobsOf(owner), func(it item) bool {
+		return it.ID == change.ID && (!it.Fired || change.New == nil && !it.finished())
 	})
-	if exists := at >= 0; exists != (change.Old != nil) || exists && change.New != nil && current[at].Job.Equal(*change.New) {
-		return "", false
+	if exists := len(current) > 0; exists != (change.Old != nil) || exists && change.New != nil && current[0].Job.Equal(*change.New) {
+		return
 	}
-	it := item{Entry: scheduler.Entry{ID: change.ID, Since: c.heard.At}, owner: owner}
+	it := c.restarted(item{Entry: scheduler.Entry{ID: change.ID}, owner: owner})
 	if change.New == nil {
-		it.Entry = current[at]
+		it = current[0]
 	} else {
-		it.Job = *change.New
-		it.Next = c.next(it, c.heard.At)
+		it = c.withJob(it, *change.New)
 	}
-	if shown = c.shows(it); owner != c.speaker && (!shown || !c.mayChange(owner)) {
-		return "", false
-	}
+	here := c.maySee(it)
 	switch {
+	case !here && owner != c.speaker:
+		return
 	case change.New == nil:
-		line = c.farewell(it, wording.Cancelled, wording.TaskRemoved)
+		lines.add(c.cancelled(it), here)
 		c.recall(it)
 	case it.Next.IsZero() && !it.Job.Disabled:
-		return c.voice.Say(wording.TooLateToRestore, c.voice.Title(it.Job.Text)), shown
+		lines.add(wording.TooLateToRestore(wording.Title(it.Job.Text)), here)
+		return
 	default:
-		line = c.voice.Say(wording.Restored, c.line(it))
+		lines.add(wording.Restored(c.line(it)), here)
 	}
-	edit := c.edit(owner)
-	edit.Changes = append(edit.Changes, change)
-	if shown {
+	if c.changes = append(c.changes, ownedChange{owner, change, c.held.at()}); here {
 		c.refer(it.subject())
 	}
-	return line, shown
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/unicode/norm"
 
 	"tickler/config/locales"
 )
@@ -21,6 +22,9 @@ type Code string
 
 // English is used where a user's language is not known.
 const English Code = "en"
+
+// SharedFolder holds the grammar rules of every language.
+const SharedFolder = "shared"
 
 const settingsFile = "language.toml"
 
@@ -38,14 +42,16 @@ type Language struct {
 type Settings struct {
 	// Letters are those that show a word to be in this language and no other.
 	Letters string `toml:"letters"`
-	// Quotes are pairs of an opening and a closing mark.
+	// Quotes are each an opening mark, and then the marks that can close it.
 	Quotes []string `toml:"quotes"`
-	// Elisions are the words that join the next with an apostrophe: French "l'".
+	// Elisions are the words that join the next with an apostrophe: French "l".
 	Elisions []string `toml:"elisions"`
 	// Endings may differ between a title's word and the one that names it: "plant", "plants".
 	Endings []string `toml:"endings"`
 	// Label is the word for "Reminder" that the scheduler strips, with its colon, from a prompt in CRON.md.
 	Label string `toml:"label"`
+	// Zones are the names that its speakers have for some time zones.
+	Zones map[string]string `toml:"zones"`
 }
 
 // All returns the languages, in the order of their codes.
@@ -77,6 +83,14 @@ func Load(files fs.FS, code Code) (*Language, error) {
 	}
 	l.Catalogue = sync.OnceValue(func() *Catalogue { return must(LoadCatalogue(l)) })
 	return l, nil
+}
+
+// Shared is the SharedFolder.
+func Shared() fs.FS { return must(fs.Sub(locales.Files, SharedFolder)) }
+
+// Spells says that a text has a letter that only this language has.
+func (l *Language) Spells(text string) bool {
+	return l.Letters != "" && strings.ContainsAny(norm.NFC.String(strings.ToLower(text)), l.Letters)
 }
 
 // TasksGuide is the content of a new TODO.md.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"tickler/bot/internal/parse"
+	"tickler/bot/internal/intent"
 )
 
 var typical = []string{
@@ -16,9 +16,9 @@ var typical = []string{
 }
 
 func BenchmarkTypical(b *testing.B) {
-	situation := parse.Situation{Now: at(b, "2027-03-03T10:20", "America/Chicago")}
+	now := at(b, "2027-03-03T10:20", "America/Chicago")
 	for i := 0; b.Loop(); i++ {
-		if req, _ := parse.Understand(typical[i%len(typical)], situation, parse.Memory{}); req.Action != parse.Remind {
+		if req := understand(typical[i%len(typical)], now); req.Action != intent.Remind {
 			b.Fatal(req.Action)
 		}
 	}
@@ -26,14 +26,14 @@ func BenchmarkTypical(b *testing.B) {
 
 // BenchmarkLength shows that the time grows in step with the length: MB/s holds.
 func BenchmarkLength(b *testing.B) {
-	situation := parse.Situation{Now: at(b, "2027-03-03T10:20", "America/Chicago")}
+	now := at(b, "2027-03-03T10:20", "America/Chicago")
 	for _, filler := range []string{"call the bank ", "at 5 and ", "5 ", "nhắc tôi 9h sáng mai ", ", ", "please ", "* "} {
 		for _, length := range []int{1_000, 9_000, 32_000} {
 			text := "remind me " + strings.Repeat(filler, length/len([]rune(filler)))
 			b.Run(fmt.Sprintf("%s%d", filler, length), func(b *testing.B) {
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					parse.Understand(text, situation, parse.Memory{})
+					understand(text, now)
 				}
 			})
 		}

@@ -12,8 +12,13 @@ import (
 
 	"pgregory.net/rapid"
 
+	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/dialog"
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/parse"
+	"tickler/bot/internal/turn"
 	"tickler/bot/internal/when"
+	"tickler/scheduler"
 	"tickler/scheduler/rule"
 )
 
@@ -67,30 +72,45 @@ func at(t testing.TB, local, zone string) time.Time {
 	return moment
 }
 
-// converse describes the last request. The memory goes through JSON, as in the bot,
+// converse describes the last request. The state goes through JSON, as in the bot,
 // and a Change is applied to the last reminder that was set.
 func converse(t *testing.T, messages []string, now time.Time) (result string) {
-	var memory parse.Memory
+	chat := turn.NewPreview(now)
 	var last rule.Schedule
 	for _, text := range messages {
 		text, reply := strings.CutPrefix(text, "↩ ")
-		situation := parse.Situation{Now: now, AfterReminder: reply}
-		req, next := parse.Understand(strings.ReplaceAll(text, `\n`, "\n"), situation, memory)
+		m := dialog.Message{Text: strings.ReplaceAll(text, `\n`, "\n")}
+		if reply {
+			m.About = &deliver.Subject{Owner: "me", Fired: &scheduler.Firing{Job: scheduler.Job{Talk: true, Room: "preview"}}}
+		}
+		wasOptional := chat.State.Pending.Question.Optional
+		d := chat.Say(m)
+		req := d.Request
 		if req.Retimes && !last.Equal(rule.Schedule{}) {
-			if req.Schedule, req.Question = req.Retime(last, firings(t, last, now, 1)[0], situation); req.Question != nil {
-				req.Schedule, next = rule.Schedule{}, next.Asking(text, now)
+			if req.Schedule, req.Question = req.Retime(last, firings(t, last, now, 1)[0], when.Setting{Now: now}); req.Question != nil {
+				req.Schedule = rule.Schedule{}
 			}
 		}
 		if !req.Schedule.Equal(rule.Schedule{}) {
 			last = req.Schedule
 		}
-		stored, err := json.Marshal(next)
-		if memory = (parse.Memory{}); err != nil || json.Unmarshal(stored, &memory) != nil {
-			t.Fatalf("the memory does not survive JSON: %s, %v", stored, err)
+		stored, err := json.Marshal(chat.State)
+		if chat.State = (dialog.State{}); err != nil || json.Unmarshal(stored, &chat.State) != nil {
+			t.Fatalf("the state does not survive JSON: %s, %v", stored, err)
 		}
-		result = describe(t, req, now)
+		if result = describe(t, req, now); wasOptional && d.Fit != intent.NoAnswer && req.Action != intent.Other {
+			result += " completes"
+		}
+		if d.Fit == intent.OnlyAnswer {
+			result += " answers"
+		}
 	}
 	return result
+}
+
+// understand reads a message that stands alone.
+func understand(text string, now time.Time) intent.Request {
+	return intent.NewThread(parse.Read(text, parse.Situation{Now: now}), intent.Context{}).Request()
 }
 
 func firings(t rapid.TB, s rule.Schedule, now time.Time, n int) []time.Time {
@@ -110,7 +130,7 @@ var reasons = map[when.Reason]string{
 }
 
 // describe shows all that is not a default.
-func describe(t *testing.T, r parse.Request, now time.Time) string {
+func describe(t *testing.T, r intent.Request, now time.Time) string {
 	words := []string{string(r.Action)}
 	add := func(shown bool, format string, values ...any) {
 		if shown {
@@ -134,14 +154,14 @@ func describe(t *testing.T, r parse.Request, now time.Time) string {
 		add(s.Zone != "", "zone=%s", s.Zone)
 	}
 	if q := r.Question; q != nil && !q.Optional {
-		add(true, "?%s", map[bool]string{true: "title", false: reasons[q.Reason]}[q.About == parse.MissingTitle])
+		add(true, "?%s", map[bool]string{true: "title", false: reasons[q.Reason]}[q.About == intent.MissingTitle])
 		add(!q.Date.IsZero(), "%s", q.Date)
 	}
 	add(r.Lunar, "lunar")
 	add(r.ShortMonth, "short")
-	add(r.Priority != "" && r.Priority != parse.Medium, "%s", r.Priority)
-	add(r.Target != "" && r.Target != parse.Talk, "%s", r.Target)
-	add(r.Mode == parse.ModeExecute || r.Mode != "" && r.Action == parse.Change, "%s", r.Mode)
+	add(r.Priority != "" && r.Priority != intent.Medium, "%s", r.Priority)
+	add(r.Target != "" && r.Target != intent.Talk, "%s", r.Target)
+	add(r.Mode == intent.ModeExecute || r.Mode != "" && r.Action == intent.Change, "%s", r.Mode)
 	add(r.Note != "", "note=%q", r.Note)
 	add(r.Nag != 0, "nag=%v", r.Nag)
 	add(r.Fields != nil, "%s", r.JSON(time.Time{}))
@@ -150,7 +170,7 @@ func describe(t *testing.T, r parse.Request, now time.Time) string {
 	add(r.For.Everyone, "everyone")
 	add(r.For.Elsewhere, "elsewhere")
 	add(len(r.Ref.Numbers) > 0, "#%v", r.Ref.Numbers)
-	add(r.Ref.Words != "", "<%s>", r.Ref.Words)
+	add(r.Ref.Name.Text != "", "<%s>", r.Ref.Name.Text)
 	add(!r.Ref.Day.IsZero(), "on=%s", r.Ref.Day)
 	add(r.Ref.Clock != nil, "at=%v", r.Ref.Clock)
 	add(r.Ref.All, "all")
@@ -165,7 +185,5 @@ func describe(t *testing.T, r parse.Request, now time.Time) string {
 	add(r.Set.UnknownZone != "", "unknown=%s", r.Set.UnknownZone)
 	add(r.Set.Language != "", "language=%s", r.Set.Language)
 	add(r.Set.DefaultTime != nil, "default=%v", r.Set.DefaultTime)
-	add(r.Completes, "completes")
-	add(r.Answers, "answers")
 	return strings.Join(words, " ")
 }

@@ -7,69 +7,104 @@ import (
 	"tickler/bot/internal/when"
 )
 
-// choice is the time of a request, as its groups are being chosen.
-type choice struct {
-	*outline
+// timeChoice is the time of a request, as its groups are being chosen.
+type timeChoice struct {
+	*request
 	now time.Time
 	// rank is that of the surest group, which was taken first.
-	rank  standing
+	rank  timeRank
 	taken []phrase
 	spec  when.Spec
 	event *when.Spec
 	doubt when.Reason
 }
 
-func (c *choice) take(g group) {
+func (c *timeChoice) take(g timeGroup) {
 	if len(c.taken) == 0 {
 		c.taken, c.spec = slices.Clip(g.phrases), g.spec
 	} else {
 		c.taken = append(c.taken, g.phrases...)
 		c.spec = c.specOf(c.now, c.taken...)
 	}
-	if !g.first().has(tagInner) {
+	if c.timeSpans = append(c.timeSpans, g.span); !g.first().has(tagInner) {
 		c.cuts = append(c.cuts, g.span)
 	}
 }
 
 // sure says that the time so far stands where the request's time does.
-func (c *choice) sure() bool { return c.rank >= opensMessage }
+func (c *timeChoice) sure() bool { return c.rank >= opensMessage }
 
-// consider takes a further group, leaves it to the subject, or asks.
-func (c *choice) consider(g group, rank standing) {
-	has, more := c.spec, g.spec
-	switch and := c.jointBefore(g); {
-	case has.Shifted() && !has.HasDay() && !more.Exact() && !more.Shifted() && !more.Doubtful():
+// consider takes a further group, leaves it to the subject, or asks. The first case that fits decides.
+func (c *timeChoice) consider(g timeGroup, rank timeRank) {
+	switch joint := c.jointBefore(g); {
+	case c.isWhatLeadPrecedes(g):
 		c.takeEvent(g)
-	case and.has(tagUnread) && (has.Clashes(more) || more.HasDay()): // "at 9 to go, no, at 10"
-		c.doubt = when.Conflict
-		c.cuts = append(c.cuts, span{and.from, g.to})
-	case and.has(tagAnd) && rank >= inSubject && (has.Clashes(more) || more.HasDay() && !more.Repeats()):
-		c.takeAnother(g, and)
-	case !more.Repeats() && g.first().has(tagBound), more.Bounded() && has.Repeats() && (!more.Repeats() || !has.Clashes(more)):
+	case c.isCorrection(g, joint):
+		c.askAboutConflict(span{joint.from, g.to})
+	case c.isSecondTime(g, joint, rank):
+		c.takeAnother(g, joint)
+	case c.isBound(g):
 		c.takeBound(g)
 	case c.isEvent(g, rank):
-		c.event = &more // "my flight is on Friday at 6am, remind me at 9pm"
-	case has.Clashes(more):
-		if g.first().has(tagUnread) && rank != soft { // "at 3 to go, no 4"
-			c.doubt, c.cuts = when.Conflict, append(c.cuts, g.span)
-		} else if rank == touchesRequest || rank == c.rank && !c.sure() {
-			c.doubt = when.Several
-		}
+		c.event = &g.spec
+	case c.spec.Clashes(g.spec):
+		c.considerClash(g, rank)
 	case rank == describing:
 		c.takeDescription(g)
 	case c.isTheSubjects(g, rank):
-	case c.sure() && has.HasTime() && !more.Repeats() && c.mayBeTheSubjects(g, rank):
-		// "At 8pm about the exam tomorrow" may be this evening or the next.
-		if !has.Dated() && !more.OnlyToday() && !more.HasTime() {
-			c.doubt = when.NoDay
-		}
+	case c.mayBeTheSubjects(g, rank):
+		c.askAboutDay(g)
 	default:
 		c.take(g)
 	}
 }
 
-// isEvent says that a group is a day and hour that the request's time of day comes before.
-func (c *choice) isEvent(g group, rank standing) bool {
+// isWhatLeadPrecedes is for the "Friday at 3" of "remind me an hour before the flight on Friday at 3".
+func (c *timeChoice) isWhatLeadPrecedes(g timeGroup) bool {
+	return c.spec.Shifted() && !c.spec.HasDay() && !g.spec.Exact() && !g.spec.Shifted() && !g.spec.Doubtful()
+}
+
+// isCorrection is for the end of "at 9 to go, no, at 10".
+func (c *timeChoice) isCorrection(g timeGroup, joint phrase) bool {
+	return joint.has(tagUnread) && (c.spec.Clashes(g.spec) || g.spec.HasDay())
+}
+
+// isSecondTime is for the end of "at 3 to take the pill and at 9".
+func (c *timeChoice) isSecondTime(g timeGroup, joint phrase, rank timeRank) bool {
+	return joint.has(tagAnd) && rank >= inSubject && (c.spec.Clashes(g.spec) || g.spec.HasDay() && !g.spec.Repeats())
+}
+
+// isBound is for "until Friday" and "for 2 weeks".
+func (c *timeChoice) isBound(g timeGroup) bool {
+	if !g.spec.Repeats() && g.first().has(tagBound) {
+		return true
+	}
+	return g.spec.Bounded() && c.spec.Repeats() && (!g.spec.Repeats() || !c.spec.Clashes(g.spec))
+}
+
+// considerClash leaves a group that cannot add to the time to the subject, unless it may be the one that was meant.
+func (c *timeChoice) considerClash(g timeGroup, rank timeRank) {
+	switch {
+	case g.first().has(tagUnread) && rank != soft: // "at 3 to go, no 4"
+		c.askAboutConflict(g.span)
+	case rank == touchesRequest, rank == c.rank && !c.sure():
+		c.doubt = when.Several
+	}
+}
+
+func (c *timeChoice) askAboutConflict(words span) {
+	c.doubt, c.cuts = when.Conflict, append(c.cuts, words)
+}
+
+// askAboutDay is for "at 8pm about the exam tomorrow", which may be this evening or the next.
+func (c *timeChoice) askAboutDay(g timeGroup) {
+	if !c.spec.Dated() && !g.spec.OnlyToday() && !g.spec.HasTime() {
+		c.doubt = when.NoDay
+	}
+}
+
+// isEvent is for the "Friday at 6am" of "my flight is on Friday at 6am, remind me at 9pm".
+func (c *timeChoice) isEvent(g timeGroup, rank timeRank) bool {
 	has, more := c.spec, g.spec
 	if !c.sure() || has.Dated() || !more.HasHour() || !more.HasDay() || more.Repeats() {
 		return false
@@ -78,9 +113,9 @@ func (c *choice) isEvent(g group, rank standing) bool {
 }
 
 // takeEvent gives a lead the time of its event, wherever that stands.
-func (c *choice) takeEvent(g group) {
+func (c *timeChoice) takeEvent(g timeGroup) {
 	if c.spec.HasTime() && g.spec.HasTime() { // "the day before at 9"
-		c.event, c.cuts = &g.spec, append(c.cuts, g.span)
+		c.event, c.cuts, c.timeSpans = &g.spec, append(c.cuts, g.span), append(c.timeSpans, g.span)
 	} else {
 		c.take(g)
 	}
@@ -88,8 +123,8 @@ func (c *choice) takeEvent(g group) {
 
 // takeAnother takes the end of "at 3 to take the pill and at 9". With more words
 // after it, it is a second reminder.
-func (c *choice) takeAnother(g group, and phrase) {
-	if !c.blank(span{g.to, c.body.to}) || g.spec.Exact() || !c.spec.Clashes(g.spec) {
+func (c *timeChoice) takeAnother(g timeGroup, and phrase) {
+	if !c.isBlank(span{g.to, c.body.to}) || g.spec.Exact() || !c.spec.Clashes(g.spec) {
 		c.doubt = when.Several
 		return
 	}
@@ -98,7 +133,7 @@ func (c *choice) takeAnother(g group, and phrase) {
 }
 
 // takeBound takes "until Friday" or "for 2 weeks" if there is a series to bound.
-func (c *choice) takeBound(g group) {
+func (c *timeChoice) takeBound(g timeGroup) {
 	repeatsLater := slices.ContainsFunc(c.phrases, func(p phrase) bool { return p.from >= g.to && p.repeats() })
 	daily := c.specOf(c.now, slices.Concat(c.taken, g.phrases)...).Daily()
 	if c.spec.Repeats() && !c.spec.Outlasted(g.spec) || !c.spec.Repeats() && repeatsLater || daily {
@@ -108,7 +143,7 @@ func (c *choice) takeBound(g group) {
 
 // takeDescription takes the day of "about tomorrow's meeting at 7". In "to prepare
 // tomorrow's talk at 5", the day is open.
-func (c *choice) takeDescription(g group) {
+func (c *timeChoice) takeDescription(g timeGroup) {
 	switch {
 	case c.sure() || c.spec.Dated():
 	case c.topic.to == g.from || c.rank == describing:
@@ -119,7 +154,7 @@ func (c *choice) takeDescription(g group) {
 }
 
 // isTheSubjects says that a group belongs to the subject though it would fit the time.
-func (c *choice) isTheSubjects(g group, rank standing) bool {
+func (c *timeChoice) isTheSubjects(g timeGroup, rank timeRank) bool {
 	timed := c.sure() && c.spec.HasTime()
 	return rank == soft || rank == stated && c.sure() ||
 		timed && g.first().has(tagEvent) || // "at 6 to take it an hour before dinner"
@@ -127,10 +162,14 @@ func (c *choice) isTheSubjects(g group, rank standing) bool {
 		g.spec.Doubtful() && c.spec.HasTime() && c.spec.Dated() // "tomorrow at 9 to reply soon"
 }
 
-// mayBeTheSubjects says that a group follows "about" or "is", or has subject on both sides.
-func (c *choice) mayBeTheSubjects(g group, rank standing) bool {
+// mayBeTheSubjects says that the request has its time of day, and the group follows
+// "about" or "is", or has subject on both sides.
+func (c *timeChoice) mayBeTheSubjects(g timeGroup, rank timeRank) bool {
+	if !c.sure() || !c.spec.HasTime() || g.spec.Repeats() {
+		return false
+	}
 	if rank != inSubject || !g.spec.HasDay() {
 		return rank == aboutTopic
 	}
-	return !c.match(c.noun, g.to).isEmpty() || !c.find(c.copula, span{max(g.from-2, 0), g.from}).isEmpty()
+	return !c.match(c.rules.noun, g.to).isEmpty() || !c.find(c.rules.copula, span{max(g.from-2, 0), g.from}).isEmpty()
 }

@@ -11,7 +11,11 @@ import (
 
 	"pgregory.net/rapid"
 
-	"tickler/bot/internal/parse"
+	"tickler/bot/internal/dialog"
+	"tickler/bot/internal/intent"
+	"tickler/bot/internal/turn"
+	"tickler/bot/internal/when"
+	"tickler/bot/internal/wording"
 	"tickler/scheduler/rule"
 )
 
@@ -63,18 +67,18 @@ func examples(t testing.TB) (all []string) {
 }
 
 func checkAll(t rapid.TB, now time.Time, messages ...string) {
-	situation := parse.Situation{Now: now}
-	var memory parse.Memory
+	chat := turn.NewPreview(now)
 	for _, text := range messages {
-		var req parse.Request
-		req, memory = parse.Understand(text, situation, memory)
-		checkPromise(t, req, situation)
-		parse.FindZone(text, now)
-		parse.Matches(text, messages[0])
+		d := chat.Say(dialog.Message{Text: text})
+		checkPromise(t, d.Request, when.Setting{Now: d.Voice.Now})
+		if !d.Responds() {
+			t.Errorf("%q gets no answer", text)
+		}
+		d.Voice.Render(wording.Lines(d.Reply...)) // panics if a sentence lacks a value
 	}
 }
 
-func checkPromise(t rapid.TB, req parse.Request, situation parse.Situation) {
+func checkPromise(t rapid.TB, req intent.Request, situation when.Setting) {
 	schedules := []rule.Schedule{req.Schedule}
 	if req.Retimes {
 		next := situation.Now.Add(30 * time.Hour)
@@ -85,7 +89,7 @@ func checkPromise(t rapid.TB, req parse.Request, situation parse.Situation) {
 		}
 	}
 	for i, s := range schedules {
-		timed := i > 0 || req.Action == parse.Remind || req.Action == parse.Schedule
+		timed := i > 0 || req.Action == intent.Remind || req.Action == intent.Schedule
 		if (timed || !s.Equal(rule.Schedule{})) && len(firings(t, s, situation.Now, 1)) == 0 {
 			t.Errorf("%+v never fires", s)
 		}
@@ -93,7 +97,7 @@ func checkPromise(t rapid.TB, req parse.Request, situation parse.Situation) {
 	switch {
 	case req.Action == "":
 		t.Error("no action")
-	case req.Action == parse.Ask && req.Question == nil:
+	case req.Action == intent.Ask && req.Question == nil:
 		t.Error("asks nothing")
 	case !utf8.ValidString(req.Title + req.Note):
 		t.Errorf("not UTF-8: %q, %q", req.Title, req.Note)

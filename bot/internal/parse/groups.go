@@ -8,8 +8,8 @@ import (
 	"tickler/bot/internal/when"
 )
 
-// group is times that stand side by side: "tomorrow at 9 and 5".
-type group struct {
+// timeGroup is times that stand side by side: "tomorrow at 9 and 5".
+type timeGroup struct {
 	span
 	// phrases has the joints too.
 	phrases []phrase
@@ -18,16 +18,16 @@ type group struct {
 
 func (p phrase) repeats() bool { return p.has(tagStep) || p.has(tagRepeats) || p.has(tagCron) }
 
-func (g group) first() phrase { return g.phrases[0] }
+func (g timeGroup) first() phrase { return g.phrases[0] }
 
 // namesThing says that it is only the weekday of "cancel the Sunday paper". In
 // "for the Sunday service", it may be the day.
-func (r *reading) namesThing(g group) bool {
-	return g.first().has(tagInner) && g.first().has(tagWeekday) && !g.spec.HasTime() && g.from > 0 && r.match(r.little, g.from-1).isEmpty()
+func (r *parser) namesThing(g timeGroup) bool {
+	return g.first().has(tagInner) && g.first().has(tagWeekday) && !g.spec.HasTime() && g.from > 0 && r.match(r.rules.little, g.from-1).isEmpty()
 }
 
 // specOf gathers what the phrases say about a time.
-func (r *reading) specOf(now time.Time, phrases ...phrase) when.Spec {
+func (r *parser) specOf(now time.Time, phrases ...phrase) when.Spec {
 	b := when.Builder{Now: now}
 	for _, p := range phrases {
 		for _, f := range p.facts {
@@ -44,23 +44,23 @@ func (r *reading) specOf(now time.Time, phrases ...phrase) when.Spec {
 
 // groups finds the times among the phrases. expected says on which sides of a span
 // something stands that calls for a time, such as the request.
-func (r *reading) groups(phrases []phrase, now time.Time, expected func(span) (before, after bool)) []group {
+func (r *parser) groups(phrases []phrase, now time.Time, expected func(span) (before, after bool)) []timeGroup {
 	runs := r.runs(phrases, now)
-	if len(runs) > 0 && r.order.isEmpty() {
+	if len(runs) > 0 && r.command.isEmpty() {
 		if before, after := expected(runs[0].span); after && !before {
 			runs = slices.Replace(runs, 0, 1, r.clauses(runs[0], now)...)
 		}
 	}
 	groups := runs[:0]
-	bounded := !r.order.isEmpty() || slices.ContainsFunc(phrases, phrase.repeats)
+	bounded := !r.command.isEmpty() || slices.ContainsFunc(phrases, phrase.repeats)
 	for _, run := range runs {
 		before, after := expected(run.span)
 		if !before {
-			before = r.blank(span{0, run.from})
+			before = r.isBlank(span{0, run.from})
 			for !before && len(run.phrases) > 0 && (run.first().has(tagLeading) || !run.first().has(tagTime)) {
 				run.phrases = run.phrases[1:]
 			}
-			before = before && r.blank(span{run.to, len(r.tokens)})
+			before = before && r.isBlank(span{run.to, len(r.tokens)})
 		}
 		if !bounded && !before && !r.makesSeries(run, phrases, now) {
 			run.phrases = r.withoutIdleBound(run.phrases, now)
@@ -79,24 +79,24 @@ func (r *reading) groups(phrases []phrase, now time.Time, expected func(span) (b
 }
 
 // clauses splits the times of "meeting at 3, at 2:45 remind me" at their one comma.
-func (r *reading) clauses(run group, now time.Time) []group {
+func (r *parser) clauses(run timeGroup, now time.Time) []timeGroup {
 	joins := func(p phrase) bool { return !p.has(tagTime) && !p.isEmpty() }
 	i := slices.IndexFunc(run.phrases, joins)
-	if i < 0 || !r.paused(run.phrases[i].span) || run.phrases[i].has(tagAnd) || run.phrases[i].has(tagUnread) || r.blank(span{0, run.from}) {
-		return []group{run}
+	if i < 0 || !r.hasPunctuation(run.phrases[i].span) || run.phrases[i].has(tagAnd) || run.phrases[i].has(tagUnread) || r.isBlank(span{0, run.from}) {
+		return []timeGroup{run}
 	}
 	event, own := run.phrases[:i:i], run.phrases[i+1:]
 	first, second := r.specOf(now, event...), r.specOf(now, own...)
 	if slices.ContainsFunc(own, joins) || first.Repeats() || !first.HasTime() || !second.HasTime() || !first.Clashes(second) {
-		return []group{run}
+		return []timeGroup{run}
 	}
-	return []group{{span: span{run.from, event[i-1].to}, phrases: event}, {span: span{own[0].from, run.to}, phrases: own}}
+	return []timeGroup{{span: span{run.from, event[i-1].to}, phrases: event}, {span: span{own[0].from, run.to}, phrases: own}}
 }
 
 // makesSeries says that a bound opens the message or is "for the next 3 days", and
 // that a time of day with no date stands elsewhere.
-func (r *reading) makesSeries(run group, phrases []phrase, now time.Time) bool {
-	if len(run.phrases) != 1 || !run.first().has(tagBound) || !run.first().has(tagComing) && !r.blank(span{0, run.from}) {
+func (r *parser) makesSeries(run timeGroup, phrases []phrase, now time.Time) bool {
+	if len(run.phrases) != 1 || !run.first().has(tagBound) || !run.first().has(tagComing) && !r.isBlank(span{0, run.from}) {
 		return false
 	}
 	times := slices.DeleteFunc(slices.Clone(phrases), func(p phrase) bool { return p.kind() != tagTime || p.has(tagWeak) })
@@ -105,7 +105,7 @@ func (r *reading) makesSeries(run group, phrases []phrase, now time.Time) bool {
 
 // withoutIdleBound takes "for 30 minutes" out of the time of "run for 30 minutes at
 // 5pm". A time of day "for 3 days" is a series, though no repeat is named.
-func (r *reading) withoutIdleBound(phrases []phrase, now time.Time) []phrase {
+func (r *parser) withoutIdleBound(phrases []phrase, now time.Time) []phrase {
 	i := slices.IndexFunc(phrases, func(p phrase) bool { return p.has(tagBound) })
 	if i < 0 {
 		return phrases
@@ -132,7 +132,7 @@ func standsAlone(phrases []phrase) bool {
 }
 
 // runs joins the times that have at most a joint between them.
-func (r *reading) runs(phrases []phrase, now time.Time) (runs []group) {
+func (r *parser) runs(phrases []phrase, now time.Time) (runs []timeGroup) {
 	const longest = 64
 	for _, p := range phrases {
 		if p.kind() != tagTime {
@@ -142,7 +142,7 @@ func (r *reading) runs(phrases []phrase, now time.Time) (runs []group) {
 			last := &runs[n-1]
 			joint := phrase{span: span{last.to, last.to}}
 			if last.to < p.from {
-				joint = r.match(r.joint, last.to)
+				joint = r.match(r.rules.joint, last.to)
 			}
 			if joint.to == p.from && r.continues(*last, joint, p, now) {
 				last.phrases, last.to = append(last.phrases, joint, p), p.to
@@ -150,7 +150,7 @@ func (r *reading) runs(phrases []phrase, now time.Time) (runs []group) {
 			}
 			// In "for Friday at 2pm tomorrow", the hour goes with the second day.
 			if joint.to == p.from && last.first().has(tagSoft) && len(last.phrases) > 2 && !p.has(tagSoft) && !p.has(tagBound) {
-				rest := group{span: span{last.phrases[2].from, p.to}, phrases: append(slices.Clone(last.phrases[2:]), joint, p)}
+				rest := timeGroup{span: span{last.phrases[2].from, p.to}, phrases: append(slices.Clone(last.phrases[2:]), joint, p)}
 				if !r.specOf(now, last.phrases[2:]...).Clashes(r.specOf(now, p)) {
 					last.span, last.phrases = last.first().span, last.phrases[:1]
 					runs = append(runs, rest)
@@ -158,13 +158,13 @@ func (r *reading) runs(phrases []phrase, now time.Time) (runs []group) {
 				}
 			}
 		}
-		runs = append(runs, group{span: p.span, phrases: append(make([]phrase, 0, 3), p)})
+		runs = append(runs, timeGroup{span: p.span, phrases: append(make([]phrase, 0, 3), p)})
 	}
 	return runs
 }
 
 // continues says that a time adds to the run before it, rather than being another.
-func (r *reading) continues(run group, joint, p phrase, now time.Time) bool {
+func (r *parser) continues(run timeGroup, joint, p phrase, now time.Time) bool {
 	first := run.first()
 	if p.has(tagInner) || first.has(tagInner) {
 		return false
@@ -185,7 +185,7 @@ func (r *reading) continues(run group, joint, p phrase, now time.Time) bool {
 		return !before.Outlasted(next)
 	case p.has(tagGone): // "at 5pm yesterday"
 		return !before.HasDay()
-	case first.has(tagGone) && r.blank(span{0, first.from}): // "yesterday at 5pm remind me"
+	case first.has(tagGone) && r.isBlank(span{0, first.from}): // "yesterday at 5pm remind me"
 		return true
 	case next.Doubtful(): // "at 8 after dinner"
 		return !before.HasTime()

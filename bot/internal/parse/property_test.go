@@ -10,7 +10,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
-	"tickler/bot/internal/parse"
 	"tickler/bot/internal/parse/token"
 	"tickler/scheduler/rule"
 )
@@ -131,7 +130,7 @@ func TestATimeInWordsReadsBack(t *testing.T) {
 		typed := typings[rapid.IntRange(0, len(typings)-1).Draw(r, "typing")]
 		text := typed(fmt.Sprintf(pick("frame", who.frames), phrase, who.subject))
 
-		req, _ := parse.Understand(text, parse.Situation{Now: now}, parse.Memory{})
+		req := understand(text, now)
 		if req.Question != nil || !strings.EqualFold(req.Title, norm.NFC.String(typed(who.subject))) {
 			r.Fatalf("%q at %v: title %q, question %+v", text, now, req.Title, req.Question)
 		}

@@ -1,29 +1,33 @@
 package parse
 
 import (
+	"slices"
+	"strings"
 	"time"
 
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/parse/token"
 	"tickler/bot/internal/when"
 	"tickler/scheduler/rule"
 )
 
 // reference reads words that pick a reminder by its title or its time.
-func (r *reading) reference(req *Request, s span, now time.Time) {
+func (r *parser) reference(req *intent.Request, s span, now time.Time) {
 	var cuts []span
 	for _, g := range r.timesIn(s, now) {
-		if pointer := r.match(r.pointer, g.from); !pointer.has(tagNumber) && !g.first().has(tagNumber) && req.Ref.at(g, now) {
-			if req.picksBy(g.spec); req.Action == Change && g.spec.OpenEnded() { // "from tomorrow" is for good
+		if pointer := r.match(r.rules.pointer, g.from); !pointer.has(tagNumber) && !g.first().has(tagNumber) && pickByTime(&req.Ref, g, now) {
+			if pickByPartOfDay(req, g.spec); req.Action == intent.Change && g.spec.OpenEnded() { // "from tomorrow" is for good
 				req.Ref.Day = rule.Date{}
 			}
 			cuts = append(cuts, g.span)
 		}
 	}
+	r.mark(roleName, cuts...)
 	r.name(req, without(s, cuts), now)
 }
 
-// at picks by a day or a clock time. It reports whether the group is such.
-func (ref *Reference) at(g group, now time.Time) bool {
+// pickByTime picks by a day or a clock time. It reports whether the group is such.
+func pickByTime(ref *intent.Reference, g timeGroup, now time.Time) bool {
 	first, last, doubt := g.spec.Dates(now)
 	if doubt != nil || first != last || g.spec.Exact() {
 		return false
@@ -31,11 +35,11 @@ func (ref *Reference) at(g group, now time.Time) bool {
 	if !g.spec.Repeats() && !first.IsZero() {
 		ref.Day, ref.Recurs = first, g.spec.Recurs()
 	}
-	return !g.spec.HasHour() || ref.byClock(g.spec)
+	return !g.spec.HasHour() || pickByClock(ref, g.spec)
 }
 
-// byClock reports whether spec has one time of day to pick by.
-func (ref *Reference) byClock(spec when.Spec) bool {
+// pickByClock reports whether spec has one time of day to pick by.
+func pickByClock(ref *intent.Reference, spec when.Spec) bool {
 	c, ok := spec.Clock()
 	if ok {
 		twelveHour, twentyFourHour := spec.Notation()
@@ -44,46 +48,58 @@ func (ref *Reference) byClock(spec when.Spec) bool {
 	return ok
 }
 
-// picksBy lets "the evening one" pick among the times of a series that is changed or
+// pickByPartOfDay lets "the evening one" pick among the times of a series that is changed or
 // skipped, and "tomorrow evening" among any. Elsewhere it may be part of a title.
-func (r *Request) picksBy(spec when.Spec) {
-	if r.Action == Change || r.Action == Skip || !r.Ref.Day.IsZero() {
-		r.Ref.byClock(spec)
+func pickByPartOfDay(r *intent.Request, spec when.Spec) {
+	if r.Action == intent.Change || r.Action == intent.Skip || !r.Ref.Day.IsZero() {
+		pickByClock(&r.Ref, spec)
 	}
 }
 
 // name takes the pointers off the ends of the pieces. The rest are words of a title.
-func (r *reading) name(req *Request, pieces []span, now time.Time) {
+func (r *parser) name(req *intent.Request, pieces []span, now time.Time) {
 	ref := &req.Ref
 	var words []span
 	for _, piece := range pieces {
 		for !piece.isEmpty() {
-			p := r.match(r.pointer, piece.from)
+			p := r.match(r.rules.pointer, piece.from)
 			if p.isEmpty() && r.tokens[piece.from].Kind != token.Sign {
 				break
 			}
-			ref.take(p)
-			req.picksBy(r.specOf(now, p))
+			takePointer(ref, p)
+			pickByPartOfDay(req, r.specOf(now, p))
 			piece.from = max(p.to, piece.from+1)
 		}
-		if piece = r.trimEnd(r.trimEnd(piece, r.closing), r.pointer); !piece.isEmpty() {
-			req.picksBy(r.specOf(now, r.match(r.pointer, piece.to)))
+		if piece = r.trimEnd(r.trimEnd(piece, r.rules.closing), r.rules.pointer); !piece.isEmpty() {
+			pickByPartOfDay(req, r.specOf(now, r.match(r.rules.pointer, piece.to)))
 			words = append(words, piece)
 		}
 	}
-	for i, piece := range words {
-		if i > 0 {
-			ref.Words += " "
-		}
-		ref.Words += token.Unquote(tidy(r.words(piece)))
+	r.mark(roleName, words...)
+	text := ref.Name.Text
+	for _, piece := range words {
+		text = strings.TrimSpace(text + " " + token.Unquote(tidy(r.words(piece))))
 	}
-	if ref.Words != "" {
+	if ref.Name = nameOf(text); text != "" {
 		ref.All, ref.It = false, false // "all the dentist ones" is not all
 	}
 }
 
-// take notes the numbers, kinds, "all" and "it" of a phrase.
-func (ref *Reference) take(p phrase) {
+// nameOf marks the words that are little ones in any language.
+func nameOf(text string) intent.Name {
+	name, tokens := intent.Name{Text: text}, token.Split(text)
+	parsers := parsersOf(text, tokens)
+	for at, t := range tokens {
+		little := slices.ContainsFunc(parsers, func(r *parser) bool { return !r.match(r.rules.little, at).isEmpty() })
+		if t.Kind != token.Sign {
+			name.Words = append(name.Words, intent.NameWord{Token: t, Little: little})
+		}
+	}
+	return name
+}
+
+// takePointer notes the numbers, kinds, "all" and "it" of a phrase.
+func takePointer(ref *intent.Reference, p phrase) {
 	for _, f := range p.facts {
 		switch f.Tag {
 		case tagNumber:

@@ -1,223 +1,258 @@
-// Package parse reads a chat message, in English or Vietnamese, as a
-// request. What it cannot read for sure becomes a question, never a guess. It
-// is pure: the time and the conversation so far are given to it.
 package parse
 
 import (
+	"cmp"
+	"slices"
+	"strings"
 	"time"
 
+	"tickler/bot/internal/intent"
+	"tickler/bot/internal/parse/grammar"
+	"tickler/bot/internal/parse/token"
 	"tickler/bot/internal/when"
-	"tickler/scheduler/rule"
 )
 
-// Code names a language, as in CRON.md.
-type Code string
+// defaultNag is the gap between nags where none is named.
+const defaultNag = 15 * time.Minute
 
-// The languages.
-const (
-	English    Code = "en"
-	Vietnamese Code = "vi"
-)
-
-// Action is what kind of request a message is.
-type Action string
-
-// The actions, as `tickler parse --jsonl` names them.
-const (
-	Remind   Action = "remind"
-	Schedule Action = "schedule"
-	Notify   Action = "notify"
-	Task     Action = "task"
-	Ask      Action = "ask"
-	List     Action = "list"
-	Cancel   Action = "cancel"
-	Change   Action = "change"
-	Snooze   Action = "snooze"
-	Done     Action = "done"
-	Skip     Action = "skip"
-	Pause    Action = "pause"
-	Resume   Action = "resume"
-	Undo     Action = "undo"
-	Settings Action = "settings"
-	History  Action = "history"
-	File     Action = "file"
-	Help     Action = "help"
-	Other    Action = "other"
-)
-
-// Remark is what a message of action Other is, where that is known.
-type Remark string
-
-// The remarks.
-const (
-	Thanks     Remark = "thanks" // also "ok" and "got it" where nothing was asked
-	Greeting   Remark = "greeting"
-	Yes        Remark = "yes"
-	No         Remark = "no"          // also "never mind", which closes the open question
-	StartNamed Remark = "start-named" // "the meeting started at 2:10"
-	Choice     Remark = "choice"      // a bare "2" or "the second one", in Ref.Numbers
-)
-
-// Situation is what a message is read against.
-type Situation struct {
-	// Now is the message's time, in the user's zone.
-	Now         time.Time
-	DefaultTime *rule.Clock
-	// Language is the user's own, for a message that does not show one.
-	Language Code
-	// AfterReminder says that the message replies to a delivered reminder, so
-	// that a bare time is a snooze.
-	AfterReminder bool
+// request is the parts of a message that asks for a reminder.
+type request struct {
+	*parser
+	// body is the message without its note and its list of fields.
+	body    span
+	phrases []phrase
+	verbs   []phrase
+	options []span
+	topic   phrase
+	// cuts are the spans that are not the subject.
+	cuts []span
+	// timeSpans and titleSpans are the words that became the time and the title.
+	timeSpans, titleSpans []span
 }
 
-// Request is what a message asks for.
-type Request struct {
-	Action Action
-	Remark Remark
-	// Agrees says that the message is a yes where one was asked for: "yes", "ok".
-	Agrees bool
-	// Drops says that it gives up what was being asked about: "never mind".
-	Drops bool
-	// Language is empty if the message does not show one ("2", "9h", "ok").
-	Language Code
-	// TwelveHour says that the user wrote am or pm; TwentyFourHour, 15:00 or 15h.
-	TwelveHour, TwentyFourHour bool
-
-	// Title is the subject; for Change, the new one.
-	Title      string
-	Note       string
-	Priority   Priority
-	Recurrence Recurrence
-	Mode       Mode
-	Target     Target
-	// Nag is the gap between repeats until someone says done; 0 for none.
-	Nag time.Duration
-
-	// Schedule is the timing of Remind and Schedule, and of a Snooze that names
-	// one. A repeat has a Zone only if the user named one.
-	Schedule rule.Schedule
-	// NeedsZone says that the result depends on the user's zone.
-	NeedsZone bool
-	// Lunar says that the user gave a lunar date; ShortMonth, that its 30th became the 29th.
-	Lunar, ShortMonth bool
-
-	// For says whom to remind, if not the speaker alone. In a command, Speaker is the "me" of
-	// "stop reminding me" and "remind me again".
-	For Audience
-	// Question is the one thing to ask. With any action but Ask it is optional:
-	// the request is carried out all the same.
-	Question *Question
-	// Completes says that the message answered an optional question: the request
-	// stands for the reminder or task that was stored before.
-	Completes bool
-	// Continues says that the message answered the open question, perhaps among other things.
-	Continues bool
-	// Answers says that the message was nothing but an answer to the open question.
-	Answers bool
-	// Fields are the JSON fields asked for; nil for an answer in words.
-	Fields []Field
-
-	// Ref names what a command is about. With Remind it is the "this" of "remind
-	// me about this", or the task of "remind me about 3".
-	Ref Reference
-	// From and Until are the days (both included) of a List; zero if none were named.
-	From, Until rule.Date
-	// Days are those of a Skip, and of a Pause that does not simply begin now.
-	Days []Stretch
-	// Resumes is when a Pause ends; zero for one without end.
-	Resumes rule.Local
-	// Retimes says that a Change names a new time: see Retime.
-	Retimes bool
-	// Set is what a Settings request changes; the zero value shows them.
-	Set Preferences
-
-	// when is what was said about the time, which Retime works out.
-	when when.Spec
+// readRequest reads a message that is no command.
+func (r *parser) readRequest(now time.Time) intent.Draft {
+	d := intent.Draft{Request: intent.Request{Priority: intent.Medium, Recurrence: intent.Once, Mode: intent.ModeNotify, Target: intent.Talk}}
+	o := &request{parser: r, body: r.all(), phrases: r.phrases}
+	o.cutTails(&d.Request)
+	o.findVerbs(&d)
+	o.findOptions(&d)
+	o.unbindStart()
+	groups := r.groups(o.phrases, now, o.besideRequest)
+	if len(groups) == 0 {
+		groups = o.bareLength(now)
+	}
+	groups = o.findNag(&d, groups, now)
+	groups, started := o.findStart(&d, groups, now)
+	d.When = o.timing(groups, now)
+	o.findNow(&d, groups)
+	if !d.HasVerb && o.has(tagExecute) {
+		d.Mode = intent.ModeExecute
+	}
+	d.HasIntent = len(o.verbs) > 0
+	if d.Title = o.title(&d.Ref); d.Title == "" {
+		d.Title = cmp.Or(started, o.eventTitle())
+	}
+	o.markParts()
+	return d
 }
 
-// Stretch is a run of days.
-type Stretch = when.Stretch
-
-// Priority is how much a reminder matters.
-type Priority string
-
-// The priorities.
-const (
-	Low    Priority = "low"
-	Medium Priority = "medium"
-	High   Priority = "high"
-)
-
-// Recurrence is the kind of repeat.
-type Recurrence string
-
-// The recurrences.
-const (
-	Once    Recurrence = "once"
-	Hourly  Recurrence = "hourly"
-	Daily   Recurrence = "daily"
-	Weekly  Recurrence = "weekly"
-	Monthly Recurrence = "monthly"
-	Yearly  Recurrence = "yearly"
-	Custom  Recurrence = "custom"
-)
-
-// Mode says who acts when the time comes. In a Change, empty keeps the old one.
-type Mode string
-
-// The modes.
-const (
-	ModeNotify  Mode = "notify"
-	ModeExecute Mode = "execute"
-)
-
-// Target is where a reminder goes. In a Change, empty keeps the old one.
-type Target string
-
-// The targets.
-const (
-	Talk  Target = "talk"
-	Email Target = "email"
-	Both  Target = "both"
-)
-
-// Audience is whom a reminder is for.
-type Audience struct {
-	// Names are the addressees as written, without the @: `@"mai tran"`, "@bob"
-	// and the "Bob" of "remind Bob to".
-	Names    []string
-	Everyone bool
-	// Speaker says that the speaker is among them: "remind me and @bob".
-	Speaker bool
-	// Elsewhere says that another room was named: "remind #general".
-	Elsewhere bool
+func (o *request) has(tag grammar.Tag) bool {
+	return slices.ContainsFunc(o.phrases, func(p phrase) bool { return p.has(tag) })
 }
 
-// Reference names reminders or tasks. The zero value is "it", or nothing at all.
-type Reference struct {
-	Numbers []int
-	Words   string
-	// Day and Clock pick by the time: "cancel tomorrow's 3pm reminder".
-	Day   rule.Date
-	Clock *rule.Clock
-	// Rough says that Clock stands for a part of the day; EitherHalf, that it may be am or pm.
-	Rough, EitherHalf bool
-	// Recurs says that Day was given as a weekday or a day of the month, and so may name a series.
-	Recurs bool
-	// OneRun says that a series is meant "just this once".
-	OneRun bool
-	All    bool
-	// It says that the user said "it", "this" or "that", rather than nothing.
-	It bool
-	// What kind of thing is meant, where that is said.
-	Tasks, Reminders, Repeats, OneOffs bool
+// cutTails takes the note and the list of fields off the end.
+func (o *request) cutTails(req *intent.Request) {
+	const mostTries = 4
+	var note, fields span
+	tries := 0
+	for _, p := range o.phrases {
+		switch {
+		case p.kind() == tagNote && note.isEmpty():
+			note = p.span
+		case p.kind() == tagFields && fields.isEmpty() && tries < mostTries:
+			tries++
+			if named, end := o.fieldsAt(p.to); named != nil {
+				req.Fields, fields = named, span{p.from, end}
+			}
+		}
+	}
+	if !fields.isEmpty() {
+		o.cuts = append(o.cuts, fields)
+	}
+	if !note.isEmpty() && (note.from < fields.from || note.from >= fields.to) {
+		text := span{note.to, o.body.to}
+		for _, p := range o.phrases {
+			if p.from >= text.from && p.from < text.to && (p.from == fields.from && !fields.isEmpty() || p.has(tagJSON)) {
+				text.to = p.from
+				if req.Fields == nil {
+					req.Fields = intent.DefaultFields
+				}
+			}
+		}
+		req.Note, o.body.to = tidy(strings.TrimRight(o.words(text), ".,; \n")), note.from
+		if note.from > 0 && o.tokens[note.from-1].Key == "(" {
+			req.Note, o.body.to = strings.TrimSuffix(req.Note, ")"), note.from-1
+		}
+	}
+	o.phrases = slices.DeleteFunc(slices.Clone(o.phrases), func(p phrase) bool {
+		return p.to > o.body.to || p.from >= fields.from && p.to <= fields.to
+	})
 }
 
-// Preferences are a user's settings. A zero field is not set.
-type Preferences struct {
-	Zone string
-	// UnknownZone is a place that was named and is not known, or has several zones.
-	UnknownZone string
-	Language    Code
-	DefaultTime *rule.Clock
+// findVerbs finds the words that ask: "remind me", and any that carry it on.
+func (o *request) findVerbs(d *intent.Draft) {
+	const mostVerbs, farthest = 4, 4
+	reached := 0 // by the last verb and the times after it
+	for _, p := range o.phrases {
+		follows := p.from-reached < farthest && o.isBlank(span{reached, p.from})
+		switch {
+		case p.kind() == tagTime && follows:
+			reached = p.to
+		case p.kind() == tagRequest && len(o.verbs) < mostVerbs && !o.isSubjectsVerb(p, d, follows):
+			o.verbs, o.cuts, reached = append(o.verbs, p), append(o.cuts, p.span), p.to
+			d.HasVerb = d.HasVerb || !p.has(tagIntent)
+			d.Alert = p.has(tagAlert)
+			o.takeOptions(d, p)
+		}
+	}
+	if len(d.For.Names) == 0 && !d.For.Elsewhere {
+		d.For.Speaker = false
+	}
+}
+
+// isSubjectsVerb says that words which could ask are part of the subject. follows
+// says that only times stand between them and the last verb, or the start.
+func (o *request) isSubjectsVerb(p phrase, d *intent.Draft, follows bool) bool {
+	last := o.isBlank(span{p.to, o.body.to})
+	ownClause := o.hasPunctuation(span{max(p.from-1, 0), p.from}) || p.has(tagSpeaker) && (last || o.hasPunctuation(span{max(p.from-2, 0), p.from}))
+	switch {
+	case p.has(tagIntent) && (d.HasVerb || p.from > 0 && !follows): // "remind me that I need to go"
+		return true
+	case d.ForTasks && p.has(tagTask): // "add put the bins out to my tasks"
+		return true
+	case ownClause: // "..., ping me"
+		return false
+	case (d.HasVerb || p.has(tagEcho)) && !follows: // "remind me to set an alarm"
+		return true
+	}
+	isChore := p.has(tagChore) || p.has(tagAlert) && !p.has(tagNag)
+	return isChore && d.For.Speaker && !last // "remind me at 8 text everyone the address"
+}
+
+func (o *request) findOptions(d *intent.Draft) {
+	for _, p := range o.phrases {
+		if p.kind() != tagOption || p.has(tagListed) && !d.ForTasks && o.has(tagTime) {
+			continue
+		}
+		if before, _ := o.besideRequest(p.span); p.has(tagNearby) && !before {
+			continue
+		}
+		if len(o.options) < 16 {
+			o.options = append(o.options, p.span)
+		}
+		o.cuts = append(o.cuts, p.span)
+		if o.takeOptions(d, p); d.HasVerb && p.has(tagExecute) {
+			d.Target = intent.Both // "remind me at 5 and email me"
+		}
+	}
+}
+
+// takeOptions takes what a verb or an option says into the draft.
+func (r *parser) takeOptions(d *intent.Draft, p phrase) {
+	for _, f := range p.facts {
+		switch f.Tag {
+		case grammar.Tag(intent.High), grammar.Tag(intent.Low):
+			d.Priority = intent.Priority(f.Tag)
+		case grammar.Tag(intent.Email), grammar.Tag(intent.Both):
+			d.Target = intent.Target(f.Tag)
+		case tagTask:
+			d.ForTasks = true
+		case tagNag:
+			d.Nag = defaultNag
+		case tagJSON:
+			if d.Fields == nil {
+				d.Fields = intent.DefaultFields
+			}
+		case tagSpeaker:
+			d.For.Speaker = true
+		case tagEveryone:
+			d.For.Everyone = true
+		case tagElsewhere:
+			d.For.Elsewhere = true
+		case tagName:
+			if name := token.Unquote(strings.TrimPrefix(r.captured(f), "@")); slices.Contains([]string{"all", "here", "channel", "everyone"}, name) {
+				d.For.Everyone = true
+			} else {
+				d.For.Names = append(d.For.Names, name)
+			}
+		}
+	}
+}
+
+// bareLength reads "pasta 11 mins" and "set a timer for the pasta for 11 mins".
+func (o *request) bareLength(now time.Time) []timeGroup {
+	timer := len(o.verbs) > 0 && o.verbs[0].has(tagTimer)
+	for _, p := range o.phrases {
+		bare := len(o.verbs) == 0 && p.has(tagLength) && (p.from == 0 || o.isBlank(span{p.to, o.body.to}))
+		if !bare && (!timer || !p.has(tagLength) && !p.has(tagBound)) {
+			continue
+		}
+		if spec := o.specOf(now, p); spec.Exact() || spec.Bounded() {
+			return []timeGroup{{p.span, []phrase{p}, spec}}
+		}
+	}
+	return nil
+}
+
+// findNag takes the "every 10 minutes" beside "nag me" or "until done" as the gap
+// between nags. With no other time, the first reminder comes after one gap.
+func (o *request) findNag(d *intent.Draft, groups []timeGroup, now time.Time) []timeGroup {
+	if d.Nag == 0 {
+		return groups
+	}
+	for i, g := range groups {
+		for j, p := range g.phrases {
+			gap := o.specOf(now, p)
+			if !gap.Repeats() || !gap.Exact() || gap.Elapsed() < time.Minute {
+				continue
+			}
+			d.Nag, o.cuts = gap.Elapsed(), append(o.cuts, p.span)
+			if len(groups) == 1 && len(g.phrases) == 1 {
+				facts := slices.Clone(p.facts)
+				facts[slices.IndexFunc(facts, func(f grammar.Fact) bool { return f.Tag == tagStep })].Tag = tagAhead
+				g.phrases = []phrase{{p.span, p.rule, facts}}
+			} else if g.phrases = slices.Delete(slices.Clone(g.phrases), j, j+1); len(g.phrases) == 0 {
+				return slices.Delete(groups, i, i+1)
+			}
+			g.spec = o.specOf(now, g.phrases...)
+			groups[i] = g
+			return groups
+		}
+	}
+	return groups
+}
+
+// findNow finds a "now" that no time of the request contradicts.
+func (o *request) findNow(d *intent.Draft, groups []timeGroup) {
+	for _, p := range o.phrases {
+		if p.kind() != tagPresent {
+			continue
+		}
+		before, after := o.besideRequest(p.span)
+		if !before && !after && !o.isBlank(span{p.to, o.body.to}) {
+			continue
+		}
+		if next := o.match(o.rules.phrase, p.to); before && next.has(tagStatement) {
+			// "Tell me now that the shop shuts at 6": the time is the subject's.
+			d.When = when.Spec{}
+			o.cuts = slices.DeleteFunc(o.cuts, func(cut span) bool {
+				return slices.ContainsFunc(groups, func(g timeGroup) bool { return g.span == cut })
+			})
+		}
+		if d.Now = d.When.IsZero(); d.Now || before {
+			o.cuts = append(o.cuts, p.span)
+		}
+		return
+	}
 }

@@ -3,7 +3,7 @@ package parse
 import "tickler/bot/internal/parse/grammar"
 
 // The facts that this package reads. Those of time are in package when, and an
-// Action, Remark, Priority, Target or Code is a tag by its own name.
+// intent.Action, Remark, Priority or Target, or a language's code, is a tag by its own name.
 const (
 	// The kinds of phrase.
 	tagPlain   grammar.Tag = "plain"   // words of the subject, however they look
@@ -30,20 +30,22 @@ const (
 	tagBorrowed grammar.Tag = "borrowed" // from another language, and so no sign of this one
 
 	// Those of package when that also bear on which time is the request's.
-	tagStep     grammar.Tag = "step"
-	tagRepeats  grammar.Tag = "repeats"
-	tagCron     grammar.Tag = "cron"
-	tagWeekday  grammar.Tag = "weekday"
-	tagFrom     grammar.Tag = "from"
-	tagUntil    grammar.Tag = "until"
-	tagAhead    grammar.Tag = "ahead"
-	tagMark     grammar.Tag = "mark"
-	tagAnd      grammar.Tag = "and"
-	tagUnread   grammar.Tag = "unread"
-	tagGone     grammar.Tag = "gone"
-	tagLatest   grammar.Tag = "latest"
-	tagMemorial grammar.Tag = "memorial"
-	tagThatDay  grammar.Tag = "thatDay"
+	tagStep      grammar.Tag = "step"
+	tagRepeats   grammar.Tag = "repeats"
+	tagCron      grammar.Tag = "cron"
+	tagWeekday   grammar.Tag = "weekday"
+	tagFrom      grammar.Tag = "from"
+	tagUntil     grammar.Tag = "until"
+	tagAhead     grammar.Tag = "ahead"
+	tagMark      grammar.Tag = "mark"
+	tagAnd       grammar.Tag = "and"
+	tagUnread    grammar.Tag = "unread"
+	tagGone      grammar.Tag = "gone"
+	tagLatest    grammar.Tag = "latest"
+	tagMemorial  grammar.Tag = "memorial"
+	tagThatDay   grammar.Tag = "thatDay"
+	tagLunar     grammar.Tag = "lunar"
+	tagGregorian grammar.Tag = "gregorian"
 
 	// Of a request.
 	tagIntent    grammar.Tag = "intent" // no reminding verb: "I need to"

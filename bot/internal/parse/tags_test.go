@@ -2,33 +2,37 @@ package parse
 
 import (
 	"go/ast"
-	"go/parser"
+	goparser "go/parser"
 	"go/token"
 	"slices"
 	"strconv"
 	"testing"
 
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/parse/grammar"
 	"tickler/bot/internal/when"
 )
 
 // A misspelt tag in a grammar would be ignored without a sign.
 func TestEveryTagIsRead(t *testing.T) {
-	read := slices.Concat(constantsOf(t, "tags.go"), constantsOf(t, "request.go"))
-	for _, f := range defaultFields {
-		read = append(read, f.Holds)
+	read := slices.Concat(constantsOf(t, "tags.go"), constantsOf(t, "../intent/request.go"))
+	for _, f := range intent.DefaultFields {
+		read = append(read, grammar.Tag(f.Holds))
 	}
-	for _, tongue := range tongues() {
-		for _, tag := range tongue.Tags() {
+	for _, l := range languages() {
+		read = append(read, grammar.Tag(l.Code))
+	}
+	for _, l := range languages() {
+		for _, tag := range l.grammar.Tags() {
 			if !when.Means(tag) && !slices.Contains(read, tag) {
-				t.Errorf("%s: nothing reads the tag %q", tongue.code, tag)
+				t.Errorf("%s: nothing reads the tag %q", l.Code, tag)
 			}
 		}
 	}
 }
 
 func constantsOf(t *testing.T, name string) (values []grammar.Tag) {
-	file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
+	file, err := goparser.ParseFile(token.NewFileSet(), name, nil, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,11 +7,11 @@ import (
 	"tickler/bot/internal/when"
 )
 
-// standing is how surely a group is the time of the request, and not of its subject.
-type standing int
+// timeRank is how surely a group is the time of the request, and not of its subject.
+type timeRank int
 
 const (
-	describing     standing = iota // "the 3pm meeting"
+	describing     timeRank = iota // "the 3pm meeting"
 	soft                           // "book a table for Friday"
 	stated                         // "that the shop shuts at 6"
 	aboutTopic                     // "about the meeting at 3"
@@ -22,7 +22,7 @@ const (
 )
 
 // besideRequest says on which sides of a span a request stands.
-func (o *outline) besideRequest(s span) (before, after bool) {
+func (o *request) besideRequest(s span) (before, after bool) {
 	for _, v := range o.verbs {
 		before = before || v.to <= s.from && o.onlyOptions(span{v.to, s.from})
 		after = after || s.to <= v.from && o.onlyOptions(span{s.to, v.from})
@@ -30,21 +30,21 @@ func (o *outline) besideRequest(s span) (before, after bool) {
 	return before, after
 }
 
-func (o *outline) onlyOptions(s span) bool {
+func (o *request) onlyOptions(s span) bool {
 	const farthest = 12
 	if s.isEmpty() || s.to-s.from > farthest {
 		return s.isEmpty()
 	}
-	return !slices.ContainsFunc(without(s, o.options), func(left span) bool { return !o.blank(left) })
+	return !slices.ContainsFunc(without(s, o.options), func(left span) bool { return !o.isBlank(left) })
 }
 
-func (o *outline) standing(g group) standing {
+func (o *request) rankOf(g timeGroup) timeRank {
 	before, after := o.besideRequest(g.span)
 	opens := o.onlyOptions(span{0, g.from})
 	switch {
 	case g.first().has(tagInner):
 		return describing
-	case before || after && (opens || o.paused(span{g.from - 1, g.from})):
+	case before || after && (opens || o.hasPunctuation(span{g.from - 1, g.from})):
 		return touchesRequest
 	case g.first().has(tagSoft), len(g.phrases) == 1 && g.first().has(tagBound) && !g.spec.Repeats():
 		return soft
@@ -61,7 +61,7 @@ func (o *outline) standing(g group) standing {
 }
 
 // findTopic finds the "about" or "that" which opens the subject.
-func (o *outline) findTopic(groups []group) {
+func (o *request) findTopic(groups []timeGroup) {
 	for _, p := range o.phrases {
 		if p.kind() != tagTopic {
 			continue
@@ -80,7 +80,7 @@ func (o *outline) findTopic(groups []group) {
 
 // timing picks the groups that are the time of the request, and cuts them out of
 // the subject. It is the surest one, and each other that adds to it.
-func (o *outline) timing(groups []group, now time.Time) when.Spec {
+func (o *request) timing(groups []timeGroup, now time.Time) when.Spec {
 	const mostGroups = 12
 	o.findTopic(groups[:min(len(groups), mostGroups)])
 	var hints []phrase
@@ -96,15 +96,15 @@ func (o *outline) timing(groups []group, now time.Time) when.Spec {
 		spec := o.specOf(now, hints...)
 		if len(groups) > 0 {
 			spec.Question(when.Several, "")
-		} else if o.any(tagUntil) {
+		} else if o.has(tagUntil) {
 			spec.Question(when.NoTime, "") // a request with a time never becomes a task
 		}
 		return spec
 	}
-	c := choice{outline: o, now: now, taken: hints}
-	ranks := make([]standing, len(groups))
+	c := timeChoice{request: o, now: now, taken: hints}
+	ranks := make([]timeRank, len(groups))
 	for i, g := range groups {
-		ranks[i] = o.standing(g)
+		ranks[i] = o.rankOf(g)
 	}
 	c.rank = slices.Max(ranks)
 	main := slices.Index(ranks, c.rank)
@@ -119,16 +119,16 @@ func (o *outline) timing(groups []group, now time.Time) when.Spec {
 	if c.event != nil {
 		c.spec.Precede(*c.event)
 	}
-	if c.doubt != 0 {
+	if c.doubt != "" {
 		c.spec.Question(c.doubt, "")
 	}
 	return c.spec
 }
 
 // jointBefore is the "and" or "and again" that a group follows, if any.
-func (o *outline) jointBefore(g group) phrase {
+func (o *request) jointBefore(g timeGroup) phrase {
 	for at := max(g.from-5, 0); at < g.from; at++ {
-		if joint := o.match(o.joint, at); joint.to == g.from {
+		if joint := o.match(o.rules.joint, at); joint.to == g.from {
 			return joint
 		}
 	}

@@ -8,22 +8,23 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/parse/token"
 )
 
 // title is what is left of the user's words, or nothing if those only point to
 // something else: "this", "3".
-func (o *outline) title(ref *Reference) string {
+func (o *request) title(ref *intent.Reference) string {
 	var pieces []span
 	for _, piece := range without(o.body, o.withBrackets(o.cuts)) {
 		if len(pieces) == 0 || slices.ContainsFunc(o.verbs, func(v phrase) bool { return v.from >= pieces[len(pieces)-1].to && v.to <= piece.from }) {
 			piece = o.trimOpening(piece)
 		}
-		if piece = o.trimClosing(piece); piece.isEmpty() || len(pieces) == 0 && piece.to < o.body.to && o.trimStart(piece, o.little).isEmpty() {
+		if piece = o.trimClosing(piece); piece.isEmpty() || len(pieces) == 0 && piece.to < o.body.to && o.trimStart(piece, o.rules.little).isEmpty() {
 			continue
 		}
-		if p := o.match(o.pronoun, piece.from); p.to == piece.to {
-			ref.take(p)
+		if p := o.match(o.rules.pronoun, piece.from); p.to == piece.to {
+			takePointer(ref, p)
 			continue
 		}
 		pieces = append(pieces, piece)
@@ -32,13 +33,14 @@ func (o *outline) title(ref *Reference) string {
 		pieces = pieces[1:]
 	}
 	if len(pieces) > 0 {
-		*ref = Reference{}
+		*ref = intent.Reference{}
 	}
+	o.titleSpans = pieces
 	return o.titleOf(pieces)
 }
 
 // eventTitle is the event that a lead holds within it: "trước cuộc họp 10 phút".
-func (o *outline) eventTitle() string {
+func (o *request) eventTitle() string {
 	for _, p := range o.phrases {
 		if f, ok := p.fact(tagSubject); ok {
 			return o.titleOf([]span{{f.From, f.To}})
@@ -49,26 +51,26 @@ func (o *outline) eventTitle() string {
 
 // isPreamble says that the first piece only leads up to the request: "bro", "I'd be
 // glad if you would".
-func (o *outline) isPreamble(first, second span) bool {
-	if o.match(o.preamble, first.from).to < first.to {
+func (o *request) isPreamble(first, second span) bool {
+	if o.match(o.rules.preamble, first.from).to < first.to {
 		return false
 	}
 	// An unlisted word is a name only if it opens the message and the request comes next.
-	return o.trimStart(first, o.chatter).isEmpty() && first.to <= o.verbs[len(o.verbs)-1].from ||
+	return o.trimStart(first, o.rules.chatter).isEmpty() && first.to <= o.verbs[len(o.verbs)-1].from ||
 		slices.ContainsFunc(o.verbs, func(v phrase) bool {
-			return first.to <= v.from && v.to <= second.from && o.blank(span{first.to, v.from}) && !o.timeBefore(first)
+			return first.to <= v.from && v.to <= second.from && o.isBlank(span{first.to, v.from}) && !o.timeBefore(first)
 		})
 }
 
 // timeBefore says that a time comes before the piece, which makes it what happens then.
-func (o *outline) timeBefore(piece span) bool {
+func (o *request) timeBefore(piece span) bool {
 	return slices.ContainsFunc(o.phrases, func(p phrase) bool { return p.kind() == tagTime && p.to <= piece.from })
 }
 
 // trimOpening takes "to" and its kin off the start, up to a word that a phrase has
 // claimed for the subject: the "nho" of "nho rang" is not "remember".
-func (o *outline) trimOpening(s span) span {
-	trimmed := o.trimStart(s, o.opening)
+func (o *request) trimOpening(s span) span {
+	trimmed := o.trimStart(s, o.rules.opening)
 	for _, p := range o.phrases {
 		if p.kind() == tagPlain && p.from >= s.from && p.from < trimmed.from && !p.has(tagExecute) {
 			trimmed.from = p.from
@@ -79,8 +81,8 @@ func (o *outline) trimOpening(s span) span {
 
 // trimClosing takes politeness off the end, but nothing that a phrase has claimed
 // for the subject: the "nha" of "ve nha" is a house.
-func (o *outline) trimClosing(s span) span {
-	trimmed := o.trimEnd(s, o.closing)
+func (o *request) trimClosing(s span) span {
+	trimmed := o.trimEnd(s, o.rules.closing)
 	for _, p := range o.phrases {
 		if p.kind() == tagPlain && p.to > trimmed.to && p.to <= s.to && p.from < trimmed.to {
 			trimmed.to = p.to
@@ -90,7 +92,7 @@ func (o *outline) trimClosing(s span) span {
 }
 
 // titleOf joins the pieces, with a comma where one stood between them.
-func (r *reading) titleOf(pieces []span) string {
+func (r *parser) titleOf(pieces []span) string {
 	var b strings.Builder
 	for i, piece := range pieces {
 		switch {
@@ -115,18 +117,18 @@ func (r *reading) titleOf(pieces []span) string {
 }
 
 // parted says that there is punctuation which is not part of a time, as in "5 p.m."
-func (r *reading) parted(gap span) bool {
+func (r *parser) parted(gap span) bool {
 	var times []span
 	for _, p := range r.phrases {
 		if p.kind() == tagTime && p.from >= gap.from && p.to <= gap.to {
 			times = append(times, p.span)
 		}
 	}
-	return slices.ContainsFunc(without(gap, times), r.paused)
+	return slices.ContainsFunc(without(gap, times), r.hasPunctuation)
 }
 
 // withBrackets widens the cuts by the brackets around them: "(low priority)".
-func (r *reading) withBrackets(cuts []span) []span {
+func (r *parser) withBrackets(cuts []span) []span {
 	for i, cut := range cuts {
 		if cut.from > 0 && cut.to < len(r.tokens) {
 			if around := r.tokens[cut.from-1].Key + r.tokens[cut.to].Key; around == "()" || around == "[]" {

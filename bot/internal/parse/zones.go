@@ -3,25 +3,23 @@ package parse
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"tickler/bot/internal/parse/token"
 	"tickler/bot/internal/parse/zone"
 	"tickler/scheduler/rule"
 )
 
-// FindZone reads a whole message that names a zone: by its name, a city, a country
-// with one zone or an offset, also inside "no, I'm in Hanoi". The result loads
-// with rule.LoadZone.
-func FindZone(text string, _ time.Time) (name string, ok bool) {
+// findZone reads a whole message that names a zone: by its name, a city, a country
+// with one zone or an offset, also inside "no, I'm in Hanoi". It takes a parser for
+// each language. The result loads with rule.LoadZone.
+func findZone(parsers []*parser) (name string, ok bool) {
+	text := parsers[0].text
 	if len(text) > 200 {
 		return "", false
 	}
-	tokens := token.Split(text)
-	for _, t := range tongues() {
-		r := t.reading(text, tokens)
+	for _, r := range parsers {
 		var names []string
-		for _, f := range r.match(t.zoneMessage, 0).facts {
+		for _, f := range r.match(r.rules.zoneAnswer, 0).facts {
 			if f.Tag == tagZone {
 				name, ok = r.zoneAt(span{f.From, f.To})
 				names = append(names, name)
@@ -41,7 +39,7 @@ func FindZone(text string, _ time.Time) (name string, ok bool) {
 }
 
 // zoneAt is the zone that the tokens name, or else their text.
-func (r *reading) zoneAt(s span) (string, bool) {
+func (r *parser) zoneAt(s span) (string, bool) {
 	if name, length := zone.Find(r.tokens[s.from:s.to]); length > 0 && s.from+length == s.to {
 		return name, true
 	}

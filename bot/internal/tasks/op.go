@@ -1,11 +1,12 @@
 package tasks
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 )
 
-// ErrUnreadable marks a fault of the file or the text, which trying again cannot mend.
+// ErrUnreadable marks a fault of the file or the text, which trying again cannot fix.
 var ErrUnreadable = errors.New("TODO.md cannot be used")
 
 // Op is what an Edit does.
@@ -35,13 +36,15 @@ type Edit struct {
 // Inverse takes the edit back.
 func (e Edit) Inverse() Edit { return Edit{operations[e.Op].inverse, e.Text} }
 
-// Apply makes edits in order.
-func Apply(content []byte, edits []Edit) ([]byte, error) {
+// Apply makes edits in order, and returns those that changed something.
+func Apply(content []byte, edits []Edit) (after []byte, effective []Edit, err error) {
 	for _, e := range edits {
-		var err error
-		if content, err = operations[e.Op].do(content, e.Text); err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
+		if after, err = operations[e.Op].do(content, e.Text); err != nil {
+			return nil, nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
+		}
+		if !bytes.Equal(after, content) {
+			content, effective = after, append(effective, e)
 		}
 	}
-	return content, nil
+	return content, effective, nil
 }

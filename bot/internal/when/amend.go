@@ -15,6 +15,9 @@ func (s Spec) Amend(answer Spec) Spec {
 	if answer.Exact() && (!s.Shifted() || answer.Repeats()) && !s.Repeats() {
 		return answer
 	}
+	if s.settleDate(answer) {
+		answer.points = nil
+	}
 	if s.repeat.hasEnd && s.repeat.until == (point{}) && len(answer.points) == 1 && !answer.Repeats() {
 		answer.repeat.until, answer.points = answer.points[0], nil // "until when?"
 	}
@@ -46,6 +49,47 @@ func (s Spec) Amend(answer Spec) Spec {
 	return s
 }
 
+// settleDate answers "4 March or 3 April?", wherever that date stands. It reports
+// whether the answer was a month or a day for it.
+func (s *Spec) settleDate(answer Spec) bool {
+	if len(answer.points) != 1 || answer.HasTime() || answer.Repeats() {
+		return false
+	}
+	d, given := s.ambiguousDay(), answer.points[0].day
+	switch {
+	case d == nil:
+		return false
+	case !given.isPeriod():
+		*d = given
+	case given.month == 0:
+		return false
+	case given.month == d.month || given.month == d.number:
+		d.number, d.month, d.swappable = d.number+d.month-given.month, given.month, false
+	}
+	return true // any other month leaves the question open
+}
+
+// ambiguousDay points into a copy of the days, at the first whose numbers can both be the month.
+func (s *Spec) ambiguousDay() *day {
+	s.points, s.repeat.except = slices.Clone(s.points), slices.Clone(s.repeat.except)
+	days := []*day{&s.repeat.from.day, &s.repeat.until.day}
+	for _, points := range [][]point{s.repeat.except, s.points} {
+		for i := range points {
+			days = append(days, &points[i].day)
+		}
+	}
+	for _, d := range days {
+		if d.swappable && max(d.month, d.number) <= 12 && d.month != d.number {
+			return d
+		}
+	}
+	if s.event == nil {
+		return nil
+	}
+	s.event = new(*s.event)
+	return s.event.ambiguousDay()
+}
+
 func withoutDays(points []point) []point {
 	var clocks []point
 	for _, p := range points {
@@ -70,11 +114,8 @@ func mergePoints(old, answer []point) []point {
 		if len(before.days) == 0 {
 			break
 		}
-		switch was := before.days[0]; {
-		case was.isPeriod() || was.weekdays.count() > 1:
+		if was := before.days[0]; was.isPeriod() || was.weekdays.count() > 1 {
 			after.days[i] = d.inherit(was) // "next week", "Tuesday"
-		case was.swappable && d.isPeriod() && d.month != 0: // "3/4", "March"
-			after.days[i].number, after.days[i].year = was.number+was.month-d.month, was.year
 		}
 	}
 	if len(after.days) == 0 {
@@ -137,8 +178,10 @@ func (s Spec) Choose(doubt Doubt, option time.Time) Spec {
 	case WhichHalf:
 		p.day = day{}
 	case WhichDate:
-		p.clock, p.day.year = clock{}, 0
-		p.day.saidOn = s.points[slices.IndexFunc(s.points, point.hasDay)].day.saidOn
+		p = point{day: day{month: int(option.Month())}}
 	}
 	return s.Amend(Spec{points: []point{p}})
 }
+
+// InZone is the answer to the question which zone was meant.
+func InZone(name string) Spec { return Spec{zone: name} }

@@ -8,38 +8,38 @@ import (
 
 // Doubt is why a Spec cannot be resolved, with the details for a question to the user.
 type Doubt struct {
-	Reason Reason
+	Reason Reason `json:"reason,omitempty"`
 	// Date is set where one day is certain and only the time is missing.
-	Date rule.Date
+	Date rule.Date `json:"date,omitzero"`
 	// Options are the times to choose from, or the time that has passed.
-	Options []time.Time
+	Options []time.Time `json:"options,omitempty"`
 	// Words are the user's own, where they are the cause.
-	Words string
+	Words string `json:"words,omitempty"`
 }
 
-// Reason is the kind of a Doubt.
-type Reason int
+// Reason is the kind of a Doubt. An open question is stored with it.
+type Reason string
 
 // The reasons.
 const (
-	NoTime        Reason = iota + 1 // "remind me", "later"
-	NoClock                         // "tomorrow", "every Monday"
-	NoDay                           // "next week at 9am"
-	NoEvent                         // "10 minutes before the meeting"
-	Unread                          // "on blursday"
-	Past                            // "today at 9am", said at noon
-	Impossible                      // "30 February", "25:00"
-	Conflict                        // "Monday 3 March", where that is a Wednesday
-	WhichHalf                       // "tomorrow at 6"
-	WhichDate                       // "3/4"
-	WhichMonth                      // "3/4 lunar"
-	WhichMark                       // "20 minutes in", with no start
-	WhichCalendar                   // "giỗ bà 12/10"
-	WhichZone                       // "9am Narnia time"
-	Several                         // two reminders in one message
-	TooOften                        // "every 10 seconds"
-	Unstorable                      // "every other week on Monday and Thursday"
-	TooLong                         // a message that no reminder could hold
+	NoTime Reason = "no-time" // "remind me", "later"
+	NoClock Reason = "no-clock" // "tomorrow", "every Monday"
+	NoDay Reason = "no-day" // "next week at 9am"
+	NoEvent Reason = "no-event" // "10 minutes before the meeting"
+	Unread Reason = "unread" // "on blursday"
+	Past Reason = "past" // "today at 9am", said at noon
+	Impossible Reason = "impossible" // "30 February", "25:00"
+	Conflict Reason = "conflict" // "Monday 3 March", where that is a Wednesday
+	WhichHalf Reason = "which-half" // "tomorrow at 6"
+	WhichDate Reason = "which-date" // "3/4"
+	WhichMonth Reason = "which-month" // "3/4 lunar"
+	WhichMark Reason = "which-mark" // "20 minutes in", with no start
+	WhichCalendar Reason = "which-calendar" // "giỗ bà 12/10"
+	WhichZone Reason = "which-zone" // "9am Narnia time"
+	Several Reason = "several" // two reminders in one message
+	TooOften Reason = "too-often" // "every 10 seconds"
+	Unstorable Reason = "unstorable" // "every other week on Monday and Thursday"
+	TooLong Reason = "too-long" // a message that no reminder could hold
 )
 
 func newDoubt(r Reason, options ...time.Time) *Doubt { return &Doubt{Reason: r, Options: options} }

@@ -1,12 +1,14 @@
 package wording
 
-// And lists items in a sentence: "a, b and c".
-func (v Voice) And(items []string) string { return v.Render(joinAnd(mapTexts(items, rawText))) }
+type (
+	// And lists items in a sentence: "a, b and c".
+	And []Text
+	// Or lists alternatives: "a, b or c".
+	Or []Text
+)
 
-// Or lists alternatives: "a, b or c".
-func (v Voice) Or(items []string) string { return v.Render(joinList(mapTexts(items, rawText), listOr)) }
-
-func joinAnd(items []Text) Text { return joinList(items, listAnd) }
+func (l And) render(v Voice) string { return v.Render(joinList(l, listAnd)) }
+func (l Or) render(v Voice) string  { return v.Render(joinList(l, listOr)) }
 
 // joinList puts commas between items, and adds the last one by the given sentence.
 func joinList(items []Text, addLast func(rest, last Text) Message) Text {
@@ -29,9 +31,8 @@ func joinEach(items []Text, add func(rest, last Text) Message) Text {
 	return text
 }
 
-func rawText(s string) Text { return Raw(s) }
-
-func mapTexts[T any](items []T, text func(T) Text) []Text {
+// Each makes a text of each item.
+func Each[T any](items []T, text func(T) Text) []Text {
 	texts := make([]Text, len(items))
 	for i, item := range items {
 		texts[i] = text(item)
@@ -51,7 +52,7 @@ func withRanges(values []int, single func(int) Text, between func(first, last in
 		if run >= shortestRange {
 			items = append(items, between(values[0], values[run-1]))
 		} else {
-			items = append(items, mapTexts(values[:run], single)...)
+			items = append(items, Each(values[:run], single)...)
 		}
 		values = values[run:]
 	}

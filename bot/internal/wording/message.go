@@ -3,7 +3,6 @@ package wording
 import (
 	"maps"
 	"slices"
-	"strconv"
 
 	"tickler/bot/internal/locale"
 )
@@ -11,13 +10,28 @@ import (
 // Text is something to say, in no language yet.
 type Text interface{ render(Voice) string }
 
-// Render puts a text into words.
-func (v Voice) Render(t Text) string { return t.render(v) }
+// Render puts a text into words. A nil one has none.
+func (v Voice) Render(t Text) string {
+	if t == nil {
+		return ""
+	}
+	return t.render(v)
+}
+
+func (v Voice) renderAll(texts []Text) []string {
+	words := make([]string, len(texts))
+	for i, t := range texts {
+		words[i] = v.Render(t)
+	}
+	return words
+}
 
 // Message is a sentence of the catalogue, with a value for each of its placeholders.
 type Message struct {
 	ID   string
 	Args map[string]Text
+	// capital is for a sentence that may start with a value: "thứ Năm".
+	capital bool
 }
 
 func (m Message) render(v Voice) string {
@@ -25,22 +39,15 @@ func (m Message) render(v Voice) string {
 	for name, arg := range m.Args {
 		values[name] = arg.render(v)
 	}
-	text, err := locale.Get(locale.Code(v.Language)).Catalogue().Sentence(m.ID, values)
+	text, err := locale.Get(v.Language).Catalogue().Sentence(m.ID, values)
 	if err != nil {
 		panic(err) // the completeness check of package locale finds this first
 	}
+	if m.capital {
+		return capitalise(text)
+	}
 	return text
 }
-
-// Raw is words that need no translating or escaping.
-type Raw string
-
-func (r Raw) render(Voice) string { return string(r) }
-
-// Count is a number. In the placeholder of that name, it picks the plural form.
-type Count int
-
-func (n Count) render(Voice) string { return strconv.Itoa(int(n)) }
 
 // Sentence is what each language's catalogue must have.
 type Sentence struct {
@@ -58,12 +65,17 @@ func Sentences() (all []Sentence) {
 	return all
 }
 
-// declare returns what makes a message from values, given in the order of the placeholders.
-func declare(id string, placeholders ...string) func(...Text) Message {
+func sentence(id string, placeholders ...string) Sentence {
 	if _, taken := sentences[id]; taken {
 		panic("the sentence " + id + " is declared twice")
 	}
 	sentences[id] = placeholders
+	return Sentence{id, placeholders}
+}
+
+// declare returns what makes a message from values, given in the order of the placeholders.
+func declare(id string, placeholders ...string) func(...Text) Message {
+	sentence(id, placeholders...)
 	return func(values ...Text) Message {
 		m := Message{ID: id, Args: make(map[string]Text, len(values))}
 		for i, name := range placeholders {

@@ -1,92 +1,102 @@
 package wording
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
 
-	"tickler/bot/internal/parse"
+	"github.com/aquilax/truncate"
+
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/when"
 	"tickler/scheduler/rule"
 )
 
-// questions are one language's ways to ask. In them, {day} is the day that is
-// certain, {options} the readings, {subject} the title and {words} what was not understood.
-type questions struct {
-	title, taskTitle, taskTime, or string
-	// time has, for each reason, the fullest way first. The first whose details are
-	// all known is used.
-	time map[when.Reason][]string
+// maxQuoted keeps a question short, however much the user wrote.
+const maxQuoted = 60
+
+var (
+	askTitle     = fixed("AskTitle")
+	askTaskTitle = fixed("AskTaskTitle")
+	askTaskTime  = fixed("AskTaskTime")
+)
+
+// timeQuestions has the ways to ask about each reason, the fullest first. Day is
+// the one that is certain, Options the readings, Subject the title, and Words what
+// was not understood.
+var timeQuestions = map[when.Reason][]Sentence{
+	when.NoTime: {sentence("AskWhenAbout", "Subject"), sentence("AskWhenAtAll")},
+	when.NoClock: {
+		sentence("AskClockOnDayAbout", "Day", "Subject"), sentence("AskClockOnDay", "Day"),
+		sentence("AskClockAbout", "Subject"), sentence("AskClock"),
+	},
+	when.NoDay:         {sentence("AskDayAbout", "Subject"), sentence("AskDay")},
+	when.NoEvent:       {sentence("AskEvent")},
+	when.Unread:        {sentence("AskAboutWords", "Words"), sentence("AskAboutTime")},
+	when.Past:          {sentence("AskAfterPastTime", "Options"), sentence("AskAfterPast")},
+	when.Impossible:    {sentence("AskImpossible")},
+	when.Conflict:      {sentence("AskConflict")},
+	when.WhichHalf:     {sentence("AskWhichHalf", "Options")},
+	when.WhichDate:     {sentence("AskWhichDate", "Options")},
+	when.WhichMonth:    {sentence("AskWhichMonth")},
+	when.WhichMark:     {sentence("AskWhichMark", "Options")},
+	when.WhichCalendar: {sentence("AskWhichCalendar")},
+	when.WhichZone:     {sentence("AskWhichZone", "Words")},
+	when.Several:       {sentence("AskSeveral")},
+	when.TooOften:      {sentence("AskTooOften")},
+	when.Unstorable:    {sentence("AskUnstorable")},
+	when.TooLong:       {sentence("AskTooLong")},
 }
 
-var questionsIn = map[parse.Code]questions{
-	parse.English:    englishQuestions,
-	parse.Vietnamese: vietnameseQuestions,
-}
-
-// Question words the one thing to ask about a request.
-func (v Voice) Question(q parse.Question) string {
-	ask := questionsIn[cmp.Or(v.Language, parse.English)]
+// Question is the one thing to ask about a request.
+func Question(q intent.Question) Message {
 	switch {
-	case q.About == parse.MissingTitle && q.Optional:
-		return ask.title
-	case q.About == parse.MissingTitle:
-		return ask.taskTitle
+	case q.About == intent.MissingTitle && q.Optional:
+		return askTitle
+	case q.About == intent.MissingTitle:
+		return askTaskTitle
 	case q.Optional:
-		return ask.taskTime
+		return askTaskTime
 	}
-	details := []string{"{words}", clipped(q.Words), "{subject}", clipped(q.Subject), "{options}", v.options(q, ask.or), "{day}", v.certainDay(q)}
-	for _, text := range slices.Concat(ask.time[q.Reason], ask.time[when.NoTime]) {
-		complete := true
-		for pair := range slices.Chunk(details, 2) {
-			complete = complete && (pair[1] != "" || !strings.Contains(text, pair[0]))
+	known := details(q)
+	ways := slices.Concat(timeQuestions[q.Reason], timeQuestions[when.NoTime])
+	way := ways[slices.IndexFunc(ways, func(s Sentence) bool {
+		return !slices.ContainsFunc(s.Placeholders, func(name string) bool { return known[name] == nil })
+	})]
+	return Message{ID: way.ID, Args: known, capital: true}
+}
+
+func details(q intent.Question) map[string]Text {
+	known := map[string]Text{}
+	for name, words := range map[string]string{"Words": q.Words, "Subject": q.Subject} {
+		if words != "" {
+			known[name] = Title(truncate.Truncate(words, maxQuoted, "…", truncate.PositionEnd))
 		}
-		if complete {
-			return capitalised(strings.NewReplacer(details...).Replace(text))
+	}
+	if !q.Date.IsZero() {
+		if known["Day"] = Day(q.Date); q.Lunar {
+			known["Day"] = Aside(Day(q.Date), LunarDay(q.Date))
 		}
 	}
-	return ""
-}
-
-func (v Voice) certainDay(q parse.Question) string {
-	switch {
-	case q.Date.IsZero():
-		return ""
-	case q.Lunar:
-		return v.Day(q.Date) + " (" + v.LunarDay(q.Date) + ")"
+	if len(q.Options) > 0 {
+		known["Options"] = Or(Each(q.Options, func(t time.Time) Text { return option(q.Reason, t) }))
 	}
-	return v.Day(q.Date)
+	return known
 }
 
-// clipped keeps a question short, however much the user wrote.
-func clipped(words string) string {
-	const most = 60
-	if runes := []rune(words); len(runes) > most {
-		return string(runes[:most]) + "…"
+// option shows of a reading only what tells it from the others.
+func option(reason when.Reason, t time.Time) Text {
+	switch reason {
+	case when.WhichHalf, when.WhichMark:
+		return Clock(rule.ClockOf(t))
+	case when.WhichDate:
+		return Day(rule.DateOf(t))
 	}
-	return words
+	return Stamp(t)
 }
 
-func capitalised(text string) string {
+func capitalise(text string) string {
 	first, size := utf8.DecodeRuneInString(text)
 	return string(unicode.ToUpper(first)) + text[size:]
-}
-
-// options shows of each reading only what tells it from the others.
-func (v Voice) options(q parse.Question, or string) string {
-	show := v.Stamp
-	switch q.Reason {
-	case when.WhichHalf, when.WhichMark:
-		show = func(t time.Time) string { return v.Clock(rule.ClockOf(t)) }
-	case when.WhichDate:
-		show = func(t time.Time) string { return v.Day(rule.DateOf(t)) }
-	}
-	shown := make([]string, len(q.Options))
-	for i, t := range q.Options {
-		shown[i] = show(t)
-	}
-	return strings.Join(shown, or)
 }

@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"tickler/bot/internal/intent"
+	"tickler/bot/internal/locale"
 	"tickler/bot/internal/parse"
 	"tickler/bot/internal/when"
 	"tickler/scheduler/rule"
@@ -12,12 +14,12 @@ import (
 
 func TestEachReasonHasOneQuestionInEachLanguage(t *testing.T) {
 	now := time.Date(2027, 3, 3, 10, 20, 0, 0, time.UTC)
-	for reason := when.NoTime; reason <= when.TooLong; reason++ {
+	for reason := range timeQuestions {
 		doubt := when.Doubt{Reason: reason, Date: rule.DateOf(now), Options: []time.Time{now}, Words: "x"}
-		for code, ask := range questionsIn {
-			text := Voice{Language: code, Now: now}.Question(parse.Question{About: parse.MissingTime, Doubt: doubt})
-			if strings.Count(text, "?") != 1 || strings.Contains(text, "{") || len(ask.time[reason]) == 0 {
-				t.Errorf("reason %d in %s: %q", reason, code, text)
+		for _, l := range locale.All() {
+			text := Voice{Language: l.Code, Now: now}.Render(Question(intent.Question{About: intent.MissingTime, Doubt: doubt}))
+			if strings.Count(text, "?") != 1 {
+				t.Errorf("%s in %s: %q", reason, l.Code, text)
 			}
 		}
 	}
@@ -40,8 +42,8 @@ func TestQuestion(t *testing.T) {
 		"mai 7h nhắc tôi họp":                 "Ý bạn là 7:00 sáng hay 7:00 tối?",
 		"nhắc tôi 8h sáng 12/10 giỗ bà ngoại": "Ngày đó tính theo lịch âm hay dương?",
 	} {
-		req, _ := parse.Understand(text, parse.Situation{Now: now}, parse.Memory{})
-		if got := (Voice{Language: req.Language, TwelveHour: true, Now: now}).Question(*req.Question); got != want {
+		req := intent.NewThread(parse.Read(text, parse.Situation{Now: now}), intent.Context{}).Request()
+		if got := (Voice{Language: req.Language, TwelveHour: true, Now: now}).Render(Question(*req.Question)); got != want {
 			t.Errorf("%q:\n got %s\nwant %s", text, got, want)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // would make no clearer is quoted.
 func (v Voice) Repeat(s rule.Schedule) string {
 	if firings := v.oneOffFirings(s); len(firings) > 0 {
-		return v.Render(joinAnd(mapTexts(firings, func(t time.Time) Text { return Raw(v.Moment(t)) })))
+		return v.Render(And(Each(firings, func(t time.Time) Text { return Raw(v.Moment(t)) })))
 	}
 	var text Text
 	if s.Every.IsZero() {
@@ -66,9 +66,9 @@ func (v Voice) stepText(step rule.Span, start rule.Local) Text {
 
 func (v Voice) cronText(s rule.Schedule) Text {
 	if groups, ok := groupCron(s); ok {
-		return joinEach(mapTexts(groups, v.cronGroupText), listAlso)
+		return joinEach(Each(groups, v.cronGroupText), listAlso)
 	}
-	quoted := joinAnd(mapTexts(s.Cron, func(expr string) Text { return Raw(`"` + strings.Join(strings.Fields(expr), " ") + `"`) }))
+	quoted := And(Each(s.Cron, func(expr string) Text { return Raw(`"` + strings.Join(strings.Fields(expr), " ") + `"`) }))
 	if s.Lunar {
 		return lunarCron(quoted)
 	}
@@ -101,7 +101,7 @@ func (v Voice) withConditions(text Text, s rule.Schedule, now time.Time) Text {
 		text = repeatUntil(text, v.localText(s.Until))
 	}
 	if skipped := v.datesFrom(rule.DateOf(now), s.Skip); len(skipped) > 0 {
-		text = repeatExcept(text, joinAnd(skipped))
+		text = repeatExcept(text, And(skipped))
 	}
 	if isAfter(s.PausedUntil, now) {
 		text = repeatPausedUntil(text, v.localText(s.PausedUntil))

@@ -10,11 +10,11 @@ import (
 
 // cronGroupText puts the days before single times, but after an interval.
 func (v Voice) cronGroupText(g cronGroup) Text {
-	parts := mapTexts(g.times.intervals, v.intervalText)
+	parts := Each(g.times.intervals, v.intervalText)
 	if len(g.times.clocks) > 0 {
-		parts = append(parts, v.atClocks(mapTexts(g.times.clocks, v.clockText)...))
+		parts = append(parts, v.atClocks(Each(g.times.clocks, v.clockText)...))
 	}
-	times := joinAnd(parts)
+	times := And(parts)
 	switch {
 	case len(g.times.intervals) == 0:
 		return daysBeforeTime.withTimes(g.days.text(daysBeforeTime), times)
@@ -28,7 +28,7 @@ func (v Voice) intervalText(i interval) Text {
 	minute := func(n int) Text { return intervalMinute(Raw(fmt.Sprintf("%02d", n))) }
 	text := everyText(i.step)
 	if len(i.minutes) > 0 {
-		text = intervalAtMinutes(text, joinAnd(mapTexts(i.minutes, minute)))
+		text = intervalAtMinutes(text, And(Each(i.minutes, minute)))
 	}
 	if i.offset > 0 {
 		text = intervalCountingFrom(text, minute(i.offset))
@@ -54,7 +54,7 @@ func (d daySet) text(words dayWords) Text {
 	if d.weekdays != 0 || !d.byMonth() {
 		parts = append(parts, d.inMonths(d.weekdaysText(words)))
 	}
-	return joinAnd(parts)
+	return And(parts)
 }
 
 func (d daySet) weekdaysText(words dayWords) Text {
@@ -67,7 +67,7 @@ func (d daySet) weekdaysText(words dayWords) Text {
 		return words.weekend
 	}
 	weekday := func(n int) time.Weekday { return time.Weekday(n % 7) }
-	return words.weekly(joinAnd(withRanges(d.weekdaysFromMonday(),
+	return words.weekly(And(withRanges(d.weekdaysFromMonday(),
 		func(n int) Text { return words.weekday[weekday(n)] },
 		func(first, last int) Text {
 			return weekdayRange(weekdayName[weekday(first)], weekdayName[weekday(last)])
@@ -88,7 +88,7 @@ func (d daySet) monthDaysText() Text {
 	if d.lastDay {
 		items = append(items, monthDayLast)
 	}
-	switch days := joinAnd(items); {
+	switch days := And(items); {
 	case len(d.months) > 0 && d.lunar:
 		return lunarOfMonths(days, d.monthsText())
 	case len(d.months) > 0:
@@ -132,7 +132,7 @@ func (d daySet) inMonths(repeat Text) Text {
 }
 
 func (d daySet) monthsText() Text {
-	return joinAnd(mapTexts(d.months, func(month int) Text {
+	return And(Each(d.months, func(month int) Text {
 		switch {
 		case !d.lunar:
 			return monthName[time.Month(month)]

@@ -1,55 +1,230 @@
 package wording
 
-import (
-	"cmp"
-	"fmt"
-	"strconv"
-	"strings"
-
-	"tickler/bot/internal/parse"
-	"tickler/nextcloud"
+// Setting a reminder.
+var (
+	WillRemindOthers         = with3("WillRemindOthers", "Whom", "When", "Title")
+	WillRemindOthersUntitled = with2("WillRemindOthersUntitled", "Whom", "When")
+	WillExecute              = with2("WillExecute", "When", "Title")
+	WillRemind               = with2("WillRemind", "When", "Title")
+	WillRemindUntitled       = with1("WillRemindUntitled", "When")
+	JustRemindMe             = fixed("JustRemindMe")
+	NoAssistant              = fixed("NoAssistant")
+	You                      = fixed("You")
+	Everyone                 = fixed("Everyone")
+	Untitled                 = fixed("Untitled")
+	InZone                   = with1("InZone", "Zone")
+	FirstTime                = with1("FirstTime", "Time")
+	NextTime                 = with1("NextTime", "Time")
+	NoNextTime               = fixed("NoNextTime")
+	ShortLunarMonth          = fixed("ShortLunarMonth")
+	AlsoByEmail              = fixed("AlsoByEmail")
+	OnlyByEmail              = fixed("OnlyByEmail")
+	TalkInstead              = with1("TalkInstead", "Reason")
+	EmailOnlyToOwner         = fixed("EmailOnlyToOwner")
+	WillNag                  = with1("WillNag", "Every")
+	WithNote                 = with1("WithNote", "Note")
+	DueAlready               = fixed("DueAlready")
+	AlreadySet               = with1("AlreadySet", "Item")
+	NeverFires               = fixed("NeverFires")
+	TooLong                  = with1("TooLong", "Count")
+	Quoted                   = with2("Quoted", "Author", "Text")
+	Ping                     = fixed("Ping")
+	AskWhen                  = fixed("AskWhen")
+	StillUnset               = with1("StillUnset", "Request")
+	Dropped                  = fixed("Dropped")
+	LeftUnset                = with1("LeftUnset", "Request")
+	StartNoted               = fixed("StartNoted")
 )
 
-// Phrase is a sentence in English, with %s for its words. It is also the key
-// of its translations.
-type Phrase string
+// Groups.
+var (
+	NotInThisRoom            = with1("NotInThisRoom", "Name")
+	AskThere                 = fixed("AskThere")
+	OnlyModeratorsMentionAll = fixed("OnlyModeratorsMentionAll")
+	NotYours                 = with1("NotYours", "Name")
+	OnlyPauseOrCancel        = with1("OnlyPauseOrCancel", "Name")
+	OnlyOwner                = with1("OnlyOwner", "Name")
+	OneOwnerAtATime          = fixed("OneOwnerAtATime")
+	NotForYou                = fixed("NotForYou")
+	Left                     = with1("Left", "Title")
+	ChangedByModerator       = with1("ChangedByModerator", "Name")
+	LeftByAddressee          = with1("LeftByAddressee", "Name")
+	DoneByAddressee          = with1("DoneByAddressee", "Name")
+	AnsweredPrivately        = fixed("AnsweredPrivately")
+	NoGuests                 = fixed("NoGuests")
+)
 
-var translations = map[parse.Code]map[Phrase]string{parse.Vietnamese: vietnameseReplies}
+// Time zones and settings.
+var (
+	AskZone         = with2("AskZone", "Zone", "Clock")
+	ZoneFirst       = fixed("ZoneFirst")
+	AskCity         = fixed("AskCity")
+	ZoneUnclear     = with1("ZoneUnclear", "Zone")
+	ChangeAfterZone = fixed("ChangeAfterZone")
+	UnknownZone     = with1("UnknownZone", "Place")
+	ZoneSet         = with2("ZoneSet", "Zone", "Clock")
+	RepeatsFollow   = fixed("RepeatsFollow")
+	OneOffsStay     = fixed("OneOffsStay")
+	LanguageSet     = fixed("LanguageSet")
+	LanguageName    = fixed("LanguageName")
+	DefaultTimeSet  = with1("DefaultTimeSet", "Clock")
+	Settings        = with3("Settings", "Zone", "Language", "DefaultTime")
+	SettingsInLine  = with3("SettingsInLine", "Zone", "Language", "DefaultTime")
+	Guessed         = with1("Guessed", "Zone")
+	NoDefaultTime   = fixed("NoDefaultTime")
+)
 
-// homeZones are those that a language's speakers know by another name.
-var homeZones = map[parse.Code]map[string]string{parse.Vietnamese: vietnameseZones}
+// Lists and history.
+var (
+	NothingSet    = fixed("NothingSet")
+	NothingInRoom = fixed("NothingInRoom")
+	NothingOn     = with1("NothingOn", "Days")
+	AndMore       = with1("AndMore", "Count")
+	ForWhom       = with1("ForWhom", "Whom")
+	ByWhom        = with1("ByWhom", "Name")
+	InRoom        = with1("InRoom", "Room")
+	MarkAssistant = fixed("MarkAssistant")
+	MarkNowhere   = fixed("MarkNowhere")
+	MarkEmail     = fixed("MarkEmail")
+	MarkNag       = fixed("MarkNag")
+	MarkUnsaved   = fixed("MarkUnsaved")
+	AwaitingDone  = fixed("AwaitingDone")
+	BeingSent     = fixed("BeingSent")
+	IsPaused      = fixed("IsPaused")
+	WillNotFire   = fixed("WillNotFire")
+	WasPast       = with1("WasPast", "Time")
+	NoHistory     = fixed("NoHistory")
+	Arrived       = fixed("Arrived")
+	ArrivedLate   = with1("ArrivedLate", "Time")
+	StillTrying   = fixed("StillTrying")
+	DidNotArrive  = fixed("DidNotArrive")
+)
 
-// maxExcerpt is how many characters of a text a list or a confirmation shows.
-const maxExcerpt = 200
+// Commands.
+var (
+	Which            = fixed("Which")
+	NoMatch          = with1("NoMatch", "Words")
+	NoneFits         = fixed("NoneFits")
+	NoSuchNumber     = with1("NoSuchNumber", "Number")
+	NumberGone       = with1("NumberGone", "Number")
+	AlreadyGone      = fixed("AlreadyGone")
+	Cancelled        = with1("Cancelled", "Item")
+	AskCancelAll     = with2("AskCancelAll", "List", "Count")
+	AskCancelSeries  = with1("AskCancelSeries", "Item")
+	AskCancelOne     = with1("AskCancelOne", "Item")
+	CancelledAll     = with1("CancelledAll", "Count")
+	OnlyThatDay      = fixed("OnlyThatDay")
+	StillSet         = with1("StillSet", "Item")
+	NothingChanged   = fixed("NothingChanged")
+	YesOrNo          = fixed("YesOrNo")
+	YesTooLate       = fixed("YesTooLate")
+	Changed          = with1("Changed", "Item")
+	MovedOneRun      = with2("MovedOneRun", "Item", "Time")
+	Unchanged        = with1("Unchanged", "Item")
+	Snoozed          = with2("Snoozed", "When", "Title")
+	SnoozedForOthers = with3("SnoozedForOthers", "Whom", "When", "Title")
+	NothingToSnooze  = fixed("NothingToSnooze")
+	Done             = with1("Done", "Title")
+	DoneUntilNext    = with2("DoneUntilNext", "Title", "Time")
+	DoneEarly        = with1("DoneEarly", "Item")
+	DoneWhat         = fixed("DoneWhat")
+	Skipped          = with2("Skipped", "Days", "Title")
+	NothingToSkip    = with1("NothingToSkip", "Days")
+	NotThen          = with1("NotThen", "Item")
+	CannotSkipOne    = with2("CannotSkipOne", "Title", "Time")
+	UntilWhen        = fixed("UntilWhen")
+	DoesNotRepeat    = fixed("DoesNotRepeat")
+	Paused           = with1("Paused", "Title")
+	OneOffsStillCome = fixed("OneOffsStillCome")
+	PausedUntil      = with2("PausedUntil", "Day", "Title")
+	SayResume        = fixed("SayResume")
+	NothingToPause   = fixed("NothingToPause")
+	Resumed          = with1("Resumed", "Item")
+	NothingPaused    = fixed("NothingPaused")
+	Undone           = fixed("Undone")
+	Restored         = with1("Restored", "Item")
+	TooLateToRestore = with1("TooLateToRestore", "Title")
+	NothingToUndo    = fixed("NothingToUndo")
+	FirstSetting     = fixed("FirstSetting")
+	UndoThere        = fixed("UndoThere")
+)
 
-// Say puts words into a phrase. For Talk, they must be escaped already.
-func (v Voice) Say(phrase Phrase, words ...string) string {
-	args := make([]any, len(words))
-	for i, word := range words {
-		args[i] = word
-	}
-	return fmt.Sprintf(cmp.Or(translations[v.Language][phrase], string(phrase)), args...)
-}
+// Tasks.
+var (
+	TaskAdded    = with1("TaskAdded", "Title")
+	TaskTime     = fixed("TaskTime")
+	TaskDone     = with1("TaskDone", "Title")
+	TaskReopened = with1("TaskReopened", "Title")
+	TaskRemoved  = with1("TaskRemoved", "Title")
+	NoTasks      = fixed("NoTasks")
+)
 
-// Title is a user's text on one line, escaped for Talk.
-func (v Voice) Title(text string) string { return nextcloud.Escape(Excerpt(v.OrUntitled(text))) }
+// Deliveries.
+var (
+	Reminder         = with1("Reminder", "Text")
+	AssistantAnswers = with1("AssistantAnswers", "Prompt")
+	SetBy            = with1("SetBy", "Name")
+	ComingUp         = with1("ComingUp", "Time")
+	Late             = with1("Late", "Time")
+	Missed           = with1("Missed", "Count")
+	SayDone          = fixed("SayDone")
+	LastNag          = fixed("LastNag")
+	OverCap          = with1("OverCap", "Count")
+	OpenInTalk       = with1("OpenInTalk", "Link")
+	BotNotInRoom     = fixed("BotNotInRoom")
+	BotMayNotPost    = fixed("BotMayNotPost")
+	OwnerNotInRoom   = fixed("OwnerNotInRoom")
+	OwnerMayNotPost  = fixed("OwnerMayNotPost")
+	TextRejected     = fixed("TextRejected")
+	InternalError    = fixed("InternalError")
+	NotEmailed       = with1("NotEmailed", "Reason")
+	EmailFailed      = with2("EmailFailed", "Title", "Reason")
+	NoMailServer     = fixed("NoMailServer")
+	NoAddress        = fixed("NoAddress")
+	MailRefused      = fixed("MailRefused")
+	MailServerDown   = fixed("MailServerDown")
+	RunFailed        = with2("RunFailed", "Title", "Reason")
+	RunInterrupted   = fixed("RunInterrupted")
+	RunOverdue       = fixed("RunOverdue")
+)
 
-// OrUntitled stands in for a text that was never given.
-func (v Voice) OrUntitled(text string) string { return cmp.Or(text, v.Say(untitled)) }
+// Files.
+var (
+	Folder          = with2("Folder", "Folder", "Link")
+	NotShared       = fixed("NotShared")
+	ShareDelayed    = fixed("ShareDelayed")
+	NotSavedYet     = with1("NotSavedYet", "Reason")
+	NotSaved        = with1("NotSaved", "Reason")
+	CannotRead      = with1("CannotRead", "Reason")
+	StorageFull     = fixed("StorageFull")
+	FileLocked      = fixed("FileLocked")
+	NoAccess        = fixed("NoAccess")
+	FileTooLarge    = fixed("FileTooLarge")
+	GoneMeanwhile   = fixed("GoneMeanwhile")
+	FileUnreadable  = fixed("FileUnreadable")
+	ServerDown      = fixed("ServerDown")
+	FileRead        = fixed("FileRead")
+	FileHasProblems = fixed("FileHasProblems")
+	FileFixed       = fixed("FileFixed")
+	FileUnusable    = fixed("FileUnusable")
+	FileReverted    = fixed("FileReverted")
+	Added           = with1("Added", "Item")
+	Removed         = with1("Removed", "Title")
+	AtLine          = with2("AtLine", "Line", "Problem")
+	AtLineInJob     = with3("AtLineInJob", "Line", "Job", "Problem")
+	ZoneGuessed     = with1("ZoneGuessed", "Zone")
+	SayUndo         = fixed("SayUndo")
+)
 
-// Zone names a time zone, escaped for Talk.
-func (v Voice) Zone(name string) string {
-	return cmp.Or(homeZones[v.Language][name], nextcloud.Escape(name))
-}
-
-// Excerpt is the start of a text, on one line.
-func Excerpt(text string) string {
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	if len(line) > maxExcerpt {
-		line = append(line[:maxExcerpt-1], '…')
-	}
-	return string(line)
-}
-
-// Number is a count as a word for Say.
-func Number(n int) string { return strconv.Itoa(n) }
+// Everything else.
+var (
+	Hello         = fixed("Hello")
+	MeantAsZone   = with1("MeantAsZone", "Place")
+	NotUnderstood = fixed("NotUnderstood")
+	DoneOrSnooze  = fixed("DoneOrSnooze")
+	NotAnAnswer   = with1("NotAnAnswer", "Question")
+	Help          = fixed("Help")
+	EditIgnored   = fixed("EditIgnored")
+	NotAllowed    = fixed("NotAllowed")
+	TooFast       = fixed("TooFast")
+)

@@ -104,7 +104,7 @@ var startsWithHourOne = regexp.MustCompile(`^0?1\D`)
 // atClocks puts "at" before times of day. It can agree with the first hour as that
 // is written: "a la 1:00", "a las 13:00".
 func (v Voice) atClocks(clocks ...Text) Text {
-	text := v.Render(joinAnd(clocks))
+	text := v.Render(And(clocks))
 	if startsWithHourOne.MatchString(text) {
 		return clockAtOne(Raw(text))
 	}

@@ -41,7 +41,7 @@ type Grammar struct {
 	tests map[string]Test
 	words map[string]*entry
 	tags  map[Tag]bool
-	// misspelt are the words that are recognised with one slip.
+	// misspelt are the words that are recognised with one typo.
 	misspelt []string
 }
 
@@ -64,7 +64,7 @@ type kind uint8
 
 const (
 	words kind = iota
-	slips
+	typos
 	digits
 	test
 	position

@@ -129,7 +129,7 @@ func (r *reader) primary() *node {
 	}
 	n := r.add(node{kind: words})
 	if r.take("≈") {
-		n.kind = slips
+		n.kind = typos
 	}
 	n.words = []word{r.word()}
 	for r.take("/") {

@@ -137,7 +137,7 @@ func (p *predictor) chain(n *node) error {
 			n.alone.add(w.id)
 		}
 		n.empty = n.least == 0
-	case slips:
+	case typos:
 		n.alone.add(unknownID)
 		for _, w := range n.words {
 			n.alone.add(w.id)

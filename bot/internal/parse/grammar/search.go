@@ -23,6 +23,8 @@ type search struct {
 	depth  int
 	end    int
 	best   []Fact
+	// trace is nil unless the rules that read the words are wanted.
+	trace *trace
 }
 
 var searches = sync.Pool{New: func() any { return new(search) }}
@@ -33,6 +35,7 @@ type frame struct {
 	up           int // the frame around it
 	start, value int
 	round        int
+	choice       *node // the one being tried; kept only for a trace
 }
 
 // Where a match ends up, in place of a frame.
@@ -58,7 +61,7 @@ func (s *search) take(n *node, at, up int) bool {
 	switch n.kind {
 	case words:
 		return s.isOneOf(n.words, at) && s.run(n.next, at+1, up) || n.least == 0 && s.run(n.next, at, up)
-	case slips:
+	case typos:
 		return s.isTypoFor(n.words, at) && s.run(n.next, at+1, up)
 	case digits:
 		if n.width != 0 && len(s.tokens[at].Key) != n.width {
@@ -110,7 +113,7 @@ func (s *search) sees(n *node, at int) bool {
 
 func (s *search) enter(g *node, at, up, round int) (stop bool) {
 	depth, here := len(s.frames), up
-	if g.next != nil || g.most > 1 || !g.yieldsNothing() { // else there is nothing to come back for
+	if g.next != nil || g.most > 1 || !g.yieldsNothing() || s.trace != nil { // else there is nothing to come back for
 		here = depth
 		s.frames = append(s.frames, frame{group: g, up: up, start: at, value: s.value, round: round})
 	}
@@ -124,19 +127,26 @@ func (s *search) choose(g *node, at, up int) bool {
 	first, second := s.pair(at)
 	if g.indexes == nil {
 		for _, choice := range g.choices {
-			if choice.allows(first, second) && s.take(choice, at, up) {
+			if choice.allows(first, second) && s.try(choice, at, up) {
 				return true
 			}
 		}
 	}
 	for i, x := range g.indexes {
 		for allowed := x.allowed(first, second); allowed != 0; allowed &= allowed - 1 {
-			if s.take(g.choices[i*64+bits.TrailingZeros64(allowed)], at, up) {
+			if s.try(g.choices[i*64+bits.TrailingZeros64(allowed)], at, up) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func (s *search) try(choice *node, at, up int) bool {
+	if s.trace != nil {
+		s.frames[up].choice = choice
+	}
+	return s.take(choice, at, up)
 }
 
 // leave goes on after the end of a chain.
@@ -147,10 +157,21 @@ func (s *search) leave(at, up int) bool {
 	case wholeRule:
 		if at > s.end && !s.InsideWord(at) {
 			s.end, s.best = at, append(s.best[:0], s.facts...)
+			s.trace.keep()
 		}
 		return false
 	}
 	f := s.frames[up]
+	if s.trace == nil || f.group.name == "" || at == f.start {
+		return s.close(f, at)
+	}
+	s.trace.push(Step{Rule: f.group.name, Where: f.choice.where, From: f.start, To: at})
+	defer s.trace.pop()
+	return s.close(f, at)
+}
+
+// close checks and captures the value of a group that ends here, and goes on after it.
+func (s *search) close(f frame, at int) bool {
 	g := f.group
 	value := s.value - f.value + g.adds
 	switch {

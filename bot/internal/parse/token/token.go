@@ -4,8 +4,11 @@ package token
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"tickler/bot/internal/locale"
 )
 
 // Kind is the sort of a token.
@@ -59,7 +62,8 @@ func Split(text string) []Token {
 			t.Key, t.Marks = Fold(text[at:t.End])
 		}
 		tokens = append(tokens, t)
-		at, glued = t.End, true
+		last, _ := utf8.DecodeLastRuneInString(text[:t.End])
+		at, glued = t.End, t.Kind != Word || !isApostrophe(last) // after an elision, a new word begins
 	}
 	if capitalised(text, tokens) {
 		for i := range tokens {
@@ -123,10 +127,13 @@ func isLetter(r rune) bool { return unicode.IsLetter(r) || r >= 0x300 && unicode
 // span is the length of the prefix of s whose runes all pass ok.
 func span(s string, ok func(rune) bool) int { return len(s) - len(strings.TrimLeftFunc(s, ok)) }
 
-// word keeps an inner apostrophe, so that "May's" is not "May".
+// word keeps an inner apostrophe, so that "May's" is not "May". An elision ends with its own.
 func word(s string) int {
 	n := span(s, isLetter)
 	if r, size := utf8.DecodeRuneInString(s[n:]); isApostrophe(r) {
+		if spelling().elisions[strings.ToLower(s[:n])] {
+			return n + size
+		}
 		if more := span(s[n+size:], isLetter); more > 0 {
 			return n + size + more
 		}
@@ -162,18 +169,40 @@ func mention(s string) int {
 const longestQuote = 600
 
 func quote(s string) int {
-	r, size := utf8.DecodeRuneInString(s)
-	if r != '"' && r != '“' {
+	opening, size := utf8.DecodeRuneInString(s)
+	closing, ok := spelling().closingMarks[opening]
+	if !ok {
 		return 0
 	}
 	inside := s[size:min(len(s), longestQuote)]
-	end := strings.IndexAny(inside, `"”`)
+	end := strings.IndexAny(inside, closing)
 	if end < 0 {
 		return 0
 	}
-	_, closing := utf8.DecodeRuneInString(inside[end:])
-	return size + end + closing
+	_, last := utf8.DecodeRuneInString(inside[end:])
+	return size + end + last
 }
 
 // Unquote takes the marks off the text of a Quote.
-func Unquote(s string) string { return strings.Trim(s, `"“”`) }
+func Unquote(s string) string { return strings.Trim(s, spelling().marks) }
+
+// conventions are those of all languages together, since people mix them.
+type conventions struct {
+	marks        string
+	closingMarks map[rune]string
+	elisions     map[string]bool
+}
+
+var spelling = sync.OnceValue(func() conventions {
+	c := conventions{closingMarks: map[rune]string{}, elisions: map[string]bool{}}
+	for _, l := range locale.All() {
+		for _, marks := range l.Quotes {
+			opening, size := utf8.DecodeRuneInString(marks)
+			c.marks, c.closingMarks[opening] = c.marks+marks, c.closingMarks[opening]+marks[size:]
+		}
+		for _, word := range l.Elisions {
+			c.elisions[word] = true
+		}
+	}
+	return c
+})

@@ -1,0 +1,39 @@
+package dialog
+
+import (
+	"time"
+
+	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/intent"
+	"tickler/nextcloud"
+)
+
+// Message is something that a user wrote. It is stored as text and read afresh
+// for each answer, so what is stored does not depend on how it is read.
+type Message struct {
+	ID   nextcloud.MessageID `json:"id"`
+	User nextcloud.UserID    `json:"user"`
+	At   time.Time           `json:"at"`
+	Text string              `json:"text"`
+	// Addressed is false for talk in a group that only counts as an answer.
+	Addressed bool `json:"addressed,omitempty"`
+	// Reaction marks a ✅ or 👍 on a message of the bot's.
+	Reaction bool `json:"-"`
+	// About is the subject of the bot's post that it replies or reacts to.
+	About *deliver.Subject `json:"about,omitempty"`
+	// Quote is someone else's message that it replies to.
+	Quote *Quote `json:"quote,omitempty"`
+
+	// Meaning is the text, interpreted.
+	Meaning intent.Message `json:"-"`
+}
+
+// RepliesToReminder reports whether it replies or reacts to a delivered reminder.
+func (m Message) RepliesToReminder() bool { return m.About != nil && m.About.Fired != nil }
+
+// Quote is a message that a reminder is about.
+type Quote struct {
+	Author string `json:"author"`
+	Text   string `json:"text"`
+	Link   string `json:"link"`
+}

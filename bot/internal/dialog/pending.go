@@ -1,0 +1,139 @@
+package dialog
+
+import (
+	"slices"
+	"time"
+
+	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/intent"
+	"tickler/bot/internal/wording"
+)
+
+// How long a question can be answered.
+const (
+	questionLife = 24 * time.Hour
+	optionalLife = time.Hour
+	confirmLife  = 10 * time.Minute
+)
+
+// startLife is how long marks count from a start that was named.
+const startLife = 12 * time.Hour
+
+// Kind is what a question asks for. It is stored.
+type Kind string
+
+// The kinds.
+const (
+	AskedForDetail Kind = "detail"  // the time or the title of a request
+	AskedForZone   Kind = "zone"    // the user's time zone
+	AskedWhich     Kind = "which"   // a number of the last list
+	AskedToConfirm Kind = "confirm" // a yes to cancelling
+)
+
+// Pending is the one open question of a user in a room. Its zero value is none.
+type Pending struct {
+	Kind Kind      `json:"kind"`
+	At   time.Time `json:"at"`
+	// Held are the requests that wait for the answer. Only the zone can be awaited by several.
+	Held []Held `json:"held"`
+	// JustAsked says that in a group the next message counts if it is nothing but an answer.
+	JustAsked bool `json:"just_asked,omitempty"`
+
+	// Question is the detail that was asked for.
+	Question intent.Question `json:"question,omitzero"`
+	// Zone is the one that was offered.
+	Zone string `json:"zone,omitempty"`
+	// ToCancel is what a yes would cancel.
+	ToCancel []deliver.Subject `json:"to_cancel,omitempty"`
+}
+
+// Held is a request with the answers that it has had.
+type Held struct {
+	Said []Message `json:"said"`
+	// Target is what it was found to be about, since "it" and the numbers may change meanwhile.
+	Target *deliver.Subject `json:"target,omitempty"`
+}
+
+func (h Held) request() Message { return h.Said[0] }
+
+// at is when the request was last added to. New schedules count from then.
+func (h Held) at() time.Time { return h.Said[len(h.Said)-1].At }
+
+// with adds an answer. Past a few, the second oldest goes.
+func (h Held) with(answer Message) Held {
+	const maxAnswers = 6
+	if h.Said = append(slices.Clone(h.Said), answer); len(h.Said) > maxAnswers+1 {
+		h.Said = slices.Delete(h.Said, 2, 3)
+	}
+	return h
+}
+
+// leavesUnset reports whether a request is not carried out until the question is answered.
+func (p Pending) leavesUnset() bool {
+	return p.Kind == AskedForZone || p.Kind == AskedForDetail && !p.Question.Optional
+}
+
+// open makes a question the pending one. It reports false for an optional one
+// that would displace a question which a request needs.
+func (c *chat) open(p Pending) bool {
+	if old := c.State.Pending; old.leavesUnset() && p.Question.Optional {
+		return false
+	}
+	c.abandonQuestion()
+	p.At = c.message.At
+	p.JustAsked = p.Question.About != intent.MissingTitle // anything could pass for a title
+	if c.State.Pending = p; p.leavesUnset() {
+		c.Nudge = wording.Spaced(wording.Mention(c.speaker), wording.StillUnset(wording.Title(c.held.request().Text)))
+	}
+	return true
+}
+
+// closeQuestion ends the pending question, and returns it.
+func (c *chat) closeQuestion() Pending {
+	p := c.State.Pending
+	c.State.Pending, c.Nudge = Pending{}, nil
+	return p
+}
+
+// abandonQuestion ends the pending question, and names the requests that stay unset.
+func (c *chat) abandonQuestion() {
+	if p := c.closeQuestion(); p.leavesUnset() {
+		for _, h := range p.Held {
+			c.say(wording.LeftUnset(wording.Title(h.request().Text)))
+		}
+	}
+}
+
+// closeQuestionFor ends the question that a message has passed over. The zone is
+// still worth knowing after any message, and a detail after a mere remark.
+func (c *chat) closeQuestionFor(req intent.Request) {
+	switch p := c.State.Pending; {
+	case p.Kind == AskedForZone:
+	case p.Kind == AskedForDetail && req.Action == intent.Other && (!p.Question.Optional || req.Remark != intent.Thanks):
+	default:
+		c.abandonQuestion()
+	}
+}
+
+// closeLapsedQuestion ends a question that is too old to be answered, and returns it.
+func (c *chat) closeLapsedQuestion() (lapsed Pending) {
+	p, now := &c.State.Pending, c.message.At
+	p.JustAsked = false
+	p.Held = slices.DeleteFunc(slices.Clone(p.Held), func(h Held) bool { return now.Sub(h.at()) > questionLife })
+	deliveredSince := slices.ContainsFunc(c.deliveriesToSpeaker(), func(d deliver.Delivery) bool {
+		return d.In(c.world.Room) && d.Ended.After(p.At.Add(timestampSlack))
+	})
+	if age := now.Sub(p.At); len(p.Held) == 0 || p.Kind == AskedToConfirm && age > confirmLife ||
+		p.Question.Optional && (age > optionalLife || deliveredSince) {
+		return c.closeQuestion()
+	}
+	return Pending{}
+}
+
+func (c *chat) noteStart() {
+	if named := c.message.Meaning.Draft.Start; named != nil {
+		c.State.Start = named
+	} else if old := c.State.Start; old != nil && c.message.At.Sub(old.Named) > startLife {
+		c.State.Start = nil
+	}
+}

@@ -1,0 +1,76 @@
+package dialog
+
+import (
+	"time"
+
+	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/intent"
+	"tickler/bot/internal/tasks"
+	"tickler/bot/internal/wording"
+	"tickler/nextcloud"
+	"tickler/scheduler"
+)
+
+// Snapshot is all that a decision knows besides the conversation.
+type Snapshot struct {
+	// Now is in the speaker's zone, or else in a guess at it.
+	Now  time.Time
+	Room nextcloud.Room
+	// Members are those of a group.
+	Members  []nextcloud.Participant
+	Person   Person
+	Settings scheduler.Settings
+	// LoadErr is why the speaker's CRON.md could not be read, if it never has been.
+	LoadErr error
+	// Owners are the speaker and, in a group, the members who have jobs there.
+	Owners map[scheduler.Owner]Owner
+	// Deliveries are the speaker's, or in a group that room's, newest first.
+	Deliveries []deliver.Delivery
+	// LastRecord is the speaker's last change, if there is one to undo.
+	LastRecord *Record
+
+	// The rest costs requests to the server, and is filled in only as Needs says.
+
+	Tasks    []tasks.Task
+	TasksErr error
+	// NoEmail is why the speaker cannot be emailed, if so.
+	NoEmail wording.Text
+	// RoomNames are those of the groups that the speaker is in and has jobs in.
+	RoomNames map[nextcloud.RoomToken]string
+}
+
+// Owner is one user's jobs.
+type Owner struct {
+	Jobs       []Job
+	Zone       *time.Location
+	MayExecute bool
+}
+
+// Job is an entry, and whether its last firing is still being sent or repeated.
+type Job struct {
+	scheduler.Entry
+	Sending, Nagging bool
+}
+
+// InGroup reports whether others can see the conversation.
+func (s Snapshot) InGroup() bool { return s.Room.Type != nextcloud.OneToOne }
+
+// Needs says which of a Snapshot's costly parts a decision may look at.
+type Needs struct{ Tasks, Email, RoomNames bool }
+
+// NeedsOf covers a message and the requests that it may complete.
+func NeedsOf(m Message, p Pending) (n Needs) {
+	drafts := []intent.Draft{m.Meaning.Draft}
+	for _, h := range p.Held {
+		for _, said := range h.Said {
+			drafts = append(drafts, said.Meaning.Draft)
+		}
+	}
+	for _, d := range drafts {
+		mayNameTask := (d.Action == intent.Cancel || d.Action == intent.Change) && d.Ref.Name.Text != ""
+		n.Tasks = n.Tasks || d.Action == intent.Done || d.Ref.Tasks || mayNameTask
+		n.Email = n.Email || d.Target == intent.Email || d.Target == intent.Both
+		n.RoomNames = n.RoomNames || d.Action != "" && d.Action != intent.Other
+	}
+	return n
+}

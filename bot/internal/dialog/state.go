@@ -1,0 +1,82 @@
+package dialog
+
+import (
+	"cmp"
+	"hash/crc32"
+	"slices"
+	"time"
+
+	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/intent"
+	"tickler/bot/internal/locale"
+	"tickler/bot/internal/wording"
+	"tickler/nextcloud"
+	"tickler/scheduler"
+)
+
+// State is what is remembered of one user in one room.
+type State struct {
+	// Handled are the last messages that have had a turn. Ids do not always come in order.
+	Handled []receipt `json:"handled"`
+	Pending Pending   `json:"pending,omitzero"`
+	// Start is what marks count from: "20 minutes in".
+	Start *intent.Start `json:"start,omitempty"`
+	// Listed is what each number of the last list stands for.
+	Listed []deliver.Subject `json:"listed,omitempty"`
+	// It is what was last spoken of.
+	It   *deliver.Subject `json:"it,omitempty"`
+	ItAt time.Time        `json:"it_at,omitzero"`
+	// Snoozes are the latest, oldest first.
+	Snoozes []snooze `json:"snoozes,omitempty"`
+}
+
+// receipt tells a message, and whether it has been edited since.
+type receipt struct {
+	ID  nextcloud.MessageID `json:"id"`
+	Sum uint32              `json:"sum"`
+}
+
+// maxReceipts exceeds a page of messages, which is the most that comes twice.
+const maxReceipts = 110
+
+func receiptOf(m Message) receipt { return receipt{m.ID, crc32.ChecksumIEEE([]byte(m.Text))} }
+
+func (s State) withReceipt(m Message) []receipt {
+	return appendLatest(s.Handled, receiptOf(m), maxReceipts)
+}
+
+// appendLatest adds an item to a copy of the latest ones.
+func appendLatest[T any](items []T, item T, latest int) []T {
+	return append(slices.Clone(items[max(len(items)-latest, 0):]), item)
+}
+
+// Had reports whether a message has had its turn, and whether with the same words.
+func (s State) Had(m Message) (had, same bool) {
+	had = slices.ContainsFunc(s.Handled, func(r receipt) bool { return r.ID == m.ID })
+	return had, slices.Contains(s.Handled, receiptOf(m))
+}
+
+// Expects reports whether a message that is not addressed to the bot may be an
+// answer. One from before the question is not, though it can be read again;
+// nor is a reply to someone else.
+func (s State) Expects(m Message) bool {
+	return s.Pending.JustAsked && m.Quote == nil && m.ID > s.Handled[len(s.Handled)-1].ID
+}
+
+// Person is what is remembered of one user, in any room.
+type Person struct {
+	// Language is the last that they clearly wrote in.
+	Language   locale.Code `json:"language,omitempty"`
+	TwelveHour bool        `json:"twelve_hour,omitempty"`
+	// Welcomed says that they have been shown their folder.
+	Welcomed bool `json:"welcomed,omitempty"`
+	// Paused are the jobs that they paused by chat. The file does not tell those from the ones disabled by hand.
+	Paused []scheduler.ID `json:"paused,omitempty"`
+	// Stamps are those of their latest one-offs' names, which may have left the file.
+	Stamps []int64 `json:"stamps,omitempty"`
+}
+
+// Voice is how to speak to the person when no message of theirs shows a language.
+func (p Person) Voice(settings scheduler.Settings, now time.Time) wording.Voice {
+	return wording.Voice{Language: cmp.Or(locale.Code(settings.Language), p.Language, locale.English), TwelveHour: p.TwelveHour, Now: now}
+}

@@ -1,0 +1,64 @@
+// Package intent is what a message means, as values that hold no grammar. It
+// joins a request with the answers that it has had, and works out its time. What
+// is not sure becomes a question, never a guess. It is pure.
+package intent
+
+import (
+	"time"
+
+	"tickler/bot/internal/when"
+)
+
+// Message is all that a message can be taken for. Package dialog picks one.
+type Message struct {
+	// At is when it was sent, in the user's zone.
+	At time.Time
+	// Draft is the message taken by itself.
+	Draft Draft
+	// Answer is the message taken as an answer. It is zero if no question is open.
+	Answer Answer
+	// Zone is set if the whole message names a time zone.
+	Zone string
+}
+
+// Draft is a request before its time is worked out. Only a command or a remark
+// has an Action yet.
+type Draft struct {
+	Request
+	// HasVerb says that there is a reminding verb; HasIntent, at least "I need to".
+	HasVerb, HasIntent bool
+	// ForTasks says that it is for the task list.
+	ForTasks bool
+	// Now says that it asks for an alert now; Alert, that it means so if it says nothing else.
+	Now, Alert bool
+	// Start is one that the message names.
+	Start *Start
+}
+
+// Answer holds a message as the answer to each kind of question.
+type Answer struct {
+	// Option is the number of "the second one".
+	Option int
+	// Detail is a part of a time that is none by itself: "pm", "March".
+	Detail when.Spec
+	// Calendar is "lunar" in any language, since "am" can be Vietnamese for that.
+	Calendar when.Spec
+	// Time is set if the message is a time and nothing but filler: "how about 3?".
+	Time when.Spec
+	// Title is the whole message as one, with any days in it: "the notes for Friday".
+	Title string
+	// Name is the whole message as words that pick a reminder.
+	Name Name
+}
+
+// Start is something that the user said has started, for marks to count from.
+type Start struct {
+	Title string    `json:"title,omitempty"`
+	At    time.Time `json:"at"`
+	Named time.Time `json:"named"`
+}
+
+// IsCorrection says that it gives a new time to something that it does not name: "no, 5pm".
+func (d Draft) IsCorrection() bool {
+	return d.Action == Change && d.Retimes && d.Ref.Name.Text == "" && len(d.Ref.Numbers) == 0
+}

@@ -1,0 +1,29 @@
+package parse
+
+import (
+	"time"
+
+	"tickler/bot/internal/intent"
+)
+
+// answer reads the message as the answer to each kind of question. all has a
+// parser for each language.
+func (r *parser) answer(all []*parser, now time.Time) intent.Answer {
+	a := intent.Answer{Name: nameOf(r.text), Title: (&request{parser: r, body: r.all()}).title(&intent.Reference{})}
+	reply := r.match(r.rules.answer, 0)
+	if number, ok := reply.fact(tagNumber); ok {
+		a.Option = number.Value
+	}
+	a.Detail = r.specOf(now, reply)
+	for _, other := range all {
+		if p := other.match(other.rules.answer, 0); p.has(tagLunar) || p.has(tagGregorian) {
+			a.Calendar = other.specOf(now, p)
+		}
+	}
+	rest := r.trimEnd(r.trimStart(r.all(), r.rules.filler), r.rules.filler)
+	if groups := r.timesIn(rest, now); len(groups) == 1 && groups[0].from == rest.from &&
+		r.trimStart(span{groups[0].to, rest.to}, r.rules.filler).isEmpty() {
+		a.Time = groups[0].spec
+	}
+	return a
+}

@@ -1,0 +1,85 @@
+package parse
+
+import (
+	"slices"
+
+	"tickler/bot/internal/locale"
+	"tickler/bot/internal/parse/token"
+)
+
+// What a word counts for a language. Any word of its vocabulary counts 1.
+const (
+	sureWord   = 8 // in a command or a phrase
+	unsureWord = 3 // in a phrase that could be something else
+	nativeWord = 3 // with a letter that only this language has
+	// clearLead is how far ahead a language must be for the message to be clearly in it.
+	clearLead = 3
+)
+
+// parsersOf returns a parser for each language, the one that knows the most words first.
+func parsersOf(text string, tokens []token.Token) []*parser {
+	parsers := make([]*parser, len(languages()))
+	for i, l := range languages() {
+		r := l.parserOf(text, tokens)
+		for at, word := range tokens {
+			if r.knows(at) {
+				r.known++
+			}
+			if word.Marks.Accented() && !word.Capital && l.Spells(text[word.Start:word.End]) {
+				r.known += nativeWord
+			}
+		}
+		parsers[i] = r
+	}
+	slices.SortStableFunc(parsers, func(a, b *parser) int { return b.known - a.known })
+	return parsers
+}
+
+// bestOf scans the message, and returns the parser that makes the most of it.
+func bestOf(parsers []*parser, preferred locale.Code) *parser {
+	var best *parser
+	most, second := 0, 0
+	for _, r := range parsers {
+		if best != nil && best.known > r.known && slices.ContainsFunc(best.phrases, phrase.asksOutright) {
+			break
+		}
+		r.command = r.match(r.rules.command, 0)
+		r.phrases = r.scan(span{r.command.to, len(r.tokens)})
+		score := r.score()
+		if second = max(second, min(score, most)); best == nil || score > most || score == most && r.Code == preferred {
+			best, most = r, score
+		}
+	}
+	best.clear = most-second >= clearLead
+	return best
+}
+
+// asksOutright says that it is a language's own "remind me", which settles the language.
+func (p phrase) asksOutright() bool { return p.has(tagSpeaker) && !p.has(tagBorrowed) }
+
+// score is how much of the message the language understands.
+func (r *parser) score() int {
+	score := r.known + r.weigh(r.command.span, sureWord)
+	for _, p := range r.phrases {
+		switch {
+		case p.kind() == tagPlain || p.kind() == tagTopic:
+		case p.has(tagWeak) || p.has(tagBorrowed):
+			score += r.weigh(p.span, unsureWord)
+		default:
+			score += r.weigh(p.span, sureWord)
+		}
+	}
+	return score
+}
+
+func (r *parser) knows(at int) bool { return r.tokens[at].Kind == token.Word && r.matcher.Knows(at) }
+
+// weigh counts little for digits, signs and unknown words, which show no language.
+func (r *parser) weigh(s span, word int) (weight int) {
+	for at := s.from; at < s.to; at++ {
+		if weight++; r.knows(at) {
+			weight += word
+		}
+	}
+	return weight
+}

@@ -1,0 +1,117 @@
+package parse
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"tickler/bot/internal/locale"
+	"tickler/bot/internal/parse/grammar"
+	"tickler/bot/internal/parse/token"
+	"tickler/bot/internal/parse/zone"
+)
+
+// language is a language with its grammar compiled.
+type language struct {
+	*locale.Language
+	grammar *grammar.Grammar
+	rules   rules
+}
+
+// rules are those of a grammar that Go code starts from.
+type rules struct {
+	// These scan a message: at its start, at every word, beside a time or the
+	// request, where a time is expected, and between two times.
+	command, phrase, beside, stray, joint grammar.Rule
+	// These tidy a title.
+	opening, closing, chatter, preamble, pronoun, noun grammar.Rule
+	// These read an answer, a reply to a reminder, a reference, or a list of JSON fields.
+	answer, filler, reaction, zoneAnswer, pointer, little, field, fieldJoint grammar.Rule
+	// These are looked for after a command.
+	another, oneRun grammar.Rule
+	// copula is a verb after which a day may be the subject's: "the party is on Saturday".
+	copula grammar.Rule
+}
+
+func (r *rules) byName() map[string]*grammar.Rule {
+	return map[string]*grammar.Rule{
+		"Command": &r.command, "Phrase": &r.phrase, "Beside": &r.beside, "Stray": &r.stray, "Joint": &r.joint,
+		"Opening": &r.opening, "Closing": &r.closing, "Chatter": &r.chatter, "Preamble": &r.preamble,
+		"Pronoun": &r.pronoun, "Noun": &r.noun, "Answer": &r.answer, "Filler": &r.filler, "ZoneAnswer": &r.zoneAnswer,
+		"Reaction": &r.reaction, "Pointer": &r.pointer, "Little": &r.little, "Field": &r.field, "FieldJoint": &r.fieldJoint,
+		"Another": &r.another, "OneRun": &r.oneRun, "Copula": &r.copula,
+	}
+}
+
+// languages compiles the grammars at first use. They are part of the program, so
+// a fault in one is a bug, which CheckGrammar names.
+var languages = sync.OnceValue(func() (all []*language) {
+	for _, l := range locale.All() {
+		compiled, err := compile(l)
+		if err != nil {
+			panic(err)
+		}
+		all = append(all, compiled)
+	}
+	return all
+})
+
+// CheckGrammar names each rule that a language lacks, or the first line that cannot be read.
+func CheckGrammar(l *locale.Language) error {
+	_, err := compile(l)
+	return err
+}
+
+func compile(l *locale.Language) (*language, error) {
+	shared, sharedErr := sources(locale.SharedFolder, locale.Shared())
+	own, ownErr := sources(string(l.Code), l.Files)
+	g, err := grammar.Compile(shared, own, tests)
+	if err = errors.Join(sharedErr, ownErr, err); err != nil {
+		return nil, err
+	}
+	compiled := &language{Language: l, grammar: g}
+	wanted := compiled.rules.byName()
+	for _, name := range slices.Sorted(maps.Keys(wanted)) {
+		var defined bool
+		if *wanted[name], defined = g.Rule(name); !defined {
+			err = errors.Join(err, fmt.Errorf("%s: no rule is named %s", l.Code, name))
+		}
+	}
+	return compiled, err
+}
+
+func sources(folder string, files fs.FS) ([]grammar.Source, error) {
+	names, err := fs.Glob(files, "*.grammar")
+	all := make([]grammar.Source, len(names))
+	for i, name := range names {
+		text, readErr := fs.ReadFile(files, name)
+		all[i], err = grammar.Source{Name: folder + "/" + name, Text: string(text)}, errors.Join(err, readErr)
+	}
+	return all, err
+}
+
+// tests are the rules that no list of words could be.
+var tests = map[string]grammar.Test{
+	"Any":      one(func(token.Token) bool { return true }),
+	"Word":     one(func(t token.Token) bool { return t.Kind == token.Word }),
+	"Sign":     one(func(t token.Token) bool { return t.Kind == token.Sign }),
+	"Mention":  one(func(t token.Token) bool { return t.Kind == token.Mention }),
+	"Quote":    one(func(t token.Token) bool { return t.Kind == token.Quote }),
+	"Accented": one(func(t token.Token) bool { return t.Marks.Accented() }),
+	"Capital":  one(func(t token.Token) bool { return t.Capital }),
+	"Owner":    one(func(t token.Token) bool { return t.Marks&token.Apostrophe != 0 && strings.HasSuffix(t.Key, "s") }),
+	"Place":    {Takes: func(tokens []token.Token) int { _, length := zone.Find(tokens); return length }},
+}
+
+func one(ok func(token.Token) bool) grammar.Test {
+	return grammar.Test{Single: true, Takes: func(tokens []token.Token) int {
+		if len(tokens) > 0 && ok(tokens[0]) {
+			return 1
+		}
+		return 0
+	}}
+}

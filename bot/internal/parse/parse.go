@@ -1,0 +1,82 @@
+// Package parse reads a chat message once, in whichever language makes the most
+// of it, into an intent.Message. It is pure, and remembers nothing.
+//
+// A language's grammar finds phrases (parser.go). A message that starts with a
+// command is read by command.go, and any other by request.go.
+package parse
+
+import (
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"tickler/bot/internal/intent"
+	"tickler/bot/internal/locale"
+	"tickler/bot/internal/parse/token"
+	"tickler/bot/internal/when"
+)
+
+// maxLength is the length, in characters, beyond which a message is not read. It
+// leaves room for the longest title and the longest note that can be stored.
+const maxLength = 10_000
+
+// Situation is what a message is read against.
+type Situation struct {
+	// Now is the message's time, in the user's zone.
+	Now time.Time
+	// Language is the user's own, for a message that does not show one.
+	Language locale.Code
+	// AfterReminder says that the message replies to a delivered reminder, so
+	// that a bare time is a snooze.
+	AfterReminder bool
+	// Asked says that a question is open, so that the message is read as an answer too.
+	Asked bool
+}
+
+// Read interprets a message.
+func Read(text string, at Situation) intent.Message {
+	m, _ := read(text, at)
+	return m
+}
+
+// read also returns the parser that won, which is nil for a message that is too long.
+func read(text string, at Situation) (intent.Message, *parser) {
+	m := intent.Message{At: at.Now}
+	if utf8.RuneCountInString(text) > maxLength {
+		m.Draft.Action = intent.Ask
+		m.Draft.Question = &intent.Question{About: intent.MissingTime, Doubt: when.Doubt{Reason: when.TooLong}}
+		return m, nil
+	}
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	parsers := parsersOf(text, token.Split(text))
+	r := bestOf(parsers, at.Language)
+	m.Draft = r.draft(at)
+	if at.Asked {
+		m.Answer = r.answer(parsers, at.Now)
+	}
+	if !m.Draft.Agrees && (at.Asked || m.Draft.Action == "" && !m.Draft.HasIntent) { // "uk" is a yes in Vietnamese
+		m.Zone, _ = findZone(parsers)
+	}
+	return m, r
+}
+
+// draft reads the message by itself.
+func (r *parser) draft(at Situation) intent.Draft {
+	if r.command.has(tagLocal) && at.Language != r.Code {
+		r.command, r.phrases = phrase{}, r.scan(r.all())
+	}
+	var d intent.Draft
+	if r.command.isEmpty() {
+		d = r.readRequest(at.Now)
+	} else {
+		d = r.readCommand(at.Now)
+	}
+	if at.AfterReminder && (d.Action == "" || r.command.has(tagOther)) {
+		d = r.readReaction(d, at.Now)
+	}
+	if r.clear {
+		d.Language = r.Code
+	}
+	d.TwelveHour, d.TwentyFourHour = d.When.Notation()
+	return d
+}

@@ -1,0 +1,166 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"runtime/debug"
+	"time"
+
+	"github.com/goaux/timer"
+
+	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/dialog"
+	"tickler/bot/internal/intent"
+	"tickler/bot/internal/locale"
+	"tickler/bot/internal/outbox"
+	"tickler/bot/internal/rooms"
+	"tickler/bot/internal/users"
+	"tickler/bot/internal/wording"
+	"tickler/nextcloud"
+	"tickler/scheduler"
+)
+
+// orderFor is how long an answer waits for the confirmations that should come before it.
+const orderFor = 5 * time.Second
+
+// Handler answers messages. It is safe for concurrent use.
+type Handler struct {
+	Client    *nextcloud.Client
+	Store     Store
+	Rooms     *rooms.Directory
+	People    *users.People
+	Folders   users.Folders
+	Scheduler *scheduler.Scheduler
+	Outbox    *outbox.Outbox
+	Courier   *deliver.Courier
+	// Talking hears of each room in which someone is talking to the bot.
+	Talking func(nextcloud.RoomToken)
+	Log     *slog.Logger
+	// LogText allows users' words into the log.
+	LogText bool
+
+	gates userGates
+}
+
+// Handle takes one message, perhaps not for the first time. One that is refused is not parsed.
+func (h *Handler) Handle(ctx context.Context, room nextcloud.Room, posted nextcloud.Message) error {
+	m, ok := hear(room, posted, h.Client.Self(), h.Client.MessageLink)
+	if !ok {
+		return nil
+	}
+	if posted.Actor.Type != nextcloud.Users || !h.People.Allowed(m.User) {
+		return h.refuse(ctx, room, posted.Actor, m)
+	}
+	key := keyOf(room.Token, m.ID)
+	state, err := h.Store.state(ctx, m.User, room.Token)
+	if errors.Is(err, errUndecodable) {
+		h.Log.Error("forgetting a conversation", "user", m.User, "room", room.Token, "error", err)
+		state, err = dialog.State{}, h.notify(ctx, room, m, "forgotten/"+key, wording.InternalError)
+	}
+	switch had, same := state.Had(m.Message); {
+	case err != nil:
+		return err
+	case m.edited && had && !same:
+		return h.notify(ctx, room, m, "edited/"+key, wording.EditIgnored)
+	case had: // starting its turn may have failed
+		return h.withTurn(ctx, key, h.start)
+	case m.edited, !m.Addressed && !m.Reaction && !state.Expects(m.Message):
+		return nil
+	case !h.gates.admit(m.User, m.At):
+		return h.notify(ctx, room, m, "flood/"+string(m.User)+"/"+string(room.Token)+m.At.UTC().Format("/2006-01-02T15:04"), wording.TooFast)
+	}
+	h.Talking(room.Token)
+	if m.reference != "" {
+		if m.About, err = h.Courier.About(ctx, m.reference); err != nil {
+			return err
+		}
+	}
+	return h.answer(ctx, room, m.Message, state)
+}
+
+// answer decides on a message, commits the decision, and starts to apply it.
+func (h *Handler) answer(ctx context.Context, room nextcloud.Room, m dialog.Message, state dialog.State) error {
+	unlock, err := h.gates.lock(ctx, m.User)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+
+	saving := h.gates.saving(m.User)
+	d, t, err := h.decide(ctx, room, m, state)
+	// What is said of earlier messages comes first, and an undo needs their record.
+	if err == nil && saving && (!d.Writes() && d.Responds() || d.Request.Action == intent.Undo) {
+		h.awaitSaving(ctx, m.User)
+		d, t, err = h.decide(ctx, room, m, state)
+	}
+	if err != nil {
+		return err
+	}
+	if err := h.Store.commit(ctx, t, d); err != nil {
+		return err
+	}
+	attributes := []any{"user", m.User, "room", room.Token, "message", m.ID, "writes", t.Writes()}
+	if h.LogText {
+		attributes = append(attributes, "text", m.Text)
+	}
+	h.Log.Info("answering", attributes...)
+	h.track(t)
+	return h.start(ctx, t)
+}
+
+// decide interprets a message, takes a snapshot, and puts the decision into words.
+// If a bug stops that, the decision is to say so.
+func (h *Handler) decide(ctx context.Context, room nextcloud.Room, m dialog.Message, state dialog.State) (d dialog.Decision, t Turn, err error) {
+	s, err := h.snapshot(ctx, room, m.User)
+	if err != nil {
+		return d, t, err
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			h.Log.Error("cannot answer a message", "room", room.Token, "message", m.ID, "panic", cause, "stack", string(debug.Stack()))
+			d = dialog.Failed(m, state, s)
+			t = newTurn(room, m, d)
+		}
+	}()
+	m, state.Pending = interpret(m, state.Pending, s)
+	h.complete(ctx, &s, m.User, dialog.NeedsOf(m, state.Pending))
+	d = dialog.Decide(m, state, s)
+	return d, newTurn(room, m, d), ctx.Err() // what was looked up during a shutdown is not to be trusted
+}
+
+func (h *Handler) awaitSaving(ctx context.Context, user nextcloud.UserID) {
+	ctx, cancel := context.WithTimeout(ctx, orderFor)
+	defer cancel()
+	for h.gates.saving(user) && timer.Sleep(ctx, 10*time.Millisecond) == nil { //nolint:revive // the condition is the work
+	}
+}
+
+// Idle reports whether no turn is in its first attempt at saving.
+func (h *Handler) Idle() bool { return !h.gates.anySaving() }
+
+// refuse tells a guest once, and a user who may not use the bot once a day.
+func (h *Handler) refuse(ctx context.Context, room nextcloud.Room, actor nextcloud.Actor, m heard) error {
+	if !m.Addressed || m.edited {
+		return nil
+	}
+	key := "away/" + string(room.Token) + "/" + string(actor.Type) + "/" + string(actor.ID)
+	if actor.Type == nextcloud.Users {
+		return h.notify(ctx, room, m, key+m.At.UTC().Format("/2006-01-02"), wording.NotAllowed)
+	}
+	if m.User = ""; !h.gates.admit(m.User, m.At) { // all guests share one allowance
+		return nil
+	}
+	return h.notify(ctx, room, m, key, wording.NoGuests)
+}
+
+// notify replies without a turn, once for a key. Only the message's letters are looked at, for its language.
+func (h *Handler) notify(ctx context.Context, room nextcloud.Room, m heard, key string, text wording.Text) error {
+	voice := h.People.Voice(ctx, m.User, time.UTC)
+	for _, l := range locale.All() {
+		if l.Spells(m.Text) {
+			voice.Language = l.Code
+		}
+	}
+	return h.Courier.Say(ctx, deliver.Post{Key: key, User: m.User, Room: room.Token, ReplyTo: m.ID, Text: voice.Render(text)})
+}

@@ -1,0 +1,69 @@
+package users
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"tickler/nextcloud"
+	"tickler/scheduler"
+)
+
+const (
+	usersDir = "Users"
+	cronName = "/config/CRON.md"
+	todoName = "/config/TODO.md"
+)
+
+// Folders knows where each user's files are. It is the scheduler's Files.
+type Folders struct {
+	Files  nextcloud.Files
+	BotDir string
+}
+
+// Of is the folder that is shared with a user. The client refuses a path that leaves it.
+func (f Folders) Of(user nextcloud.UserID) string {
+	return usersDir + "/" + string(user) + "/" + f.BotDir
+}
+
+// CronPath and TasksPath are those of a user's two files.
+func (f Folders) CronPath(user nextcloud.UserID) string  { return f.Of(user) + cronName }
+func (f Folders) TasksPath(user nextcloud.UserID) string { return f.Of(user) + todoName }
+
+// Probe reads a file that need not exist, to see whether the folders can be reached.
+func (f Folders) Probe(ctx context.Context) error {
+	_, err := f.Files.Read(ctx, usersDir+"/.probe", 1)
+	return err
+}
+
+func (f Folders) Read(ctx context.Context, owner scheduler.Owner, limit int64) (scheduler.File, error) {
+	file, err := f.Files.Read(ctx, f.CronPath(nextcloud.UserID(owner)), limit)
+	return scheduler.File(file), forScheduler(err)
+}
+
+func (f Folders) Update(ctx context.Context, owner scheduler.Owner, limit int64, change func(scheduler.File) ([]byte, error)) (scheduler.File, error) {
+	file, err := f.Files.Update(ctx, f.CronPath(nextcloud.UserID(owner)), limit, func(file nextcloud.File) ([]byte, error) {
+		return change(scheduler.File(file))
+	})
+	return scheduler.File(file), forScheduler(err)
+}
+
+func (f Folders) Watch(ctx context.Context, changed func(scheduler.Owner)) error {
+	return f.Files.Watch(ctx, usersDir, f.BotDir+cronName, func(child string) { changed(scheduler.Owner(child)) })
+}
+
+func forScheduler(err error) error {
+	switch {
+	case errors.Is(err, nextcloud.ErrTooLarge):
+		return fmt.Errorf("%w: %w", scheduler.ErrTooLarge, err)
+	case IsPermanent(err):
+		return fmt.Errorf("%w: %w", scheduler.ErrRefused, err)
+	}
+	return err
+}
+
+// IsPermanent reports whether a file operation has surely failed, and would again.
+func IsPermanent(err error) bool {
+	return !nextcloud.MayHaveActed(err) && (errors.Is(err, nextcloud.ErrForbidden) || errors.Is(err, nextcloud.ErrForeign) ||
+		errors.Is(err, nextcloud.ErrRejected) || errors.Is(err, nextcloud.ErrTooLarge))
+}

@@ -1,0 +1,71 @@
+package wording
+
+import (
+	"slices"
+	"time"
+
+	"tickler/scheduler"
+	"tickler/scheduler/rule"
+)
+
+// Job is a line of a list: an entry's next time, its text, and what else there is to know.
+type Job struct {
+	scheduler.Entry
+	Remarks []Text
+}
+
+func (j Job) render(v Voice) string {
+	line := Range(j.standing(v.Now.Location()), Urgent(Title(j.Job.Text), j.Job))
+	if marks := j.marks(); len(marks) > 0 {
+		line = Aside(line, Joined{"; ", marks})
+	}
+	return v.Render(line)
+}
+
+// standing is its next times, or why it has none.
+func (j Job) standing(zone *time.Location) Text {
+	switch {
+	case !j.Next.IsZero():
+		return And(Each(NextTimes(j.Entry, zone), func(t time.Time) Text { return Stamp(t) }))
+	case j.Fired && j.Job.Nag > 0:
+		return AwaitingDone
+	case j.Fired:
+		return BeingSent
+	case j.Job.Disabled:
+		return IsPaused
+	}
+	r, _ := rule.New(j.Job.Schedule, zone, j.Since) // a refused rule has no firings
+	if at, past := r.Past(); past {
+		return WasPast(Raw(at.In(zone).Format("2006-01-02 15:04")))
+	}
+	return WillNotFire
+}
+
+func (j Job) marks() (marks []Text) {
+	job := j.Job
+	if !job.Schedule.Once {
+		marks = append(marks, Repeat(job.Schedule))
+	}
+	marks = append(marks, j.Remarks...)
+	marks = append(marks, If(job.Execute, MarkAssistant), If(job.Email, MarkEmail), If(!job.Talk && !job.Email, MarkNowhere),
+		If(job.Nag > 0 && !j.Fired, MarkNag), If(j.Unsaved, MarkUnsaved))
+	return slices.DeleteFunc(marks, func(t Text) bool { return t == nil })
+}
+
+// NextTimes are those that a list shows: the next of a series, and all that are left of a one-off.
+func NextTimes(e scheduler.Entry, zone *time.Location) []time.Time {
+	s, times := e.Job.Schedule, []time.Time{e.Next}
+	if !s.Once || len(s.Cron) < 2 {
+		return times
+	}
+	r, _ := rule.New(s, zone, e.Since) // a refused rule has no firings
+	return append(times, r.Upcoming(e.Next, len(s.Cron))...)
+}
+
+// Urgent marks the text of a job with high priority.
+func Urgent(text Text, job scheduler.Job) Text {
+	if job.Priority == scheduler.High {
+		return Spaced(text, Raw("❗"))
+	}
+	return text
+}
