@@ -16,12 +16,13 @@ import (
 type field struct {
 	min, max int
 	names    []string                        // of the values from min on
+	stepped  bool                            // whether people write it with steps
 	invalid  func(problem.Text) problem.Text // the problem with a value that it does not take
 }
 
 var (
-	minuteField = field{max: 59, invalid: problem.CronMinute}
-	hourField   = field{max: 23, invalid: problem.CronHour}
+	minuteField = field{max: 59, stepped: true, invalid: problem.CronMinute}
+	hourField   = field{max: 23, stepped: true, invalid: problem.CronHour}
 	dayField    = field{min: 1, max: 31, invalid: problem.CronDay}
 	monthField  = field{min: 1, max: 12, invalid: problem.CronMonth,
 		names: strings.Fields("january february march april may june july august september october november december")}

@@ -82,7 +82,7 @@ func (p Pattern) namesWeekdays() bool { return p.Weekdays != 0 || len(p.Nth) > 0
 
 // String returns the pattern as tidy cron, with ranges and steps where they fit.
 func (p Pattern) String() string {
-	days, weekdays := ranges(p.Days.Values()), weekdayField.items(p.Weekdays)
+	days, weekdays := dayField.items(p.Days), weekdayField.items(p.Weekdays)
 	if p.LastDay {
 		days = append(days, "L")
 	}
@@ -104,30 +104,20 @@ func (p Pattern) String() string {
 }
 
 // items writes a set as the comma-separated parts of a field; none stands for all.
-// It uses a range or a step only where one says the whole set.
 func (f field) items(s Set) []string {
-	if s == 0 || s == f.all() {
+	if s == f.all() {
 		return nil
 	}
 	values := s.Values()
-	first, last, step := values[0], values[len(values)-1], s.step()
-	switch {
-	case step == 1:
-		return ranges(values)
-	case step > 1 && len(values) > 3 && first == f.min && last+step > f.max && f.max > weekdayField.max:
-		return []string{fmt.Sprintf("*/%d", step)}
-	case step > 1 && len(values) > 4:
-		return []string{fmt.Sprintf("%d-%d/%d", first, last, step)}
+	if step := s.step(); step > 1 && f.stepped {
+		first, last := values[0], values[len(values)-1]
+		switch {
+		case first == f.min && last+step == f.max+1 && (len(values) > 2 || f.max == minuteField.max):
+			return []string{fmt.Sprintf("*/%d", step)}
+		case len(values) > 3:
+			return []string{fmt.Sprintf("%d-%d/%d", first, last, step)}
+		}
 	}
-	items := make([]string, len(values))
-	for i, v := range values {
-		items[i] = strconv.Itoa(v)
-	}
-	return items
-}
-
-// ranges writes rising values, with a range for each run of three or more.
-func ranges(values []int) []string {
 	var items []string
 	for len(values) > 0 {
 		run := 1
