@@ -173,6 +173,24 @@ func TestAZoneChangeFiresAFixedTimeOnceThatDay(t *testing.T) {
 	}
 }
 
+func TestAZoneChangeKeepsThePaceWithinAWindowOfHours(t *testing.T) {
+	for zone, want := range map[string][]string{
+		"UTC+6":  {"j Mar 1 09:30", "j Mar 1 10:00"}, // no silence while the clock catches up
+		"UTC+10": {"j Mar 1 13:30", "j Mar 1 14:00"}, // no late run for the hours in between
+		"UTC+12": nil,                                // the window is over there
+	} {
+		t.Run(zone, func(t *testing.T) {
+			running(t, job("j", "*/30 9-14 * * *"), func(w *world) {
+				w.wait(10 * time.Minute)
+				w.replace("```toml\n", fmt.Sprintf("```toml\ntimezone = %q\n", zone))
+				w.wait(time.Hour)
+				w.want(want...)
+				w.wantReports("settings")
+			})
+		})
+	}
+}
+
 func TestChangesFireNothingFromThePast(t *testing.T) {
 	for name, c := range map[string]struct{ before, after, next string }{
 		"new schedule": {job("j", "0 18 * * *"), job("j", "5 10 * * *"), "2027-03-02 10:05 +07"},

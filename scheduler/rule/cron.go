@@ -17,7 +17,7 @@ func (c cronSeries) after(instant int64, zone *time.Location) int64 {
 	instant -= int64(c.second)
 	first := never
 	for _, p := range c.patterns {
-		if p.isInterval() {
+		if p.keepsPace() {
 			first = min(first, c.intervalAfter(p, instant, zone))
 		} else {
 			first = min(first, c.fixedAfter(p, instant, zone))
@@ -26,9 +26,9 @@ func (c cronSeries) after(instant int64, zone *time.Location) int64 {
 	return min(first+int64(c.second), never)
 }
 
-// isInterval reports whether the pattern is an interval rather than a set of times: it
+// keepsPace reports whether the pattern is an interval rather than a set of times: it
 // matches in every hour, or evenly and more often through a window of hours.
-func (p Pattern) isInterval() bool {
+func (p Pattern) keepsPace() bool {
 	return p.Hours == hourField.all() || p.Hours.step() == 1 && p.Minutes.step()*p.Minutes.Len() == 60
 }
 

@@ -119,7 +119,7 @@ func TestAnyCronAgreesWithWatchingTheClock(t *testing.T) {
 		}
 		to := from.AddDate(0, 0, 9)
 		got := between(must(New(Schedule{Cron: crons(p.String())}, from.Location(), from)), from, to)
-		if want := watchTheClock(p, p.isInterval(), from, to); !slices.Equal(got, want) {
+		if want := watchTheClock(p, p.keepsPace(), from, to); !slices.Equal(got, want) {
 			t.Fatalf("%q after %v:\n got %v\nwant %v", p, from, got, want)
 		}
 	})

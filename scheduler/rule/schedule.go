@@ -2,7 +2,10 @@
 // Vietnamese lunar calendar. It is pure: every function is given its time.
 package rule
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Schedule is the timing of a job as CRON.md states it, one field to a key.
 type Schedule struct {
@@ -24,6 +27,16 @@ type Schedule struct {
 
 	// Zone is a name or an offset. Empty means the owner's zone.
 	Zone string `json:"zone,omitempty"`
+}
+
+// KeepsPace reports whether the schedule is an interval, which runs on evenly when the
+// clocks or the zone change, rather than fixed times, which each come once that day.
+// One interval among several cron expressions is enough.
+func (s Schedule) KeepsPace() bool {
+	return !s.Every.IsZero() && s.Every.Elapsed() || !s.Once && slices.ContainsFunc(s.Cron, func(expr string) bool {
+		p, err := ParseCron(expr)
+		return err == nil && p.keepsPace()
+	})
 }
 
 // Span is a length of time as people count it: "90m", "3d", "1mo".

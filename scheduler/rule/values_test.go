@@ -106,3 +106,24 @@ func TestEveryDayHasItsOwnLunarDate(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatKeepsPace(t *testing.T) {
+	for _, row := range []struct {
+		schedule Schedule
+		want     bool
+	}{
+		{Schedule{Cron: crons("20 * * * *")}, true},
+		{Schedule{Cron: crons("*/15 9-17 * * 1-5")}, true},
+		{Schedule{Cron: []string{"*/30 9-16 * * *", "0 17 * * *"}}, true},
+		{Schedule{Every: Span{90, Minutes}}, true},
+		{Schedule{Every: Span{1, Days}}, false},
+		{Schedule{Cron: crons("0 9-17 * * *")}, false},
+		{Schedule{Cron: crons("0,30 8,20 * * *")}, false},
+		{Schedule{Cron: crons("20 * * * *"), Once: true}, false},
+		{Schedule{Cron: crons("hourly")}, false},
+	} {
+		if got := row.schedule.KeepsPace(); got != row.want {
+			t.Errorf("%+v: got %v, want %v", row.schedule, got, row.want)
+		}
+	}
+}

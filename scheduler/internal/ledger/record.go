@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"encoding/json"
-	"slices"
 	"time"
 
 	"tickler/scheduler/internal/cronfile"
@@ -169,8 +168,9 @@ func (r *Record) rezoned(from, to *time.Location, now time.Time) *Record {
 
 // move carries the job's progress to another zone by wall-clock time, so
 // that a fixed time fires once on that day: not again, and late rather than never.
+// An interval goes on from now.
 func (r *Record) move(s rule.Schedule, from, to *time.Location, now time.Time) {
-	if ignoresTimeOfDay(s) {
+	if s.KeepsPace() {
 		if r.Next == 0 || r.Next > now.Unix() {
 			r.After = max(r.After, now.Unix())
 		}
@@ -180,14 +180,4 @@ func (r *Record) move(s rule.Schedule, from, to *time.Location, now time.Time) {
 		t := time.Unix(*instant, 0).In(from)
 		*instant = rule.Instant(rule.DateOf(t), rule.ClockOf(t), to).Unix()
 	}
-}
-
-// ignoresTimeOfDay reports whether a schedule runs day and night, so that a change of zone
-// leaves it as it is. An interval within a window of hours moves with the zone.
-func ignoresTimeOfDay(s rule.Schedule) bool {
-	hourly := func(expression string) bool {
-		p, err := rule.ParseCron(expression)
-		return err == nil && p.Hours.Len() == 24
-	}
-	return !s.Every.IsZero() && s.Every.Elapsed() || !s.Once && slices.ContainsFunc(s.Cron, hourly)
 }
