@@ -65,7 +65,7 @@ func (c *chat) answerZone(p Pending) bool {
 		c.releaseHeld()
 	case c.settings.Zone != "": // it was answered in another room
 		return false
-	case d.IsCorrection():
+	case d.IsCorrection(), c.completes(p.Held[len(p.Held)-1]):
 		c.correctHeld(p)
 	case d.Remark == intent.No:
 		c.repeatQuestion(wording.AskCity)
@@ -75,6 +75,13 @@ func (c *chat) answerZone(p Pending) bool {
 		return false
 	}
 	return true
+}
+
+// completes reports whether the message is nothing but a detail that a request lacks.
+func (c *chat) completes(h Held) bool {
+	thread := c.threadOf(h)
+	_, fit := thread.Answer(c.message.Meaning)
+	return thread.Request().Action == intent.Ask && fit == intent.OnlyAnswer
 }
 
 // correctHeld gives the last request that waits for the zone another time.
