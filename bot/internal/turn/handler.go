@@ -44,19 +44,25 @@ type Handler struct {
 }
 
 // Handle takes one message, perhaps not for the first time. One that is refused is not parsed.
-func (h *Handler) Handle(ctx context.Context, room nextcloud.Room, posted nextcloud.Message) error {
+func (h *Handler) Handle(ctx context.Context, room nextcloud.Room, posted nextcloud.Message) (err error) {
 	m, ok := hear(room, posted, h.Client.Self(), h.Client.MessageLink)
 	if !ok {
 		return nil
 	}
+	key := keyOf(room.Token, m.ID)
+	defer func() {
+		if cause := recover(); cause != nil {
+			h.Log.Error("cannot take a message", "room", room.Token, "message", m.ID, "panic", cause, "stack", string(debug.Stack()))
+			err = h.notify(ctx, room, m, key+"/reply", wording.InternalError)
+		}
+	}()
 	if posted.Actor.Type != nextcloud.Users || !h.People.Allowed(m.User) {
 		return h.refuse(ctx, room, posted.Actor, m)
 	}
-	key := keyOf(room.Token, m.ID)
 	state, err := h.Store.state(ctx, m.User, room.Token)
 	if errors.Is(err, errUndecodable) {
 		h.Log.Error("forgetting a conversation", "user", m.User, "room", room.Token, "error", err)
-		state, err = dialog.State{}, h.notify(ctx, room, m, "forgotten/"+key, wording.InternalError)
+		state, err = dialog.State{}, errors.Join(h.notify(ctx, room, m, "forgotten/"+key, wording.InternalError), h.Store.forget(ctx, m.User, room.Token))
 	}
 	switch had, same := state.Had(m.Message); {
 	case err != nil:
@@ -106,7 +112,7 @@ func (h *Handler) answer(ctx context.Context, room nextcloud.Room, m dialog.Mess
 	}
 	h.Log.Info("answering", attributes...)
 	h.track(t)
-	return h.start(ctx, t)
+	return h.withTurn(ctx, t.Key, h.start)
 }
 
 // decide interprets a message, takes a snapshot, and puts the decision into words.

@@ -49,6 +49,11 @@ func (s Store) state(ctx context.Context, user nextcloud.UserID, room nextcloud.
 	return state, err
 }
 
+func (s Store) forget(ctx context.Context, user nextcloud.UserID, room nextcloud.RoomToken) error {
+	_, err := s.db.ExecContext(ctx, `DELETE FROM conversations WHERE user = ? AND room = ?`, user, room)
+	return err
+}
+
 // Person is zero for a new user, and for one whose row cannot be decoded: it holds nothing that cannot be learnt again.
 func (s Store) Person(ctx context.Context, user nextcloud.UserID) (dialog.Person, error) {
 	person, _, err := selectJSON[dialog.Person](ctx, s.db, `SELECT person FROM people WHERE user = ?`, user)
