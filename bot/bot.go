@@ -25,6 +25,7 @@ import (
 	"tickler/bot/internal/rooms"
 	"tickler/bot/internal/turn"
 	"tickler/bot/internal/users"
+	"tickler/bot/internal/wait"
 	"tickler/config"
 	"tickler/nextcloud"
 	"tickler/scheduler"
@@ -144,9 +145,7 @@ func (b *Bot) Run(ctx context.Context) error {
 	if b.mounted {
 		parts.Go(func() { b.watchMount(ctx) })
 	}
-	for began := time.Now(); !b.inbox.Idle() && time.Since(began) < catchUpFor && ctx.Err() == nil; {
-		time.Sleep(10 * time.Millisecond)
-	}
+	wait.Until(ctx, catchUpFor, b.inbox.Idle)
 	return b.scheduler.Run(ctx)
 }
 

@@ -7,8 +7,6 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/goaux/timer"
-
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/dialog"
 	"tickler/bot/internal/intent"
@@ -16,6 +14,7 @@ import (
 	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/rooms"
 	"tickler/bot/internal/users"
+	"tickler/bot/internal/wait"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 	"tickler/scheduler"
@@ -97,7 +96,7 @@ func (h *Handler) answer(ctx context.Context, room nextcloud.Room, m dialog.Mess
 	d, t, err := h.decide(ctx, room, m, state)
 	// What is said of earlier messages comes first, and an undo needs their record.
 	if err == nil && saving && (!d.Writes() && d.Responds() || d.Request.Action == intent.Undo) {
-		h.awaitSaving(ctx, m.User)
+		wait.Until(ctx, orderFor, func() bool { return !h.gates.saving(m.User) })
 		d, t, err = h.decide(ctx, room, m, state)
 	}
 	if err != nil {
@@ -133,13 +132,6 @@ func (h *Handler) decide(ctx context.Context, room nextcloud.Room, m dialog.Mess
 	h.complete(ctx, &s, m.User, dialog.NeedsOf(m, state.Pending))
 	d = dialog.Decide(m, state, s)
 	return d, newTurn(room, m, d), ctx.Err() // what was looked up during a shutdown is not to be trusted
-}
-
-func (h *Handler) awaitSaving(ctx context.Context, user nextcloud.UserID) {
-	ctx, cancel := context.WithTimeout(ctx, orderFor)
-	defer cancel()
-	for h.gates.saving(user) && timer.Sleep(ctx, 10*time.Millisecond) == nil { //nolint:revive // the condition is the work
-	}
 }
 
 // Idle reports whether no turn is in its first attempt at saving.
