@@ -27,9 +27,9 @@ func (s *stage) restart() {
 	time.Sleep(time.Minute)
 }
 
-// sayIn has a user write in a group, and returns the bot's messages there that hold a text.
-func (s *stage) sayIn(room nextcloud.RoomToken, user nextcloud.UserID, words, text string) (found int) {
-	s.server.Say(room, user, words)
+// sayIn has linh write in a group, and returns the bot's messages there that hold a text.
+func (s *stage) sayIn(room nextcloud.RoomToken, words, text string) (found int) {
+	s.server.Say(room, "linh", words)
 	time.Sleep(5 * time.Second)
 	for _, m := range s.server.Messages(room) {
 		if m.Actor.ID == botID && strings.Contains(m.Text, text) {
@@ -62,12 +62,12 @@ func TestAPanicBeforeDecidingIsReportedOnceAndTheRoomGoesOn(t *testing.T) {
 		team := s.server.Group("team", "linh", botID)
 		time.Sleep(time.Minute)
 		on.Store(true)
-		if told := s.sayIn(team, "linh", "@tickler help", faultNotice); told != 1 {
+		if told := s.sayIn(team, "@tickler help", faultNotice); told != 1 {
 			s.t.Errorf("told %d times, want once", told)
 		}
 		on.Store(false)
 		s.restart()
-		if answers := s.sayIn(team, "linh", "@tickler list", ""); answers != 2 {
+		if answers := s.sayIn(team, "@tickler list", ""); answers != 2 {
 			s.t.Errorf("%d posts, want the notice and the list", answers)
 		}
 		s.isIdle()
@@ -101,10 +101,10 @@ func TestAConversationThatCannotBeUsedIsForgotten(t *testing.T) {
 func TestAConversationThatCannotBeDecodedIsNotReportedAtEachMessageInAGroup(t *testing.T) {
 	trial(t, func(s *stage) {
 		team := s.server.Group("team", "linh", "bob", botID)
-		s.sayIn(team, "linh", "@tickler list", "")
+		s.sayIn(team, "@tickler list", "")
 		s.spoil(`UPDATE conversations SET state = '{'`)
-		s.sayIn(team, "linh", "Lunch?", "")
-		if told := s.sayIn(team, "linh", "Anyone?", faultNotice); told != 1 {
+		s.sayIn(team, "Lunch?", "")
+		if told := s.sayIn(team, "Anyone?", faultNotice); told != 1 {
 			s.t.Errorf("told %d times, want once", told)
 		}
 	})
