@@ -48,7 +48,7 @@ func (c *chat) answerDetail(p Pending) bool {
 		return false
 	}
 	c.closeQuestion()
-	c.Fit = fit
+	c.Fit, c.asked = fit, p.Question
 	c.carryOut(p.Held[0].with(c.message), thread.Request())
 	return true
 }
@@ -64,7 +64,7 @@ func (c *chat) answerWhich(p Pending) bool {
 	}
 	c.closeQuestion()
 	req := c.threadOf(p.Held[0]).Request()
-	req.Ref.Numbers, req.Ref.Name, req.Ref.All = numbers, intent.Name{}, false
+	req.Ref.Numbers, req.Ref.Name, req.Ref.Context, req.Ref.All = numbers, intent.Name{}, intent.Name{}, false
 	c.carryOut(p.Held[0], req)
 	return true
 }
@@ -82,9 +82,13 @@ func (c *chat) listedWith(name intent.Name) (numbers []int) {
 	return numbers
 }
 
-// answerConfirm takes only a plain yes. "Ok" and "got it" may be meant for something else.
+// answerConfirm takes only a plain yes to cancelling. "Ok" and "got it" may be meant for something else.
 func (c *chat) answerConfirm(p Pending) bool {
 	switch d := c.message.Meaning.Draft; {
+	case d.Agrees && p.ToCancel == nil:
+		c.closeQuestion()
+		p.Held[0].Confirmed++ // closeLapsedQuestion has made Held a copy
+		c.run(p.Held[0])
 	case d.Remark == intent.Yes:
 		c.closeQuestion()
 		c.held, c.req = p.Held[0], c.threadOf(p.Held[0]).Request()

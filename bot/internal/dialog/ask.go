@@ -7,20 +7,48 @@ import (
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/when"
 	"tickler/bot/internal/wording"
+	"tickler/scheduler"
+	"tickler/scheduler/rule"
 )
 
 // askForRest puts the question without which nothing can be set.
 func (c *chat) askForRest() {
-	if _, ok := c.addressees(); ok {
-		c.ask(*c.req.Question, c.held.Target)
+	q := *c.req.Question
+	switch _, ok := c.addressees(); {
+	case !ok:
+	case q.Reason != when.Leftover:
+		c.ask(q, c.held.Target)
+	case c.req.Mode == "": // a command
+		c.say(wording.LeftoverInCommand(wording.Title(q.Words)))
+	default:
+		c.open(Pending{Kind: AskedForDetail, Held: []Held{c.held}, Question: q})
+		job := scheduler.Job{Text: c.req.Title, Schedule: c.req.Schedule}
+		if job.Schedule.Equal(rule.Schedule{}) {
+			c.say(wording.Question(q))
+		} else {
+			c.say(wording.SetAnyway(wording.Title(q.Words), c.when(c.withJob(c.restarted(item{owner: c.speaker}), job)), wording.Title(job.Text)))
+		}
 	}
+}
+
+// confirmed reports whether the request has had a yes to a question, and else asks
+// it. A request that is carried out again meets its questions in the same order.
+func (c *chat) confirmed(question wording.Text) bool {
+	if c.yeses > 0 {
+		c.yeses--
+		return true
+	}
+	c.open(Pending{Kind: AskedToConfirm, Held: []Held{c.held}})
+	c.say(question)
+	return false
 }
 
 // ask asks for a detail of the request, which may be about something that exists.
 func (c *chat) ask(q intent.Question, target *deliver.Subject) {
 	startsOver := q.Reason == when.Several || q.Reason == when.TooLong // their answer is a new request
-	if startsOver || c.open(Pending{Kind: AskedForDetail, Held: []Held{{c.held.Said, target}}, Question: q}) {
-		c.say(wording.Question(q))
+	h := c.held
+	if h.Target = target; startsOver || c.open(Pending{Kind: AskedForDetail, Held: []Held{h}, Question: q}) {
+		c.say(wording.Spaced(wording.Question(q), wording.If(c.asked.Reason == q.Reason && c.asked.About == q.About, wording.ExampleAnswer(q))))
 	}
 }
 
@@ -51,6 +79,8 @@ func (c *chat) remark() {
 		c.Nod = true
 	case intent.Greeting:
 		c.say(wording.Hello)
+	case intent.Feature:
+		c.say(wording.NoSuchFeature)
 	case intent.StartNamed:
 		c.say(wording.StartNoted)
 	default:
@@ -58,19 +88,34 @@ func (c *chat) remark() {
 	}
 }
 
-// apologize offers what would have been understood at this point.
+// apologize offers the likeliest thing that was meant, and never the same twice in a row.
 func (c *chat) apologize() {
-	switch m, p := c.message, c.State.Pending; {
+	m, p, words := c.message, c.State.Pending, c.message.Meaning.FollowUp.Words
+	c.State.Misses = c.misses + 1
+	like, _ := mentioned(c.visible(), words)
+	last, delivered := c.lastDelivery(anyItem)
+	switch {
 	case m.RepliesToReminder():
 		c.say(wording.DoneOrSnooze)
 	case p.Kind == AskedForDetail && p.leavesUnset():
-		c.repeatQuestion(wording.NotAnAnswer(wording.Question(p.Question)))
+		c.repeatQuestion(wording.NotAnAnswer(wording.Spaced(wording.Question(p.Question), wording.ExampleAnswer(p.Question))))
 	case m.Meaning.Zone != "" && len(strings.Fields(m.Text)) <= 3:
 		c.say(wording.MeantAsZone(wording.Title(m.Text)))
+	case c.misses%2 == 1:
+		c.say(wording.StillNotUnderstood, wording.Help)
+	case len(like) == 1:
+		c.refer(like[0].subject())
+		c.say(wording.MaybeAbout(c.line(like[0])))
+	case delivered && c.justCameHere(last):
+		c.say(wording.NotUnderstood, wording.DoneOrSnooze)
+	case c.req.Remark == intent.Foreign:
+		c.say(wording.WhichLanguages(wording.LanguageNames()))
+	case words.HasSpecific() && m.Meaning.Draft.Title != "" && len(words.Words) <= maxOffered:
+		c.say(wording.MaybeRequest(wording.Title(m.Meaning.Draft.Title)))
 	default:
 		c.say(wording.NotUnderstood)
-		if last, ok := c.lastDelivery(anyItem); ok && c.justCameHere(last) {
-			c.say(wording.DoneOrSnooze)
-		}
 	}
 }
+
+// maxOffered is the most words that are offered back as a subject.
+const maxOffered = 6

@@ -19,6 +19,10 @@ func (c *chat) cancel() {
 		c.askToCancel(wording.AskCancelAll(wording.List{Marker: wording.Dashes, Items: wording.Each(items, c.line)}, wording.Count(len(items))), items)
 	case ref.All && ref.Name.Text == "":
 		c.askToCancel(wording.AskCancelOne(c.line(items[0])), items)
+	case ref.Weekdays != 0:
+		c.skipWeekdays(items)
+	case c.req.Unsure:
+		c.askToCancel(wording.AskCancelIt(wording.List{Items: wording.Each(items, c.line)}), items)
 	case one && c.wantsToLeave(items[0]):
 		c.leave(items[0])
 	case one && c.hasOtherClocks(items[0]) && c.isOwn(items[0]):

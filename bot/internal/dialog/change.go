@@ -2,6 +2,8 @@ package dialog
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 	"time"
 
 	"tickler/bot/internal/intent"
@@ -19,6 +21,9 @@ func (c *chat) change() {
 		c.changeTask(it)
 	case !c.req.Retimes:
 		c.update(it, it.Job.Schedule)
+	case c.req.Adds:
+		c.addTimes(it)
+	case c.moveOnWeekdays(it):
 	case !c.moveOneRun(it):
 		c.move(it)
 	}
@@ -26,12 +31,7 @@ func (c *chat) change() {
 
 // toChange returns the one item that a change is about.
 func (c *chat) toChange() (item, bool) {
-	var items []item
-	if target := c.held.Target; target != nil {
-		items = c.repliedTo(*target)
-	} else {
-		items = c.pickAny(c.req.Ref)
-	}
+	items := c.pickAny(c.req.Ref)
 	if len(items) > 1 {
 		c.askWhich(items)
 	}
@@ -52,9 +52,72 @@ func (c *chat) move(it item) {
 		c.askAbout(it, *question)
 	case hasCome && (it.gone || !c.mayChange(it.owner)):
 		c.remindAgain(it, schedule)
-	default:
+	case c.keepsUnnamedRuns(it, schedule):
 		c.update(it, schedule)
 	}
+}
+
+// addTimes is for "also on Saturdays". Runs that one entry cannot hold get a second.
+func (c *chat) addTimes(it item) {
+	job := it.Job
+	schedule, apart, question := c.req.Added(job.Schedule, it.Next, c.timeSetting())
+	switch job.Schedule = schedule; {
+	case question != nil:
+		c.askAbout(it, *question)
+	case apart && c.isOwn(it):
+		c.setJob(job, nil)
+	case apart:
+		c.say(wording.OnlyOwner(c.nameOf(string(it.owner))))
+	default:
+		c.update(it, c.pinned(schedule))
+	}
+}
+
+// moveOnWeekdays reports whether a change is for some weekdays of a series, and leaves the others as they are.
+func (c *chat) moveOnWeekdays(it item) bool {
+	days := c.req.Ref.Weekdays
+	if days == 0 && c.req.When.HasTime() && c.req.When.Repeats() && !c.req.When.Stepped() { // "to 9:45 on Mondays"
+		days = c.req.When.Weekdays()
+	}
+	on, others, ok := when.SplitByWeekday(it.Job.Schedule, days)
+	if !ok || on == nil || others == nil {
+		return false
+	}
+	part := it.Job
+	part.Schedule.Cron = on
+	schedule, question := c.retime(c.withJob(it, part))
+	if question != nil {
+		c.askAbout(it, *question)
+	} else if schedule.Cron = append(others, schedule.Cron...); c.keepsUnnamedRuns(it, schedule) {
+		c.update(it, schedule)
+	}
+	return true
+}
+
+// keepsUnnamedRuns asks before a change takes away runs that it does not speak of.
+// A new repeat or a new end speaks of them all.
+func (c *chat) keepsUnnamedRuns(it item, schedule rule.Schedule) bool {
+	const weeks, mostRuns = 8, 500
+	if said := c.req.When; !it.repeats() || said.Repeats() || said.Ends() {
+		return true
+	}
+	changed := it
+	changed.Job.Schedule, changed.Since = schedule, c.held.at()
+	end := c.held.at().AddDate(0, 0, 7*weeks)
+	count := func(it item) int {
+		return len(slices.DeleteFunc(c.upcoming(it, c.held.at(), mostRuns), end.Before))
+	}
+	// One run may slip over either edge of the weeks that are counted.
+	if count(changed) >= count(it)-1 && schedule.Once == it.Job.Schedule.Once && !c.startsLater(it, changed) {
+		return true
+	}
+	return c.confirmed(wording.AskFewerRuns(c.line(it), c.line(c.withJob(changed, changed.Job))))
+}
+
+// startsLater reports whether a change leaves out the next runs by giving the series a start.
+func (c *chat) startsLater(old, changed item) bool {
+	start := changed.Job.Schedule.Start
+	return c.req.When.OpenEnded() && !old.Next.IsZero() && c.dateOf(old.Next).Compare(start.Date) < 0
 }
 
 // retime applies the request to a schedule, also one that is paused.
@@ -80,7 +143,7 @@ func (c *chat) update(it item, schedule rule.Schedule) {
 		return
 	}
 	job := it.Job
-	job.Schedule, job.Text, job.Note = schedule, cmp.Or(c.req.Title, job.Text), cmp.Or(c.req.Note, job.Note)
+	job.Schedule, job.Text, job.Note = schedule, cmp.Or(c.req.Title, job.Text), strings.TrimSpace(job.Note+"\n"+c.req.Note)
 	warnings := c.applyOptions(&job)
 	if schedule.Once != it.Job.Schedule.Once { // the name tells the two apart as well
 		job.Name = c.newName(job, it.owner)
@@ -92,7 +155,7 @@ func (c *chat) update(it item, schedule rule.Schedule) {
 	case c.isTooLong(job):
 	case !job.Equal(it.Job):
 		it = c.replace(c.endRun(it), job)
-		c.say(wording.Changed(c.withLunarDay(c.line(it), it.Next)))
+		c.say(wording.Changed(c.withLunarDay(c.line(it), it.Next)), wording.If(c.req.Note != "", wording.WithNote(wording.Title(job.Note))))
 	case len(warnings) == 0:
 		c.refer(it.subject())
 		c.say(wording.Unchanged(c.line(it)))

@@ -17,6 +17,8 @@ type chat struct {
 	world   Snapshot
 	message Message
 	speaker scheduler.Owner
+	// misses counts the messages in a row before this one that were not understood.
+	misses int
 	// settings are the speaker's, as they will be after this message.
 	settings scheduler.Settings
 	// replacedSettings are the old values of those that a command has changed.
@@ -27,6 +29,10 @@ type chat struct {
 	// The request that is being carried out, which may be an earlier message's.
 	held Held
 	req  intent.Request
+	// asked is the question that the message has answered, if it was for a detail.
+	asked intent.Question
+	// yeses counts those that the request has had and that this decision has not met yet.
+	yeses int
 }
 
 // Decide works out the response to a message.
@@ -35,19 +41,25 @@ func Decide(m Message, state State, world Snapshot) Decision {
 		Decision: Decision{State: state, Person: world.Person, Voice: world.Person.Voice(world.Settings, world.Now)},
 		world:    world, message: m, speaker: scheduler.Owner(m.User), settings: world.Settings, held: Held{Said: []Message{m}},
 	}
-	c.State.Handled = state.withReceipt(m)
+	c.State.Handled, c.misses = state.withReceipt(m), state.Misses
+	if m.Attachment {
+		c.say(wording.If(m.Addressed, wording.OnlyText))
+		return c.conclude()
+	}
 	if m.Reaction {
 		c.acknowledge()
 		return c.conclude()
 	}
 	lapsed := c.closeLapsedQuestion()
 	c.noteStart()
+	c.State.Misses = 0
 
 	// A message is the first of these that fits.
 	switch {
 	case m.RepliesToReminder(): // about that reminder, whatever is pending
+		c.held.FollowUp = c.isSureFollowUp()
 		c.run(c.held)
-	case isWhole(m): // a new request or command
+	case isWhole(m), c.isSureFollowUp(): // a new request or command
 		c.takeAsNew()
 	case c.takeAsAnswer():
 	case lapsed.Kind == AskedToConfirm && m.Meaning.Draft.Remark == intent.Yes:
@@ -86,14 +98,21 @@ func (c *chat) takeAsNew() {
 	if c.releaseIfZoneIsKnown() && (req.Action == intent.List || req.Action == intent.Other) {
 		return // the confirmations are the answer
 	}
-	c.closeQuestionFor(req)
-	c.carryOut(this, req)
+	if !c.takeAsFollowUp(req) {
+		c.closeQuestionFor(req)
+		c.carryOut(this, req)
+	}
 }
 
 func (c *chat) run(h Held) { c.carryOut(h, c.threadOf(h).Request()) }
 
 func (c *chat) threadOf(h Held) intent.Thread {
-	thread := intent.NewThread(h.Said[0].Meaning, intent.Context{DefaultTime: c.settings.DefaultTime, Start: c.State.Start})
+	first := h.request().Meaning
+	if h.FollowUp {
+		first.Draft = first.FollowUp.Draft
+		first.Draft.Ref.Context = first.FollowUp.Words
+	}
+	thread := intent.NewThread(first, intent.Context{DefaultTime: c.settings.DefaultTime, Start: c.State.Start})
 	for _, answer := range h.Said[1:] {
 		thread, _ = thread.Answer(answer.Meaning)
 	}
@@ -102,12 +121,14 @@ func (c *chat) threadOf(h Held) intent.Thread {
 
 // carryOut acts on a request, unless the speaker lacks the right to what that would change.
 func (c *chat) carryOut(h Held, req intent.Request) {
-	c.held, c.req, c.Request = h, req, req
+	c.held, c.req, c.Request, c.yeses = h, req, req, h.Confirmed
 	c.adoptStyle(req)
 	c.guarded(func() {
-		if req.NeedsZone && c.settings.Zone == "" {
+		switch {
+		case c.mayBeAboutAnother():
+		case req.NeedsZone && c.settings.Zone == "":
 			c.holdForZone()
-		} else {
+		default:
 			c.act()
 		}
 	})

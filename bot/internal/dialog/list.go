@@ -2,10 +2,12 @@ package dialog
 
 import (
 	"slices"
+	"time"
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
+	"tickler/scheduler/rule"
 )
 
 func (c *chat) list() {
@@ -14,8 +16,15 @@ func (c *chat) list() {
 		return
 	}
 	items, from, until := c.visible(), c.req.From, c.req.Until
-	if named := only(items, func(it item) bool { return c.req.Ref.Name.Matches(it.text()) }); len(named) > 0 {
+	named, _ := mentioned(items, c.req.Ref.Name, c.req.Ref.Context)
+	if named != nil {
 		items = named
+	} else if c.held.FollowUp && c.req.Ref.Name.HasSpecific() {
+		c.say(wording.NoMatch(wording.Title(c.req.Ref.Name.Text)))
+		return
+	}
+	if named != nil && !slices.ContainsFunc(named, func(it item) bool { return !from.IsZero() && !c.firstIn(it, from, until).IsZero() }) {
+		from = rule.Date{} // "is the dentist on Friday?" is answered with when it is
 	}
 	if !from.IsZero() {
 		for i := range items {
@@ -36,7 +45,23 @@ func (c *chat) list() {
 	}
 	if len(items) == 1 {
 		c.refer(items[0].subject())
+		c.say(wording.If(named != nil, c.runsLeft(items[0])))
 	}
+}
+
+// runsLeft counts what is to come of a series with an end. It is nil for any other.
+func (c *chat) runsLeft(it item) wording.Text {
+	const mostCounted = 1000
+	if it.Job.Schedule.Until.IsZero() {
+		return nil
+	}
+	runs := c.upcoming(it, c.held.at(), mostCounted)
+	days := slices.CompactFunc(slices.Clone(runs), func(a, b time.Time) bool { return c.dateOf(a) == c.dateOf(b) })
+	if len(runs) == 0 || len(runs) == mostCounted {
+		return nil
+	}
+	return wording.Spaced(wording.RunsLeft(wording.Count(len(runs)), wording.Stamp(runs[len(runs)-1])),
+		wording.If(len(days) != len(runs), wording.DaysLeft(wording.Count(len(days)))))
 }
 
 // numberedList remembers what each number that is shown stands for.

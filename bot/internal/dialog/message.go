@@ -19,6 +19,8 @@ type Message struct {
 	Addressed bool `json:"addressed,omitempty"`
 	// Reaction marks a ✅ or 👍 on a message of the bot's.
 	Reaction bool `json:"-"`
+	// Attachment marks a file, a poll or a voice message with no words of its own.
+	Attachment bool `json:"-"`
 	// About is the subject of the bot's post that it replies or reacts to.
 	About *deliver.Subject `json:"about,omitempty"`
 	// Quote is someone else's message that it replies to.

@@ -13,7 +13,7 @@ func (c *chat) pause() {
 	ref, series := c.req.Ref, only(c.visible(), item.repeats)
 	personal := only(series, func(it item) bool { return c.isOwn(it) && len(it.Job.Addressees) == 0 && !it.Job.Disabled })
 	items := personal
-	if !c.namesNone(ref) {
+	if !c.namesNone(ref) || c.held.Target != nil {
 		items = c.pickSeries(ref, series)
 	} else if len(personal) == 0 {
 		c.say(wording.NothingToPause)
@@ -122,7 +122,7 @@ func (c *chat) namesNone(ref intent.Reference) bool {
 }
 
 func (c *chat) pickSeries(ref intent.Reference, candidates []item) []item {
-	if ref.Name.Text != "" && len(c.matching(ref, candidates)) == 0 {
+	if named, _ := mentioned(candidates, ref.Name, ref.Context); ref.Name.Text != "" && named == nil {
 		candidates = c.visible() // to say why the one that is meant will not do
 	}
 	items := c.pick(ref, candidates)

@@ -27,7 +27,7 @@ const (
 	AskedForDetail Kind = "detail"  // the time or the title of a request
 	AskedForZone   Kind = "zone"    // the user's time zone
 	AskedWhich     Kind = "which"   // a number of the last list
-	AskedToConfirm Kind = "confirm" // a yes to cancelling
+	AskedToConfirm Kind = "confirm" // a yes to cancelling, or to a doubtful reading
 )
 
 // Pending is the one open question of a user in a room. Its zero value is none.
@@ -52,6 +52,10 @@ type Held struct {
 	Said []Message `json:"said"`
 	// Target is what it was found to be about, since "it" and the numbers may change meanwhile.
 	Target *deliver.Subject `json:"target,omitempty"`
+	// FollowUp says that it was taken as being about a reminder that exists.
+	FollowUp bool `json:"follow_up,omitempty"`
+	// Confirmed counts the questions about it that got a yes.
+	Confirmed int `json:"confirmed,omitempty"`
 }
 
 func (h Held) request() Message { return h.Said[0] }

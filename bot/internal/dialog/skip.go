@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/intent"
+	"tickler/bot/internal/when"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
@@ -21,7 +22,7 @@ func (c *chat) skip() {
 	ref, around, days := c.req.Ref, c.req.Ref.Clock, c.req.Days
 	ref.Clock = nil // it says which run, not which reminder
 	candidates := only(c.visible(), item.repeats)
-	if len(days) > 0 && !days[0].Until.IsZero() && ref.IsBare() {
+	if len(days) > 0 && !days[0].Until.IsZero() && ref.IsBare() && c.held.Target == nil {
 		candidates = only(candidates, func(it item) bool {
 			return slices.ContainsFunc(days, func(s intent.Stretch) bool { return !c.runNear(it, s.From, s.Until, around).IsZero() })
 		})
@@ -30,8 +31,44 @@ func (c *chat) skip() {
 			return
 		}
 	}
-	if items := c.pickSeries(ref, candidates); items != nil {
+	if c.skipsOneOff(ref) {
+		return
+	}
+	switch items := c.pickSeries(ref, candidates); {
+	case items == nil:
+	case ref.Weekdays != 0:
+		c.skipWeekdays(items)
+	default:
 		c.skipEach(items, days, around)
+	}
+}
+
+// skipsOneOff reports whether "no dentist tomorrow" names a one-off on that day, and cancels it.
+func (c *chat) skipsOneOff(ref intent.Reference) bool {
+	named, how := mentioned(c.visible(), ref.Name)
+	if len(named) != 1 || how.Unsure || named[0].repeats() || len(c.req.Days) != 1 || len(named[0].Job.Schedule.Cron) != 1 ||
+		c.firstIn(named[0], c.req.Days[0].From, c.req.Days[0].Until).IsZero() {
+		return false
+	}
+	c.sayEach(c.cancelEach(named), c.cancelled)
+	return true
+}
+
+// skipWeekdays takes some weekdays out of each series for good.
+func (c *chat) skipWeekdays(items []item) {
+	for _, it := range items {
+		job := it.Job
+		on, others, ok := when.SplitByWeekday(job.Schedule, c.req.Ref.Weekdays)
+		switch job.Schedule.Cron = others; {
+		case !ok:
+			c.say(wording.Question(intent.Question{About: intent.MissingTime, Doubt: when.Doubt{Reason: when.Unstorable}}))
+		case on == nil:
+			c.say(wording.NotThen(c.line(it)))
+		case others == nil:
+			c.askToCancel(wording.AskCancelIt(c.line(it)), []item{it})
+		default:
+			c.say(wording.Changed(c.line(c.replace(it, job))))
+		}
 	}
 }
 

@@ -60,10 +60,10 @@ type Needs struct{ Tasks, Email, RoomNames bool }
 
 // NeedsOf covers a message and the requests that it may complete.
 func NeedsOf(m Message, p Pending) (n Needs) {
-	drafts := []intent.Draft{m.Meaning.Draft}
+	drafts := []intent.Draft{m.Meaning.Draft, m.Meaning.FollowUp.Draft}
 	for _, h := range p.Held {
 		for _, said := range h.Said {
-			drafts = append(drafts, said.Meaning.Draft)
+			drafts = append(drafts, said.Meaning.Draft, said.Meaning.FollowUp.Draft)
 		}
 	}
 	for _, d := range drafts {

@@ -26,6 +26,8 @@ type State struct {
 	// It is what was last spoken of.
 	It   *deliver.Subject `json:"it,omitempty"`
 	ItAt time.Time        `json:"it_at,omitzero"`
+	// Misses counts the last messages in a row that were not understood.
+	Misses int `json:"misses,omitempty"`
 	// Snoozes are the latest, oldest first.
 	Snoozes []snooze `json:"snoozes,omitempty"`
 }

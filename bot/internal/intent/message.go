@@ -15,6 +15,8 @@ type Message struct {
 	At time.Time
 	// Draft is the message taken by itself.
 	Draft Draft
+	// FollowUp is the message taken as being about a reminder that exists.
+	FollowUp FollowUp
 	// Answer is the message taken as an answer. It is zero if no question is open.
 	Answer Answer
 	// Zone is set if the whole message names a time zone.
@@ -31,8 +33,20 @@ type Draft struct {
 	ForTasks bool
 	// Now says that it asks for an alert now; Alert, that it means so if it says nothing else.
 	Now, Alert bool
+	// Foreign says that it seems to be in no language of the bot's.
+	Foreign bool
 	// Start is one that the message names.
 	Start *Start
+}
+
+// FollowUp is a message that neither asks for a reminder nor starts with a command.
+type FollowUp struct {
+	// Draft has no Action unless some words deny, correct, add to or ask about something.
+	Draft Draft
+	// Sure says that with those words it cannot be a new request.
+	Sure bool
+	// Words are all that may name a reminder.
+	Words Name
 }
 
 // Answer holds a message as the answer to each kind of question.

@@ -18,31 +18,86 @@ type Name struct {
 // NameWord is one token of a Name's Text.
 type NameWord struct {
 	token.Token
-	// Little says that a title need not have it: "the", "one".
-	Little bool
+	Weight Weight
 }
+
+// Weight is how much a word says about which reminder is meant.
+type Weight int
+
+// The weights.
+const (
+	Joining  Weight = iota // "and", or a sign
+	Little                 // "the", "one": a title need not have it
+	Common                 // "take", "appointment": many titles could have it
+	Specific               // any other word
+)
 
 // Matches says whether a title has all the words, in any case and with or without diacritics.
 func (n Name) Matches(title string) bool {
 	tokens, found := token.Split(title), false
 	for _, w := range n.Words {
-		has := slices.ContainsFunc(tokens, func(t token.Token) bool { return sameWord(w.Token, t, n.Text, title) }) || hasPair(tokens, w.Key)
-		if !has && !w.Little {
+		if w.Weight > Little && n.indexIn(w, tokens, title) < 0 {
 			return false
 		}
-		found = found || !w.Little
+		found = found || w.Weight > Little
 	}
 	return found
 }
 
-// hasPair says that two words in a row make this one: "pickup".
-func hasPair(tokens []token.Token, key string) bool {
-	for i := 1; i < len(tokens); i++ {
-		if key != "" && tokens[i-1].Key+tokens[i].Key == key {
-			return true
+// Mention is how far some words are about a title.
+type Mention struct {
+	// Words counts the specific words that the title has.
+	Words int
+	// Unsure says that one of them stands beside a specific word that the title
+	// lacks: "gym membership". Rival says that the title has another there: "piano
+	// lesson" and "swimming lesson".
+	Unsure, Rival bool
+}
+
+// Mentions holds words against a title that need not have them all.
+func (n Name) Mentions(title string) (m Mention) {
+	tokens := token.Split(title)
+	for i, w := range n.Words {
+		at := n.indexIn(w, tokens, title)
+		if w.Weight != Specific || at < 0 {
+			continue
+		}
+		m.Words++
+		for _, side := range []int{-1, 1} {
+			if j := i + side; j >= 0 && j < len(n.Words) && n.Words[j].Weight == Specific && n.indexIn(n.Words[j], tokens, title) < 0 {
+				m.Unsure, m.Rival = true, m.Rival || at+side >= 0 && at+side < len(tokens)
+			}
 		}
 	}
-	return false
+	return m
+}
+
+// HasSpecific says that it names something of its own.
+func (n Name) HasSpecific() bool {
+	return slices.ContainsFunc(n.Words, func(w NameWord) bool { return w.Weight == Specific })
+}
+
+// Parts splits "the water one and the payroll one".
+func (n Name) Parts() (parts []Name) {
+	part := Name{Text: n.Text}
+	for _, w := range append(slices.Clone(n.Words), NameWord{Weight: Joining}) {
+		if w.Weight > Little {
+			part.Words = append(part.Words, w)
+		} else if w.Weight == Joining && part.Words != nil {
+			parts, part.Words = append(parts, part), nil
+		}
+	}
+	return parts
+}
+
+// indexIn finds a word among a title's tokens, also as two in a row: "pickup".
+func (n Name) indexIn(w NameWord, tokens []token.Token, title string) int {
+	for i, t := range tokens {
+		if sameWord(w.Token, t, n.Text, title) || w.Key != "" && i+1 < len(tokens) && t.Key+tokens[i+1].Key == w.Key {
+			return i
+		}
+	}
+	return -1
 }
 
 // sameWord also takes "plant" for "plants", and "calling" for "call".

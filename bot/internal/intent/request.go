@@ -44,6 +44,8 @@ const (
 	Yes        Remark = "yes"
 	No         Remark = "no"          // also "never mind", which closes the open question
 	StartNamed Remark = "start-named" // "the meeting started at 2:10"
+	Feature    Remark = "feature"     // something that the bot cannot be asked for: "make it louder"
+	Foreign    Remark = "foreign"     // in no language of the bot's
 	Choice     Remark = "choice"      // a bare "2" or "the second one", in Ref.Numbers
 )
 
@@ -81,6 +83,8 @@ type Request struct {
 	// For says whom to remind, if not the speaker alone. In a command, Speaker is the "me" of
 	// "stop reminding me" and "remind me again".
 	For Audience
+	// Leftover is words that look like an instruction which the bot cannot act on.
+	Leftover string
 	// Question is the one thing to ask. With any action but Ask it is optional:
 	// the request is carried out all the same.
 	Question *Question
@@ -98,6 +102,10 @@ type Request struct {
 	Resumes rule.Local
 	// Retimes says that a Change names a new time: see Retime.
 	Retimes bool
+	// Adds says that the new time comes on top of the old ones.
+	Adds bool
+	// Unsure says that a Cancel was only implied, and needs a yes.
+	Unsure bool
 	// Set is what a Settings request changes; the zero value shows them.
 	Set Preferences
 
@@ -191,6 +199,10 @@ func (a Audience) HasOthers() bool { return len(a.Names) > 0 || a.Everyone || a.
 type Reference struct {
 	Numbers []int
 	Name    Name
+	// Context is the rest of the message, which may name more, or what Name only points to.
+	Context Name
+	// Weekdays are those that a change or a skip is for, every week: "on Fridays".
+	Weekdays rule.Set
 	// Day and Clock pick by the time: "cancel tomorrow's 3pm reminder".
 	Day   rule.Date
 	Clock *rule.Clock

@@ -9,6 +9,14 @@ import (
 
 // Request works out the time, and with that what kind of request it is.
 func (t Thread) Request() Request {
+	req := t.resolve()
+	if req.Leftover != "" && !t.anyway && req.Action != Ask && req.Action != Other {
+		req.Action, req.Question = Ask, &Question{About: MissingTime, Subject: req.Title, Doubt: when.Doubt{Reason: when.Leftover, Words: req.Leftover}}
+	}
+	return req
+}
+
+func (t Thread) resolve() Request {
 	d, start := t.draft, t.context.Start
 	req, setting := d.Request, when.Setting{Now: t.now, DefaultTime: t.context.DefaultTime}
 	if start != nil {
@@ -18,6 +26,8 @@ func (t Thread) Request() Request {
 	switch {
 	case req.Action != "":
 		doubt = req.resolveCommand(setting)
+	case d.Foreign:
+		return Request{Action: Other, Remark: Foreign}
 	case d.Start != nil && !d.HasIntent && req.When.IsZero():
 		return Request{Action: Other, Remark: StartNamed, Language: req.Language, Title: req.Title}
 	case req.When.IsZero() && !t.wantsTime:
@@ -98,6 +108,11 @@ func (r *Request) resolveCommand(at when.Setting) (doubt *when.Doubt) {
 	case r.When.IsZero():
 	case r.Action == List:
 		r.From, r.Until, _ = r.When.Dates(at.Now) // a list that shows too much does no harm
+	case r.Action == Skip && r.When.Repeats() && r.When.Weekdays() != 0 && !r.When.Bounded() && !r.When.HasTime() && r.When.Weekdays().Len() < 3:
+		// "Skip Fridays" is for good; "skip Monday to Friday" is one week.
+		r.Ref.Weekdays = r.When.Weekdays()
+	case r.Action == Skip && r.When.Repeats() && !r.When.Bounded() && (r.When.Weekdays() == 0 || r.When.HasTime()):
+		doubt = &when.Doubt{Reason: when.Unstorable}
 	case r.Action == Skip:
 		r.Days, doubt = r.When.Stretches(at.Now)
 	case r.Action == Pause:
@@ -119,8 +134,18 @@ func (r *Request) resolveCommand(at when.Setting) (doubt *when.Doubt) {
 // oldNext. What is not said stays.
 func (r Request) Retime(old rule.Schedule, oldNext time.Time, at when.Setting) (rule.Schedule, *Question) {
 	result, doubt := r.When.Retime(when.Old{Schedule: old, Next: oldNext, Around: r.Ref.Clock}, at)
-	if doubt != nil {
-		return old, &Question{About: MissingTime, Doubt: *doubt}
+	return result.Schedule, questionOf(doubt)
+}
+
+// Added is Retime for a Change that Adds. If apart is set, the schedule has only the new runs.
+func (r Request) Added(old rule.Schedule, oldNext time.Time, at when.Setting) (s rule.Schedule, apart bool, q *Question) {
+	result, apart, doubt := r.When.Added(when.Old{Schedule: old, Next: oldNext}, at)
+	return result.Schedule, apart, questionOf(doubt)
+}
+
+func questionOf(doubt *when.Doubt) *Question {
+	if doubt == nil {
+		return nil
 	}
-	return result.Schedule, nil
+	return &Question{About: MissingTime, Doubt: *doubt}
 }

@@ -23,6 +23,8 @@ type Thread struct {
 	now time.Time
 	// wantsTime says that it is no task, though it has no time yet.
 	wantsTime bool
+	// anyway says that the user has agreed to go on without the leftover words being acted on.
+	anyway bool
 }
 
 // Fit is how well a message answers a question.
@@ -50,6 +52,9 @@ func (t Thread) Answer(m Message) (Thread, Fit) {
 	}
 	next, fit := t, OnlyAnswer
 	switch spec, a := &next.draft.When, m.Answer; {
+	case q.Reason == when.Leftover && m.Draft.Agrees:
+		t.anyway = true
+		return t, OnlyAnswer
 	case q.Reason == when.WhichZone && m.Zone != "":
 		*spec = spec.Amend(when.InZone(m.Zone))
 	case q.Reason == when.WhichCalendar && !a.Calendar.IsZero():

@@ -1,6 +1,7 @@
 package parse_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -154,8 +155,9 @@ func describe(t *testing.T, r intent.Request, now time.Time) string {
 		add(s.Zone != "", "zone=%s", s.Zone)
 	}
 	if q := r.Question; q != nil && !q.Optional {
-		add(true, "?%s", map[bool]string{true: "title", false: reasons[q.Reason]}[q.About == intent.MissingTitle])
+		add(true, "?%s", map[bool]string{true: "title", false: cmp.Or(reasons[q.Reason], string(q.Reason))}[q.About == intent.MissingTitle])
 		add(!q.Date.IsZero(), "%s", q.Date)
+		add(q.Reason == when.Leftover, "<%s>", q.Words)
 	}
 	add(r.Lunar, "lunar")
 	add(r.ShortMonth, "short")
@@ -173,6 +175,7 @@ func describe(t *testing.T, r intent.Request, now time.Time) string {
 	add(r.Ref.Name.Text != "", "<%s>", r.Ref.Name.Text)
 	add(!r.Ref.Day.IsZero(), "on=%s", r.Ref.Day)
 	add(r.Ref.Clock != nil, "at=%v", r.Ref.Clock)
+	add(r.Ref.Weekdays != 0, "weekdays=%v", r.Ref.Weekdays.Values())
 	add(r.Ref.All, "all")
 	add(r.Ref.It, "it")
 	add(r.Ref.Tasks, "tasks")

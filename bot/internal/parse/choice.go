@@ -157,7 +157,7 @@ func (c *timeChoice) takeDescription(g timeGroup) {
 func (c *timeChoice) isTheSubjects(g timeGroup, rank timeRank) bool {
 	timed := c.sure() && c.spec.HasTime()
 	return rank == soft || rank == stated && c.sure() ||
-		timed && g.first().has(tagEvent) || // "at 6 to take it an hour before dinner"
+		c.spec.HasTime() && (c.sure() || g.from >= c.timeSpans[0].to) && g.first().has(tagEvent) || // "at 6 to take it an hour before dinner"
 		timed && !c.spec.Repeats() && g.spec.OnlyThisPeriod() || // "at 3 to pay the rent this month"
 		g.spec.Doubtful() && c.spec.HasTime() && c.spec.Dated() // "tomorrow at 9 to reply soon"
 }

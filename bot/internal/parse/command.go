@@ -39,11 +39,7 @@ func (r *parser) readCommand(now time.Time) intent.Draft {
 	if !r.command.has(tagRename) && slices.Contains(edits, d.Action) && !r.find(r.rules.another, rest).isEmpty() {
 		return intent.Draft{Request: intent.Request{Action: intent.Ask, Question: &intent.Question{About: intent.MissingTime, Doubt: when.Doubt{Reason: when.Several}}}}
 	}
-	var once phrase
-	if d.Retimes {
-		once = r.find(r.rules.oneRun, rest)
-	}
-	if !once.isEmpty() {
+	if once := r.find(r.rules.oneRun, rest); !once.isEmpty() && (d.Retimes || d.Action == intent.Cancel) {
 		d.Ref.OneRun, rest.to = true, once.from
 		if day, ok := once.fact(tagWhich); ok {
 			r.reference(&d.Request, span{day.From, day.To}, now)
@@ -61,22 +57,80 @@ func (r *parser) readCommand(now time.Time) intent.Draft {
 		title := without(r.trimEnd(rest, r.rules.closing), nil)
 		d.Title = r.titleOf(title)
 		r.mark(roleTitle, title...)
-	case d.Action == intent.Cancel || d.Action == intent.Done || d.Action == intent.Resume:
-		r.reference(&d.Request, rest, now)
 	default:
-		if left := r.commandTime(&d.Request, rest, now); d.Action != intent.List && d.Action != intent.Change && !named {
-			r.name(&d.Request, left, now)
-		}
+		r.readObject(&d.Request, rest, named, now)
 	}
 	return d
 }
 
-// commandTime reads the time that is the command's own, and returns the other words.
+// readObject reads what follows a command: its time, the reminder that it is about,
+// and further clauses. Those are reasons, unless they hold an instruction.
+func (r *parser) readObject(req *intent.Request, rest span, named bool, now time.Time) {
+	own, further := r.ownClause(rest, now)
+	left := []span{own}
+	forAWhile := req.Action == intent.Cancel && slices.ContainsFunc(r.timesIn(own, now), func(g timeGroup) bool { return g.spec.Spans(now) })
+	if takesTime := req.Action != intent.Cancel && req.Action != intent.Done && req.Action != intent.Resume; !takesTime && !forAWhile {
+		r.reference(req, own, now)
+	} else {
+		if len(further) > 0 && len(r.timesIn(own, now)) == 0 && req.Action != intent.Change { // "pause it, I'm away until Monday"
+			own.to = rest.to
+			for i := range further {
+				further[i].later = false
+			}
+		}
+		left = without(left[0], r.commandTime(req, own, now))
+		if req.Action == intent.List {
+			req.Ref.Context = r.nameIn(left, now)
+		} else if req.Action != intent.Change && !named {
+			r.name(req, left, now)
+		}
+		if forAWhile { // "cancel the pills next week" is no end to them
+			settleCue(req, now)
+		}
+	}
+	if len(further) > 0 {
+		req.Ref.Context = nameOf(r.words(span{further[0].from, rest.to}))
+	}
+	if !slices.Contains(edits, req.Action) || req.Nag > 0 {
+		return
+	}
+	for _, piece := range left { // a name may look like anything, but what follows it may not
+		further = append(further, clause{span: piece, opened: !named && req.Action != intent.Change && piece.from == rest.from})
+	}
+	words := r.instructionIn(further, false)
+	req.Leftover = r.words(words)
+	r.mark(roleLeftover, words)
+}
+
+// ownClause is the start of a span, up to the first break that is not inside a time.
+func (r *parser) ownClause(s span, now time.Time) (own span, further []clause) {
+	times, all := r.timesIn(s, now), r.clauses(s)
+	if len(all) == 0 {
+		return s, nil
+	}
+	own = span{s.from, all[0].to}
+	if all[0].from > s.from && len(r.timesIn(all[0].span, now)) == 0 && !r.tokens[s.from].IsSign(":") { // "skip it, I'm away"
+		own.to, all = s.from, append([]clause{{}}, all...)
+		all[1].later = true
+	}
+	for _, c := range all[1:] {
+		if further == nil && slices.ContainsFunc(times, func(g timeGroup) bool { return g.from < own.to && g.to > c.from || g.span == c.span }) {
+			own.to = c.to
+		} else {
+			further = append(further, c)
+		}
+	}
+	return own, further
+}
+
+// commandTime reads the time that is the command's own, and returns its words.
 func (r *parser) commandTime(req *intent.Request, rest span, now time.Time) []span {
-	phrases, cuts := []phrase{r.command}, []span{}
-	groups := r.timesIn(rest, now)
-	if context, ok := r.command.fact(tagContext); ok && len(groups) == 0 {
-		groups = r.timesIn(span{context.From, context.To}, now) // "no school next week, skip it"
+	phrases, groups := []phrase{r.command}, r.timesIn(rest, now)
+	if context, ok := r.command.fact(tagContext); ok {
+		req.Ref.Context = nameOf(r.captured(context))
+		if len(groups) == 0 {
+			groups = r.timesIn(span{context.From, context.To}, now) // "no school next week, skip it"
+		}
 	}
 	for _, g := range groups {
 		if g.first().has(tagInner) && g.spec.HasHour() && req.Action != intent.List {
@@ -84,9 +138,8 @@ func (r *parser) commandTime(req *intent.Request, rest span, now time.Time) []sp
 		} else if len(phrases) == 1 || req.Action != intent.Change {
 			phrases = append(phrases, g.phrases...)
 		}
-		cuts = append(cuts, g.span)
 	}
-	r.mark(roleSchedule, cuts...)
+	r.mark(roleSchedule, spansOf(groups)...)
 	req.When = r.specOf(now, phrases...)
 	if req.Action == intent.Skip {
 		pickByClock(&req.Ref, req.When)
@@ -94,7 +147,7 @@ func (r *parser) commandTime(req *intent.Request, rest span, now time.Time) []sp
 	if req.Nag > 0 && req.When.Exact() {
 		req.Nag, req.When = max(req.When.Elapsed(), time.Minute), when.Spec{}
 	}
-	return without(rest, cuts)
+	return spansOf(groups)
 }
 
 // readReaction reads a reply to a delivered reminder. Unless it asks for a new one, a
@@ -117,7 +170,7 @@ func (r *parser) readReaction(d intent.Draft, now time.Time) intent.Draft {
 		}
 	}
 	switch {
-	case !d.When.IsZero() && !d.When.Vague():
+	case !d.When.IsZero() && (!d.When.Vague() || said.isEmpty() && d.Title != ""):
 		snooze.When = d.When
 	case said.has(grammar.Tag(intent.Done)) && d.When.IsZero():
 		return intent.Draft{Request: intent.Request{Action: intent.Done}}

@@ -3,7 +3,9 @@ package parse
 import (
 	"slices"
 
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/locale"
+	"tickler/bot/internal/parse/grammar"
 	"tickler/bot/internal/parse/token"
 )
 
@@ -25,7 +27,7 @@ func parsersOf(text string, tokens []token.Token) []*parser {
 			if r.knows(at) {
 				r.known++
 			}
-			if word.Marks.Accented() && !word.Capital && l.Spells(text[word.Start:word.End]) {
+			if r.isNative(word) {
 				r.known += nativeWord
 			}
 		}
@@ -70,6 +72,36 @@ func (r *parser) score() int {
 		}
 	}
 	return score
+}
+
+// isForeign says that nothing shows a message to be in the language: no request, no
+// day or repeat in words, and few known words. Its digits would look like a time in any language.
+func (r *parser) isForeign(d intent.Draft) bool {
+	if twelveHour, _ := d.When.Notation(); d.HasIntent || d.ForTasks || d.When.Repeats() || twelveHour {
+		return false
+	}
+	words, known := 0, 0
+	for at, word := range r.tokens {
+		switch {
+		case word.Kind != token.Word || r.matcher.InsideWord(at):
+		case r.isNative(word), r.knows(at) && slices.ContainsFunc(r.phrases, func(p phrase) bool { return p.from <= at && at < p.to && p.namesTimeInWords() }):
+			return false
+		case r.knows(at):
+			words, known = words+1, known+1
+		default:
+			words++
+		}
+	}
+	return words-known > 1 && 2*known < words
+}
+
+// namesTimeInWords says that it is a time with more than a clock or a date in digits.
+func (p phrase) namesTimeInWords() bool {
+	return p.kind() == tagTime && !p.has(tagWeak) && !p.has(tagUnread) && slices.ContainsFunc(p.facts[1:], func(f grammar.Fact) bool { return f.From == f.To || f.Tag == tagWeekday })
+}
+
+func (r *parser) isNative(word token.Token) bool {
+	return word.Marks.Accented() && !word.Capital && r.Spells(r.text[word.Start:word.End])
 }
 
 func (r *parser) knows(at int) bool { return r.tokens[at].Kind == token.Word && r.matcher.Knows(at) }

@@ -19,7 +19,8 @@ const (
 	roleSchedule   role = "schedule"
 	roleOption     role = "option"
 	roleTitle      role = "title"
-	roleName       role = "name" // of the reminder that a command is about
+	roleName       role = "name"     // of the reminder that a command is about
+	roleLeftover   role = "leftover" // in the title, but like an instruction
 	rolePoliteness role = "politeness"
 )
 

@@ -18,6 +18,13 @@ type timeGroup struct {
 
 func (p phrase) repeats() bool { return p.has(tagStep) || p.has(tagRepeats) || p.has(tagCron) }
 
+func spansOf(groups []timeGroup) (spans []span) {
+	for _, g := range groups {
+		spans = append(spans, g.span)
+	}
+	return spans
+}
+
 func (g timeGroup) first() phrase { return g.phrases[0] }
 
 // namesThing says that it is only the weekday of "cancel the Sunday paper". In
@@ -48,7 +55,7 @@ func (r *parser) groups(phrases []phrase, now time.Time, expected func(span) (be
 	runs := r.runs(phrases, now)
 	if len(runs) > 0 && r.command.isEmpty() {
 		if before, after := expected(runs[0].span); after && !before {
-			runs = slices.Replace(runs, 0, 1, r.clauses(runs[0], now)...)
+			runs = slices.Replace(runs, 0, 1, r.splitAtComma(runs[0], now)...)
 		}
 	}
 	groups := runs[:0]
@@ -78,8 +85,8 @@ func (r *parser) groups(phrases []phrase, now time.Time, expected func(span) (be
 	return groups
 }
 
-// clauses splits the times of "meeting at 3, at 2:45 remind me" at their one comma.
-func (r *parser) clauses(run timeGroup, now time.Time) []timeGroup {
+// splitAtComma splits the times of "meeting at 3, at 2:45 remind me" at their one comma.
+func (r *parser) splitAtComma(run timeGroup, now time.Time) []timeGroup {
 	joins := func(p phrase) bool { return !p.has(tagTime) && !p.isEmpty() }
 	i := slices.IndexFunc(run.phrases, joins)
 	if i < 0 || !r.hasPunctuation(run.phrases[i].span) || run.phrases[i].has(tagAnd) || run.phrases[i].has(tagUnread) || r.isBlank(span{0, run.from}) {

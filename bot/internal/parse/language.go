@@ -35,6 +35,10 @@ type rules struct {
 	another, oneRun grammar.Rule
 	// copula is a verb after which a day may be the subject's: "the party is on Saturday".
 	copula grammar.Rule
+	// These find the leftovers in a title: see leftover.go.
+	clauseBreak, subjectStart, ordinary, instruction, seriesInstruction, condition, looseTime grammar.Rule
+	// These read a message about a reminder that exists: see followup.go.
+	cue, common, itemJoint grammar.Rule
 }
 
 func (r *rules) byName() map[string]*grammar.Rule {
@@ -44,6 +48,8 @@ func (r *rules) byName() map[string]*grammar.Rule {
 		"Pronoun": &r.pronoun, "Noun": &r.noun, "Answer": &r.answer, "Filler": &r.filler, "ZoneAnswer": &r.zoneAnswer,
 		"Reaction": &r.reaction, "Pointer": &r.pointer, "Little": &r.little, "Field": &r.field, "FieldJoint": &r.fieldJoint,
 		"Another": &r.another, "OneRun": &r.oneRun, "Copula": &r.copula,
+		"Break": &r.clauseBreak, "SubjectStart": &r.subjectStart, "Ordinary": &r.ordinary, "Instruction": &r.instruction, "SeriesInstruction": &r.seriesInstruction,
+		"Condition": &r.condition, "LooseTime": &r.looseTime, "Cue": &r.cue, "Common": &r.common, "ItemJoint": &r.itemJoint,
 	}
 }
 

@@ -51,6 +51,9 @@ func read(text string, at Situation) (intent.Message, *parser) {
 	parsers := parsersOf(text, token.Split(text))
 	r := bestOf(parsers, at.Language)
 	m.Draft = r.draft(at)
+	if m.Draft.Action == "" || r.command.has(tagOther) || m.Draft.Action == intent.Snooze && r.command.isEmpty() {
+		m.FollowUp = r.readFollowUp(m.Draft, at.Now)
+	}
 	if at.Asked {
 		m.Answer = r.answer(parsers, at.Now)
 	}
@@ -74,7 +77,7 @@ func (r *parser) draft(at Situation) intent.Draft {
 	if at.AfterReminder && (d.Action == "" || r.command.has(tagOther)) {
 		d = r.readReaction(d, at.Now)
 	}
-	if r.clear {
+	if d.Foreign = d.Action == "" && r.isForeign(d); r.clear && !d.Foreign {
 		d.Language = r.Code
 	}
 	d.TwelveHour, d.TwentyFourHour = d.When.Notation()

@@ -65,11 +65,19 @@ func (r *parser) match(rule grammar.Rule, at int) phrase {
 // find returns the first match of a rule that starts in a span, or an empty one.
 func (r *parser) find(rule grammar.Rule, in span) phrase {
 	for at := in.from; at < in.to; at++ {
-		if p := r.match(rule, at); !p.isEmpty() {
+		if p := r.match(rule, at); !p.isEmpty() && !r.matcher.InsideWord(at) {
 			return p
 		}
 	}
 	return phrase{}
+}
+
+// findAll returns the matches of a rule that start in a span, from left to right.
+func (r *parser) findAll(rule grammar.Rule, in span) (all []phrase) {
+	for p := r.find(rule, in); !p.isEmpty(); p = r.find(rule, span{p.to, in.to}) {
+		all = append(all, p)
+	}
+	return all
 }
 
 // scan finds the phrases, from left to right and each as long as it can be.

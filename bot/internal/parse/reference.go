@@ -1,11 +1,11 @@
 package parse
 
 import (
-	"slices"
 	"strings"
 	"time"
 
 	"tickler/bot/internal/intent"
+	"tickler/bot/internal/parse/grammar"
 	"tickler/bot/internal/parse/token"
 	"tickler/bot/internal/when"
 	"tickler/scheduler/rule"
@@ -15,7 +15,9 @@ import (
 func (r *parser) reference(req *intent.Request, s span, now time.Time) {
 	var cuts []span
 	for _, g := range r.timesIn(s, now) {
-		if pointer := r.match(r.rules.pointer, g.from); !pointer.has(tagNumber) && !g.first().has(tagNumber) && pickByTime(&req.Ref, g, now) {
+		if req.Action != intent.List && g.spec.Repeats() && !g.spec.HasTime() && g.spec.Weekdays() != 0 && !g.first().has(tagStep) { // "on Fridays"
+			req.Ref.Weekdays, cuts = g.spec.Weekdays(), append(cuts, g.span)
+		} else if pointer := r.match(r.rules.pointer, g.from); !pointer.has(tagNumber) && !g.first().has(tagNumber) && pickByTime(&req.Ref, g, now) {
 			if pickByPartOfDay(req, g.spec); req.Action == intent.Change && g.spec.OpenEnded() { // "from tomorrow" is for good
 				req.Ref.Day = rule.Date{}
 			}
@@ -85,14 +87,25 @@ func (r *parser) name(req *intent.Request, pieces []span, now time.Time) {
 	}
 }
 
-// nameOf marks the words that are little ones in any language.
+// nameOf gives each word the least weight that it has in any language.
 func nameOf(text string) intent.Name {
 	name, tokens := intent.Name{Text: text}, token.Split(text)
-	parsers := parsersOf(text, tokens)
+	for _, t := range tokens {
+		name.Words = append(name.Words, intent.NameWord{Token: t, Weight: intent.Specific})
+	}
+	for _, l := range languages() {
+		r := l.parserOf(text, tokens)
+		for weight, rule := range [...]grammar.Rule{intent.Joining: r.rules.itemJoint, intent.Little: r.rules.little, intent.Common: r.rules.common} {
+			for _, p := range r.findAll(rule, r.all()) {
+				for at := p.from; at < p.to; at++ {
+					name.Words[at].Weight = min(name.Words[at].Weight, intent.Weight(weight))
+				}
+			}
+		}
+	}
 	for at, t := range tokens {
-		little := slices.ContainsFunc(parsers, func(r *parser) bool { return !r.match(r.rules.little, at).isEmpty() })
-		if t.Kind != token.Sign {
-			name.Words = append(name.Words, intent.NameWord{Token: t, Little: little})
+		if t.Kind == token.Sign {
+			name.Words[at].Weight = intent.Joining
 		}
 	}
 	return name

@@ -28,6 +28,8 @@ type request struct {
 	cuts []span
 	// timeSpans and titleSpans are the words that became the time and the title.
 	timeSpans, titleSpans []span
+	// opened are the starts of the pieces of the title that "to" or "about" leads up to.
+	opened []int
 }
 
 // readRequest reads a message that is no command.
@@ -54,6 +56,12 @@ func (r *parser) readRequest(now time.Time) intent.Draft {
 		d.Title = cmp.Or(started, o.eventTitle())
 	}
 	o.markParts()
+	left := o.leftover(d.When.Repeats())
+	if d.Mode == intent.ModeExecute && slices.ContainsFunc(o.phrases, func(p phrase) bool { return p.has(tagExecute) && p.to > left.from && p.from < left.to }) {
+		left = span{} // "and tell me" is what the assistant is for
+	}
+	d.Leftover = o.words(left)
+	o.mark(roleLeftover, left)
 	return d
 }
 

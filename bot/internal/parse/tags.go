@@ -69,6 +69,16 @@ const (
 	tagOpens     grammar.Tag = "opens"     // a start in the present tense: "starts at 2"
 	tagLoose     grammar.Tag = "loose"     // a start only alone or with a mark: "I put it on at 2"
 
+	// Of the words around a subject.
+	tagJoins   grammar.Tag = "joins"   // a break that is the first word of its clause: "but"
+	tagIf      grammar.Tag = "if"      // a condition that may be the subject's own
+	tagTakesIf grammar.Tag = "takesIf" // a verb that makes it so: "check"
+
+	// Of a cue, besides its action.
+	tagSure        grammar.Tag = "sure"        // the message cannot be a new request
+	tagAdds        grammar.Tag = "adds"        // "also"
+	tagDespiteVerb grammar.Tag = "despiteVerb" // it counts in a message with "remind me" too
+
 	// Of a command.
 	tagOther       grammar.Tag = "other"
 	tagWhich       grammar.Tag = "which" // the words that name a reminder

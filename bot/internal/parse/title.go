@@ -17,8 +17,12 @@ import (
 func (o *request) title(ref *intent.Reference) string {
 	var pieces []span
 	for _, piece := range without(o.body, o.withBrackets(o.cuts)) {
+		whole := piece
 		if len(pieces) == 0 || slices.ContainsFunc(o.verbs, func(v phrase) bool { return v.from >= pieces[len(pieces)-1].to && v.to <= piece.from }) {
 			piece = o.trimOpening(piece)
+		}
+		if subject := o.match(o.rules.subjectStart, o.trimStart(whole, o.rules.closing).from); !subject.isEmpty() && subject.to <= whole.to {
+			o.opened = append(o.opened, piece.from)
 		}
 		if piece = o.trimClosing(piece); piece.isEmpty() || len(pieces) == 0 && piece.to < o.body.to && o.trimStart(piece, o.rules.little).isEmpty() {
 			continue

@@ -52,6 +52,7 @@ func hear(room nextcloud.Room, m nextcloud.Message, bot nextcloud.UserID, link l
 		}
 		return mentionText(p)
 	})
+	h.Attachment = m.Text == "{file}" || m.Text == "{object}"
 	h.Text = strings.TrimLeft(strings.TrimSpace(text), ",: ")
 	if word := h.Text[:strings.IndexAny(h.Text+" ", " \t\n")]; strings.EqualFold(word, "/remind") {
 		h.Text, h.Addressed = word[1:]+" "+strings.TrimSpace(h.Text[len(word):]), true

@@ -40,6 +40,9 @@ func (s Spec) Amend(answer Spec) Spec {
 	if !s.Repeats() && !answer.Bounded() && rep.from == (point{}) {
 		s.repeat = repeat{} // drop the bounds that had no series, which caused the question
 	}
+	if answer.Shifted() {
+		s.leads = answer.leads
+	}
 	s.offset, s.shift = cmp.Or(answer.offset, s.offset), cmp.Or(answer.shift, s.shift)
 	s.calendar, s.zone = cmp.Or(answer.calendar, s.calendar), cmp.Or(answer.zone, s.zone)
 	s.points, s.doubt = mergePoints(s.points, answer.points), answer.doubt

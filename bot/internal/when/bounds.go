@@ -156,7 +156,7 @@ func (r *resolver) finish() *Doubt {
 		}
 		return newDoubt(Conflict)
 	}
-	if rep.count > maxCount {
+	if rep.count = r.wantedRuns(); rep.count > maxCount {
 		return newDoubt(Unstorable)
 	}
 	firings := stored.Upcoming(r.Now, max(rep.count, 1))

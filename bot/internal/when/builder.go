@@ -80,6 +80,21 @@ func (b *Builder) End() {
 	b.phrase = phrase{}
 }
 
+// from questions a second window, which would replace the first.
+func (b *Builder) from() {
+	rep := &b.repeat
+	if b.bound = &rep.from; rep.from.hasClock() && rep.until.hasClock() && b.inList {
+		b.Question(Unstorable, "")
+	}
+}
+
+// lasts questions a second length, which would be added to the first.
+func (b *Builder) lasts() {
+	if b.target = &b.repeat.duration; !b.repeat.duration.isZero() {
+		b.Question(Unstorable, "")
+	}
+}
+
 func (b *Builder) until() {
 	rep := &b.repeat
 	b.window = b.bound == &rep.from && rep.from.hasClock() && !rep.from.hasDay() && !rep.until.hasDay()

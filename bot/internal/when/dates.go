@@ -95,3 +95,9 @@ func (s Spec) Postponed(now time.Time) Spec {
 	}
 	return s
 }
+
+// Spans says that it is several days or has bounds, and so is no single day or run.
+func (s Spec) Spans(now time.Time) bool {
+	first, last, _ := s.Dates(now)
+	return !s.Repeats() && (first != last || s.Bounded())
+}

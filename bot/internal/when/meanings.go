@@ -60,7 +60,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"ahead": func(b *Builder, _ Fact) { b.target = &b.ahead },
 	"shift": func(b *Builder, _ Fact) { b.target = &b.shift },
 	"step":  func(b *Builder, _ Fact) { b.target, b.repeat.named = &b.step, true },
-	"lasts": func(b *Builder, _ Fact) { b.target = &b.repeat.duration },
+	"lasts": func(b *Builder, _ Fact) { b.lasts() },
 	"mark":  func(b *Builder, _ Fact) { b.mark = &mark{fromStart: true}; b.target = &b.mark.length },
 
 	"amount":  func(b *Builder, f Fact) { b.amount += float64(f.Value) },
@@ -76,7 +76,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"months":  unit(oneMonth),
 	"years":   unit(oneYear),
 	"again":   func(b *Builder, f Fact) { unit(b.unit)(b, f) }, // the same unit: "an hour and a half"
-	"before":  func(b *Builder, _ Fact) { b.shift = b.shift.negated() },
+	"before":  func(b *Builder, _ Fact) { b.leads, b.shift = append(b.leads, b.shift), b.shift.negated() },
 
 	// Minutes past the hour, and a mark that may mean that.
 	"position":   func(b *Builder, f Fact) { b.position(f.Value) },
@@ -84,14 +84,17 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"onFace":     func(b *Builder, _ Fact) { b.mark.pastHour = b.mark.approx() < time.Hour },
 
 	// A series. After from, until and except, the days and times go to that bound or list.
-	"repeats":   func(b *Builder, _ Fact) { b.repeat.named = true },
-	"describes": func(b *Builder, _ Fact) { b.repeat.describes = true },
-	"cron":      func(b *Builder, f Fact) { b.repeat.named, b.repeat.cron = true, f.Text },
-	"often":     func(b *Builder, f Fact) { b.repeat.perPeriod = f.Value },
-	"times":     func(b *Builder, f Fact) { b.repeat.count = f.Value },
-	"from":      func(b *Builder, _ Fact) { b.bound = &b.repeat.from },
-	"until":     func(b *Builder, _ Fact) { b.until() },
-	"except":    func(b *Builder, _ Fact) { b.list, b.startPoint = &b.repeat.except, true },
+	"repeats":    func(b *Builder, _ Fact) { b.repeat.named = true },
+	"describes":  func(b *Builder, _ Fact) { b.repeat.describes = true },
+	"cron":       func(b *Builder, f Fact) { b.repeat.named, b.repeat.cron = true, f.Text },
+	"often":      func(b *Builder, f Fact) { b.repeat.perPeriod = f.Value },
+	"times":      func(b *Builder, f Fact) { b.repeat.count = f.Value },
+	"from":       func(b *Builder, _ Fact) { b.from() },
+	"until":      func(b *Builder, _ Fact) { b.until() },
+	"quietFrom":  func(b *Builder, _ Fact) { b.bound = &b.repeat.quiet[0] },
+	"quietUntil": func(b *Builder, _ Fact) { b.bound = &b.repeat.quiet[1] },
+	"extends":    func(b *Builder, _ Fact) { b.repeat.extends = true },
+	"except":     func(b *Builder, _ Fact) { b.list, b.startPoint = &b.repeat.except, true },
 
 	"and":   func(b *Builder, _ Fact) { b.and() },
 	"comma": func(b *Builder, _ Fact) { b.inList = true },
@@ -109,6 +112,9 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"unread":     question(Unread),
 	"gone":       question(Past),
 	"impossible": question(Impossible),
+	"byPlace":    question(ByPlace),
+	"bySun":      question(BySun),
+	"atRandom":   question(AtRandom),
 	"several":    question(Several),
 }
 

@@ -22,6 +22,12 @@ type Old struct {
 
 // Retime applies it to a schedule. What it does not mention is kept.
 func (s Spec) Retime(old Old, at Setting) (Result, *Doubt) {
+	switch {
+	case s.repeat.extends:
+		return s.extended(old, at)
+	case s.repeat.quiet != [2]point{} && !s.Repeats(): // only a new step can be fitted round quiet hours
+		return Result{}, newDoubt(Unstorable)
+	}
 	if old.Next.IsZero() || s.IsZero() {
 		return s.Resolve(at)
 	}
@@ -33,7 +39,8 @@ func (s Spec) Retime(old Old, at Setting) (Result, *Doubt) {
 	near := *cmp.Or(old.Around, new(rule.ClockOf(old.Next)))
 	mayBeLunar := s.hint.memorial
 	s.hint = hint{earliest: near.Hour - 5, latest: near.Hour + 5}
-	if s.Shifted() && len(s.points) == 0 {
+	if s.Shifted() && len(s.points) == 0 && len(s.leads) < 2 {
+		s.leads = nil
 		s, old.Around = s.applyShift(old), new(rule.ClockOf(old.Next))
 	}
 	switch {
@@ -118,6 +125,7 @@ func (s Spec) asSeries(old Old, mayBeLunar bool, at Setting) (Result, *Doubt) {
 		}
 		s.points = append(s.points, point{day: d})
 	}
+	s.keepWindow(old, at.Now)
 	if !s.HasTime() {
 		for _, c := range old.clocks(at.Now) {
 			s.points = append(s.points, point{clock: clockOf(c)})
@@ -138,7 +146,7 @@ func (s Spec) asSeries(old Old, mayBeLunar bool, at Setting) (Result, *Doubt) {
 func (old Old) clocks(now time.Time) []rule.Clock {
 	const maxPerDay = 6
 	clocks := clocksOf(old.firings(now))
-	slices.SortFunc(clocks, func(a, b rule.Clock) int { return minutesOf(a) - minutesOf(b) })
+	slices.SortFunc(clocks, byMinute)
 	if clocks = slices.Compact(clocks); len(clocks) > maxPerDay {
 		return nil
 	}
@@ -198,3 +206,26 @@ func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
 	}
 	return r.result, doubt
 }
+
+// keepWindow gives a new step the hours and the weekdays of the old one, unless it has its own.
+func (s *Spec) keepWindow(old Old, now time.Time) {
+	const shortestWindow = 4
+	crons, ok := cronTimesOf(old.Schedule.Cron)
+	if s.repeat.step.elapsed == 0 || old.Schedule.Once || !ok || len(crons.clocks) == 0 {
+		return
+	}
+	first, last := slices.MinFunc(crons.clocks, byMinute), slices.MaxFunc(crons.clocks, byMinute)
+	allDay := first.Hour == 0 && last.Hour == 23
+	if rep := &s.repeat; !allDay && len(crons.clocks) >= shortestWindow && !rep.from.hasClock() && !rep.until.hasClock() && rep.quiet == [2]point{} {
+		rep.from.clock, rep.until.clock = clockOf(first), clockOf(last)
+	}
+	if p, _ := rule.ParseCron(old.Schedule.Cron[0]); !s.HasDay() && p.Weekdays != 0 {
+		var week weekdays
+		for _, n := range p.Weekdays.Values() {
+			week |= weekday(n)
+		}
+		s.points = append(s.points, point{day: day{saidOn: rule.DateOf(now), weekdays: week}})
+	}
+}
+
+func byMinute(a, b rule.Clock) int { return minutesOf(a) - minutesOf(b) }

@@ -19,11 +19,13 @@ type Spec struct {
 	points []point
 	// offset counts from now; shift from the points, and is negative for a lead.
 	offset, shift length
-	mark          *mark
-	repeat        repeat
-	calendar      calendar
-	zone          string
-	hint          hint
+	// leads are the lengths that were said to come before something.
+	leads    []length
+	mark     *mark
+	repeat   repeat
+	calendar calendar
+	zone     string
+	hint     hint
 	// refers is set if its day is one named elsewhere: "that day".
 	refers bool
 	// event is what the reminder comes before, where only that names the day.
@@ -52,6 +54,10 @@ type repeat struct {
 	// hasEnd is set if an end was named, whether or not it was understood.
 	hasEnd bool
 	except []point
+	// quiet is the start and the end of hours in which nothing is to come.
+	quiet [2]point
+	// extends says that the end or the length is added to a series that exists.
+	extends bool
 }
 
 type calendar uint8
@@ -90,7 +96,7 @@ type Result struct {
 
 // IsZero reports whether nothing was said about a time.
 func (s Spec) IsZero() bool {
-	return len(s.points) == 0 && s.offset.isZero() && s.shift.isZero() && s.mark == nil && s.doubt == nil && !s.refers &&
+	return len(s.points) == 0 && s.offset.isZero() && s.shift.isZero() && s.mark == nil && s.doubt == nil && !s.refers && !s.repeat.extends &&
 		!s.repeat.named && !s.Bounded() && s.calendar == unspecified && s.zone == ""
 }
 
@@ -126,8 +132,21 @@ func (s Spec) Repeats() bool { return s.repeat.named }
 // Bounded reports whether it limits a series: "until Friday", "5 times".
 func (s Spec) Bounded() bool {
 	r := s.repeat
-	return r.count > 0 || !r.duration.isZero() || r.from != point{} || r.until != point{} || len(r.except) > 0
+	return r.count > 0 || !r.duration.isZero() || r.from != point{} || r.until != point{} || len(r.except) > 0 || r.quiet != [2]point{}
 }
+
+// EndsOnly says that it names a last day or a length, and no first day: "until Monday".
+func (s Spec) EndsOnly() bool {
+	return s.repeat.hasEnd && s.repeat.from == point{} && len(s.points) == 0
+}
+
+// Ends says that it sets or extends the end of a series.
+func (s Spec) Ends() bool {
+	return s.repeat.hasEnd || s.repeat.extends || s.repeat.count > 0 || !s.repeat.duration.isZero() || len(s.repeat.except) > 0
+}
+
+// Stepped says that its repeat has a step, as in "every other week".
+func (s Spec) Stepped() bool { return !s.repeat.step.isZero() }
 
 // Daily reports whether it is a time of day which only its bounds repeat: "at 9 for 3
 // days", "at 9 until Friday".
@@ -181,10 +200,14 @@ func (s Spec) Resolve(at Setting) (Result, *Doubt) {
 	if doubt != nil {
 		return Result{}, doubt
 	}
+	r.avoidQuietHours()
 	if r.normalizeBounds(); r.repeat.named {
 		doubt = r.series()
 	} else {
 		doubt = r.oneOff()
+	}
+	if doubt == nil {
+		doubt = r.checkResult()
 	}
 	if r.refers && !r.Dated() && r.event == nil {
 		r.Question(NoDay, "")

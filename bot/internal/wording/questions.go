@@ -17,9 +17,15 @@ import (
 const maxQuoted = 60
 
 var (
-	askTitle     = fixed("AskTitle")
-	askTaskTitle = fixed("AskTaskTitle")
-	askTaskTime  = fixed("AskTaskTime")
+	askTitle        = fixed("AskTitle")
+	askTaskTitle    = fixed("AskTaskTitle")
+	exampleTitle    = fixed("ExampleTitle")
+	exampleOption   = fixed("ExampleOption")
+	exampleClock    = fixed("ExampleClock")
+	exampleDay      = fixed("ExampleDay")
+	exampleCalendar = fixed("ExampleCalendar")
+	exampleTime     = fixed("ExampleTime")
+	askTaskTime     = fixed("AskTaskTime")
 )
 
 // timeQuestions has the ways to ask about each reason, the fullest first. Day is
@@ -31,22 +37,30 @@ var timeQuestions = map[when.Reason][]Sentence{
 		sentence("AskClockOnDayAbout", "Day", "Subject"), sentence("AskClockOnDay", "Day"),
 		sentence("AskClockAbout", "Subject"), sentence("AskClock"),
 	},
-	when.NoDay:         {sentence("AskDayAbout", "Subject"), sentence("AskDay")},
-	when.NoEvent:       {sentence("AskEvent")},
-	when.Unread:        {sentence("AskAboutWords", "Words"), sentence("AskAboutTime")},
-	when.Past:          {sentence("AskAfterPastTime", "Options"), sentence("AskAfterPast")},
-	when.Impossible:    {sentence("AskImpossible")},
-	when.Conflict:      {sentence("AskConflict")},
-	when.WhichHalf:     {sentence("AskWhichHalf", "Options")},
-	when.WhichDate:     {sentence("AskWhichDate", "Options")},
-	when.WhichMonth:    {sentence("AskWhichMonth")},
-	when.WhichMark:     {sentence("AskWhichMark", "Options")},
-	when.WhichCalendar: {sentence("AskWhichCalendar")},
-	when.WhichZone:     {sentence("AskWhichZone", "Words")},
-	when.Several:       {sentence("AskSeveral")},
-	when.TooOften:      {sentence("AskTooOften")},
-	when.Unstorable:    {sentence("AskUnstorable")},
-	when.TooLong:       {sentence("AskTooLong")},
+	when.NoDay:           {sentence("AskDayAbout", "Subject"), sentence("AskDay")},
+	when.NoEvent:         {sentence("AskEvent")},
+	when.Unread:          {sentence("AskAboutWords", "Words"), sentence("AskAboutTime")},
+	when.Past:            {sentence("AskAfterPastTime", "Options"), sentence("AskAfterPast")},
+	when.Impossible:      {sentence("AskImpossible")},
+	when.Conflict:        {sentence("AskConflict")},
+	when.WhichHalf:       {sentence("AskWhichHalf", "Options")},
+	when.WhichDate:       {sentence("AskWhichDate", "Options")},
+	when.WhichMonth:      {sentence("AskWhichMonth")},
+	when.WhichMark:       {sentence("AskWhichMark", "Options")},
+	when.WhichCalendar:   {sentence("AskWhichCalendar")},
+	when.WhichZone:       {sentence("AskWhichZone", "Words")},
+	when.NoEnd:           {sentence("AskNoEnd")},
+	when.ByPlace:         {sentence("AskByPlace")},
+	when.BySun:           {sentence("AskBySun")},
+	when.AtRandom:        {sentence("AskAtRandom")},
+	when.SeveralWarnings: {sentence("AskSeveralWarnings")},
+	when.Excluded:        {sentence("AskExcluded", "Options")},
+	when.WrongCount:      {sentence("AskWrongCount")},
+	when.Leftover:        {sentence("AskLeftover", "Words")},
+	when.Several:         {sentence("AskSeveral")},
+	when.TooOften:        {sentence("AskTooOften")},
+	when.Unstorable:      {sentence("AskUnstorable")},
+	when.TooLong:         {sentence("AskTooLong")},
 }
 
 // Question is the one thing to ask about a request.
@@ -65,6 +79,25 @@ func Question(q intent.Question) Message {
 		return !slices.ContainsFunc(s.Placeholders, func(name string) bool { return known[name] == nil })
 	})]
 	return Message{ID: way.ID, Args: known, capital: true}
+}
+
+// ExampleAnswer is for a question that has to be asked again.
+func ExampleAnswer(q intent.Question) Text {
+	switch {
+	case q.About == intent.MissingTitle:
+		return exampleTitle
+	case q.Reason == when.Leftover:
+		return nil
+	case len(q.Options) > 1:
+		return exampleOption
+	case q.Reason == when.NoClock:
+		return exampleClock
+	case q.Reason == when.NoDay, q.Reason == when.NoEnd:
+		return exampleDay
+	case q.Reason == when.WhichCalendar:
+		return exampleCalendar
+	}
+	return exampleTime
 }
 
 func details(q intent.Question) map[string]Text {

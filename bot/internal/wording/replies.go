@@ -228,3 +228,21 @@ var (
 	NotAllowed    = fixed("NotAllowed")
 	TooFast       = fixed("TooFast")
 )
+
+// What is not understood for sure.
+var (
+	SetAnyway          = with3("SetAnyway", "Words", "When", "Title")
+	LeftoverInCommand  = with1("LeftoverInCommand", "Words")
+	AskSecond          = with2("AskSecond", "Item", "Request")
+	AskMeant           = with1("AskMeant", "Item")
+	AskCancelIt        = with1("AskCancelIt", "Item")
+	AskFewerRuns       = with2("AskFewerRuns", "Old", "New")
+	RunsLeft           = with2("RunsLeft", "Count", "Time")
+	DaysLeft           = with1("DaysLeft", "Count")
+	NoSuchFeature      = fixed("NoSuchFeature")
+	OnlyText           = fixed("OnlyText")
+	WhichLanguages     = with1("WhichLanguages", "Languages")
+	MaybeAbout         = with1("MaybeAbout", "Item")
+	MaybeRequest       = with1("MaybeRequest", "Title")
+	StillNotUnderstood = fixed("StillNotUnderstood")
+)

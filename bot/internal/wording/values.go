@@ -75,3 +75,8 @@ func (t Moment) render(v Voice) string {
 	}
 	return v.Moment(time.Time(t))
 }
+
+// LanguageNames lists the bot's languages, each in its own words.
+func LanguageNames() Text {
+	return And(Each(locale.All(), func(l *locale.Language) Text { return Raw(Voice{Language: l.Code}.Render(LanguageName)) }))
+}

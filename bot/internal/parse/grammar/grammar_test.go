@@ -35,7 +35,7 @@ func TestNotation(t *testing.T) {
 	for _, c := range [][3]string{
 		{"Top = a | a b", "a b c", "a b"},
 		{"Top = a {one} | a {two}", "a", "a one=0"},
-		{"Top = a\n  | b // c\nTop = d", "d", "d"},
+		{"Top = a\n  | b // c\n  | d", "d", "d"},
 		{"Top = a? a/b+ c*", "a b a d", "a b a"},
 		{"Top = #[1-12]:hour", "13", ""},
 		{"Top = #:hour ~\":\"~ ##:minute", "9:05", "9:05 hour=9 minute=5"},
@@ -81,7 +81,8 @@ func TestAMatchIsBounded(t *testing.T) {
 
 func TestAFaultNamesItsLine(t *testing.T) {
 	for rules, want := range map[string]string{
-		"Top = a\nTop = (b":   "test:2: want )",
+		"Top = a\nTop = b":    "test:2: Top is defined at test:1 already",
+		"Top = a\n| (b":       "test:2: want )",
 		"Top = Missing":       "test:1: no rule is named Missing",
 		"Top = a Top?":        "test:1: the rule contains itself",
 		"Top = a |":           "test:1: a choice is empty",

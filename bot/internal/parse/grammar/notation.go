@@ -58,10 +58,11 @@ func (r *reader) line() {
 		if r.skipSpace(); name == "" || !r.take("=") {
 			r.fail("want Name = choices")
 		}
-		if r.rules[name] == nil {
-			r.rules[name] = &node{kind: group, name: name, least: 1, most: 1, where: r.where}
+		if first := r.rules[name]; first != nil {
+			r.fail(name + " is defined at " + first.where + " already")
 		}
-		r.rule = r.rules[name]
+		r.rule = &node{kind: group, name: name, least: 1, most: 1, where: r.where}
+		r.rules[name] = r.rule
 	}
 	if r.rule.choices = append(r.rule.choices, r.choices()...); r.rest != "" {
 		r.fail("unexpected " + r.rest)

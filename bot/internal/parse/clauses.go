@@ -1,0 +1,34 @@
+package parse
+
+import "slices"
+
+// clause is a part of a message that says one thing.
+type clause struct {
+	span
+	// later says that it comes after another, with punctuation or a word such as "because" between.
+	later bool
+	// opened says that "to" or "about" leads up to it, so that it is the subject.
+	opened bool
+}
+
+// clauses splits a span at the rule Break, but not inside a time or a claimed phrase.
+func (r *parser) clauses(in span) (all []clause) {
+	current := span{in.from, in.to}
+	for at := in.from; at < in.to; at++ {
+		inPhrase := slices.ContainsFunc(r.phrases, func(p phrase) bool {
+			return (p.kind() == tagTime || p.kind() == tagPlain) && p.from < at && at < p.to
+		})
+		if p := r.match(r.rules.clauseBreak, at); !p.isEmpty() && !inPhrase {
+			if at > current.from {
+				all, current.from = append(all, clause{span: span{current.from, at}, later: len(all) > 0}), at
+			}
+			if at = p.to - 1; !p.has(tagJoins) { // such a word belongs to what follows
+				current.from = p.to
+			}
+		}
+	}
+	if !current.isEmpty() {
+		all = append(all, clause{span: current, later: len(all) > 0})
+	}
+	return all
+}

@@ -1,0 +1,69 @@
+package parse
+
+import (
+	"slices"
+
+	"tickler/bot/internal/parse/grammar"
+)
+
+// What no rule has read falls into the title. This file finds the words there that
+// are an instruction to the bot instead: on when, whether or whom to remind.
+// It goes by where they stand and by small, closed sets of words, so that it also
+// stops phrases that nobody has listed.
+
+// leftover returns the first such words of the title, up to the end of their clause.
+func (o *request) leftover(repeats bool) span {
+	var clauses []clause
+	for i, piece := range o.titleSpans {
+		some := o.clauses(piece)
+		if len(some) == 0 {
+			continue
+		}
+		some[0].opened = slices.Contains(o.opened, piece.from)
+		some[0].later = i > 0 && !some[0].opened && (o.parted(span{o.titleSpans[i-1].to, piece.from}) || o.match(o.rules.clauseBreak, piece.from).has(tagJoins))
+		clauses = append(clauses, some...)
+	}
+	// Between "remind me" and the "to" of the subject, there is no room for anything else.
+	subject := slices.IndexFunc(clauses, func(c clause) bool { return c.opened })
+	for _, c := range clauses[:max(subject, 0)] {
+		isEvent := slices.ContainsFunc(o.phrases, func(p phrase) bool { return p.has(tagEvent) && p.to == c.from }) // of "an hour before my flight"
+		if len(o.verbs) > 0 && c.from >= o.verbs[0].to && !isEvent && o.match(o.rules.ordinary, c.from).to < c.to {
+			return c.span
+		}
+	}
+	return o.instructionIn(clauses, repeats)
+}
+
+// instructionIn looks through clauses word by word.
+func (r *parser) instructionIn(clauses []clause, repeats bool) span {
+	takesIf := false // "check if": the condition is the subject's
+	for _, c := range clauses {
+		takesIf = takesIf && !c.later
+		for at := c.from; at < c.to; at++ {
+			if r.matcher.InsideWord(at) {
+				continue
+			}
+			if p := r.match(r.rules.ordinary, at); !p.isEmpty() {
+				takesIf, c.later = takesIf || p.has(tagTakesIf), c.later && !p.has(tagStatement)
+				if !p.has(tagStatement) {
+					at = p.to - 1
+					continue
+				}
+			}
+			fits := func(applies bool, rule grammar.Rule) bool {
+				if !applies {
+					return false
+				}
+				p := r.match(rule, at)
+				return !p.isEmpty() && p.to <= c.to && (!takesIf || !p.has(tagIf))
+			}
+			switch {
+			case fits(c.later, r.rules.looseTime):
+				return c.span
+			case fits(true, r.rules.instruction), fits(repeats, r.rules.seriesInstruction), fits(at == c.from && !c.opened, r.rules.condition):
+				return span{at, c.to}
+			}
+		}
+	}
+	return span{}
+}

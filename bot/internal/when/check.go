@@ -1,0 +1,78 @@
+package when
+
+import (
+	"slices"
+	"time"
+
+	"tickler/scheduler/rule"
+)
+
+// runsChecked is how many runs of a result are looked at, at most.
+const runsChecked = 400
+
+// checkResult holds the schedule to what was asked for, however that was worded and
+// however it was worked out. A schedule that fails is asked about.
+func (r *resolver) checkResult() *Doubt {
+	rep, leads := r.repeat, r.leads
+	if len(leads) == 0 && len(rep.except) == 0 && rep.quiet == [2]point{} && r.wantedRuns() == 0 {
+		return nil
+	}
+	stored, _ := rule.New(r.result.Schedule, r.Now.Location(), r.Now) // a refused rule has no runs
+	runs := stored.Upcoming(r.Now, max(runsChecked, r.wantedRuns()+1))
+	switch {
+	case len(leads) > 1, len(leads) == 1 && r.shift.approx() >= 0: // one entry has one lead, and that comes first
+		return newDoubt(SeveralWarnings)
+	case slices.ContainsFunc(runs, r.isExcluded):
+		return newDoubt(Excluded, runs[slices.IndexFunc(runs, r.isExcluded)])
+	case r.wantedRuns() > 0 && len(runs) != r.wantedRuns():
+		return newDoubt(WrongCount)
+	}
+	return nil
+}
+
+// wantedRuns is the 5 of "5 times", or the 21 of "3 times a day for 7 days". It is 0 if no count was asked for.
+func (s Spec) wantedRuns() int {
+	rep := s.repeat
+	if rep.count == 0 && rep.perPeriod > 1 && rep.step == oneDay && rep.duration == (length{days: rep.duration.days}) && len(rep.except) == 0 {
+		return rep.perPeriod * rep.duration.days
+	}
+	return rep.count
+}
+
+// isExcluded says that a run lies on a day or inside a window that was ruled out.
+func (r *resolver) isExcluded(run time.Time) bool {
+	run = run.In(r.Now.Location())
+	for _, p := range r.repeat.except {
+		first, last, doubt := r.dateRange(p.day)
+		if date := rule.DateOf(run); p.day.isWeekday() && p.day.weekdays.has(run.Weekday()) && !r.Shifted() ||
+			!p.day.isWeekday() && doubt == nil && date.Compare(first) >= 0 && date.Compare(last) <= 0 {
+			return true
+		}
+	}
+	from, until, ok := r.quietHours()
+	sinceStart := func(c rule.Clock) int { return (minutesOf(c) - minutesOf(from) + 24*60) % (24 * 60) }
+	at := sinceStart(rule.ClockOf(run))
+	return ok && at > 0 && at < sinceStart(until)
+}
+
+// quietHours reads "not between 10 and 7", where an open hour is taken to be at night.
+func (r *resolver) quietHours() (from, until rule.Clock, ok bool) {
+	starts, ends := r.repeat.quiet[0].clock.candidates(), r.repeat.quiet[1].clock.candidates()
+	if !r.repeat.quiet[0].hasClock() || !r.repeat.quiet[1].hasClock() || len(starts) == 0 || len(ends) == 0 {
+		return from, until, false
+	}
+	from, until = starts[len(starts)-1], ends[0]
+	if later := ends[len(ends)-1]; from.Hour < 18 && minutesOf(until) <= minutesOf(from) { // "from 12 to 2"
+		until = later
+	}
+	from.Hour, until.Hour = from.Hour%24, until.Hour%24
+	return from, until, true
+}
+
+// avoidQuietHours makes the rest of the day the window of a step that has none.
+func (r *resolver) avoidQuietHours() {
+	rep := &r.repeat
+	if from, until, ok := r.quietHours(); ok && rep.step.elapsed > 0 && !rep.from.hasClock() && !rep.until.hasClock() {
+		rep.from.clock, rep.until.clock = clockOf(until), clockOf(from)
+	}
+}
