@@ -48,6 +48,8 @@ type Server struct {
 	failedLogins recent
 	listeners    []func(Message)
 	unannounced  []Message
+
+	withoutAddressBook bool
 }
 
 // New returns a server without users.
@@ -58,6 +60,7 @@ func New(options Options) *Server {
 	}
 	s.routeUsers()
 	s.routeFiles()
+	s.routeMove()
 	s.routeShares()
 	if !options.WithoutTalk {
 		s.routeTalk()

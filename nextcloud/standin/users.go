@@ -3,6 +3,8 @@ package standin
 import (
 	"cmp"
 	"crypto/rand"
+	"fmt"
+	"html"
 	"net/http"
 	"path"
 	"strings"
@@ -22,6 +24,7 @@ type user struct {
 	User
 	appPasswords map[string]bool // from logins
 	rooms        []*room
+	disabled     bool
 	welcomed     bool // has the default rooms
 	home         *node
 	quota        int64
@@ -49,13 +52,21 @@ func (s *Server) AddUser(details User) nextcloud.Account {
 }
 
 // DeleteUser deletes an account with its shares. Its one-to-one rooms become
-// former ones, where nobody can post.
+// former ones, where nobody can post, and its messages lose their author.
 func (s *Server) DeleteUser(id nextcloud.UserID) {
 	defer s.lock()()
 	u := s.user(id)
 	for _, r := range s.rooms {
 		if r.pair[0] == u || r.pair[1] == u {
 			r.kind, r.name, r.readOnly, r.pair = nextcloud.FormerOneToOne, u.Name, true, [2]*user{}
+			for _, m := range r.members {
+				m.changed = s.now()
+			}
+		}
+		for _, m := range r.messages {
+			if m.Actor.Type == nextcloud.Users && m.Actor.ID == id {
+				m.Actor = nextcloud.Actor{Type: "deleted_users", ID: "deleted_users"}
+			}
 		}
 		r.leave(u)
 	}
@@ -66,6 +77,19 @@ func (s *Server) DeleteUser(id nextcloud.UserID) {
 		u.received[0].end()
 	}
 	delete(s.users, id)
+}
+
+// SetEnabled disables an account, or enables it again. A disabled one cannot sign
+// in and has no contact card or profile. Its rooms and shares stay as they are.
+func (s *Server) SetEnabled(id nextcloud.UserID, on bool) {
+	defer s.lock()()
+	s.user(id).disabled = !on
+}
+
+// SetAddressBook turns the system address book off or on. Without it nobody has a contact card.
+func (s *Server) SetAddressBook(on bool) {
+	defer s.lock()()
+	s.withoutAddressBook = !on
 }
 
 // GrantLogin does what a user does at a login's URL.
@@ -105,7 +129,7 @@ func (s *Server) authenticate(r *http.Request) (*user, int) {
 		return nil, http.StatusTooManyRequests
 	}
 	name, password, given := r.BasicAuth()
-	if u := s.findUser(name); u != nil && (password == u.Password || u.appPasswords[password]) {
+	if u := s.findUser(name); u != nil && !u.disabled && (password == u.Password || u.appPasswords[password]) {
 		return u, http.StatusOK
 	}
 	if given {
@@ -121,6 +145,7 @@ func (s *Server) routeUsers() {
 	s.ocs("GET", "/cloud/capabilities", s.capabilities)
 	s.ocs("GET", "/profile/{user}", s.profile)
 	s.ocs("GET", "/hovercard/v1/{user}", s.hovercard)
+	s.routes.HandleFunc("PROPFIND /remote.php/dav/principals/users/{user}/", s.principal)
 	s.routes.HandleFunc("POST /index.php/login/v2", s.startLogin)
 	s.routes.HandleFunc("POST /index.php/login/v2/poll", s.pollLogin)
 }
@@ -140,15 +165,15 @@ func (s *Server) profile(c call) (int, any) {
 		return http.StatusTooManyRequests, nil
 	}
 	u := s.findUser(c.PathValue("user"))
-	if u == nil {
+	if u == nil || u.disabled {
 		return http.StatusNotFound, nil
 	}
 	return http.StatusOK, object{"userId": u.ID, "displayname": u.Name, "timezone": cmp.Or(u.Zone, "UTC")}
 }
 
 func (s *Server) hovercard(c call) (int, any) {
-	u := s.findUser(c.PathValue("user"))
-	if u == nil {
+	u := s.users[nextcloud.UserID(c.PathValue("user"))] // here the case matters
+	if u == nil || u.disabled || s.withoutAddressBook {
 		return http.StatusNotFound, nil
 	}
 	actions := []object{{"appId": "timezone", "hyperlink": "#"}}
@@ -156,6 +181,22 @@ func (s *Server) hovercard(c call) (int, any) {
 		actions = append(actions, object{"appId": "email", "hyperlink": "mailto:" + u.Email})
 	}
 	return http.StatusOK, object{"userId": u.ID, "displayName": u.Name, "actions": actions}
+}
+
+// principal gives the email address, whatever is asked for.
+func (s *Server) principal(w http.ResponseWriter, r *http.Request) {
+	if asker, status := s.authenticate(r); asker == nil {
+		davError(w, status)
+		return
+	}
+	u := s.findUser(r.PathValue("user"))
+	if u == nil {
+		davError(w, http.StatusNotFound)
+		return
+	}
+	w.WriteHeader(http.StatusMultiStatus)
+	_, _ = fmt.Fprintf(w, `<?xml version="1.0"?><d:multistatus xmlns:d="DAV:" xmlns:s="http://sabredav.org/ns"><d:response>`+
+		`<d:propstat><d:prop><s:email-address>%s</s:email-address></d:prop></d:propstat></d:response></d:multistatus>`, html.EscapeString(u.Email))
 }
 
 func (s *Server) startLogin(w http.ResponseWriter, r *http.Request) {
