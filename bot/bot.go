@@ -22,6 +22,7 @@ import (
 	"tickler/bot/internal/inbox"
 	"tickler/bot/internal/mail"
 	"tickler/bot/internal/outbox"
+	"tickler/bot/internal/restore"
 	"tickler/bot/internal/rooms"
 	"tickler/bot/internal/turn"
 	"tickler/bot/internal/users"
@@ -63,6 +64,7 @@ type Bot struct {
 	scheduler *scheduler.Scheduler
 	outbox    *outbox.Outbox
 	courier   *deliver.Courier
+	restores  *restore.Checker
 	opened    time.Time
 	mounted   bool
 	mountErr  atomic.Pointer[error]
@@ -118,6 +120,10 @@ func (b *Bot) assemble(ctx context.Context, o Options) error {
 		return err
 	}
 	people.Scheduler, b.courier.Scheduler, b.turns.Scheduler = b.scheduler, b.scheduler, b.scheduler
+	b.restores = &restore.Checker{
+		Client: o.Client, Rooms: directory, Outbox: b.outbox, Courier: b.courier, Turns: b.turns, Scheduler: b.scheduler, Log: b.log,
+	}
+	b.inbox.AfterGap = b.restores.Check
 	b.turns.Talking, b.courier.Observe = b.inbox.Talking, b.measure(o.Metrics)
 	return nil
 }
@@ -130,6 +136,7 @@ type listener struct {
 
 // Run serves until ctx ends. It outlasts outages, and then returns nil.
 func (b *Bot) Run(ctx context.Context) error {
+	b.restores.Check(ctx)
 	if err := b.turns.Resume(ctx); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("resume the unfinished answers: %w", err)
 	}

@@ -206,6 +206,18 @@ func (s *Scheduler) MarkDelivered(ctx context.Context, f Firing) error {
 	return s.commit(ctx)
 }
 
+// StartOver is for a database that is an old copy. Each owner's jobs are taken from
+// their file again. A series owes its runs since a time, and what is overdue fires as Recovered.
+func (s *Scheduler) StartOver(ctx context.Context, owedSince time.Time) error {
+	for _, o := range s.allOwners() {
+		s.change(o, func() {
+			o.book = o.book.StartOver(owedSince)
+			o.requestRead()
+		})
+	}
+	return s.commit(ctx)
+}
+
 // Pulse returns when the firing loop last ran, which it does every second.
 func (s *Scheduler) Pulse() time.Time { return *s.pulse.Load() }
 

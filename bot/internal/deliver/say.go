@@ -26,11 +26,14 @@ type Post struct {
 	At    time.Time
 }
 
+// Reference is the referenceId of the Post with a key.
+func Reference(postKey string) string { return key("say", postKey) }
+
 // Say queues posts, ahead of any backlog of reminders.
 func (c *Courier) Say(ctx context.Context, posts ...Post) error {
 	items := make([]outbox.Item, len(posts))
 	for i, post := range posts {
-		items[i] = c.talkItem(key("say", post.Key), post.User, payload{
+		items[i] = c.talkItem(Reference(post.Key), post.User, payload{
 			Room: post.Room, Text: post.Text, ReplyTo: post.ReplyTo, Silent: post.Silent, About: post.About, Emoji: post.Emoji,
 		})
 		items[i].Urgent = true

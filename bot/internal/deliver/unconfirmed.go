@@ -97,7 +97,7 @@ func (c *Courier) findPosts(ctx context.Context, room nextcloud.RoomToken, refer
 			if m.Time.Before(since) {
 				return ids, nil
 			}
-			if m.Reference == reference && m.Actor.Type == nextcloud.Users && m.Actor.ID == c.Client.Self() {
+			if m.Reference == reference && c.IsPost(m) {
 				ids = append(ids, m.ID)
 			}
 		}
@@ -106,6 +106,17 @@ func (c *Courier) findPosts(ctx context.Context, room nextcloud.RoomToken, refer
 		}
 	}
 	return ids, nil
+}
+
+// IsPost reports whether a message is the bot's, and not another's or typed by hand in its account.
+func (c *Courier) IsPost(m nextcloud.Message) bool {
+	return m.Actor.Type == nextcloud.Users && m.Actor.ID == c.Client.Self() && len(m.Reference) == len(key())
+}
+
+// IsUnknown reports whether the outbox has no record of having sent a post.
+func (c *Courier) IsUnknown(ctx context.Context, post nextcloud.Message) (bool, error) {
+	r, _, err := c.Outbox.Find(ctx, post.Reference)
+	return r.Outcome == outbox.Waiting && r.MaybeSentAt.IsZero(), err
 }
 
 func dedupeItems(a attempt, room nextcloud.RoomToken) (items []outbox.Item) {

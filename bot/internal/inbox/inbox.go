@@ -25,6 +25,8 @@ const (
 	overlap = 30 * time.Second
 	// Only the full list shows that a room is gone.
 	fullListEvery = 3 * time.Minute
+	// longGap is a time between polls in which the machine may have been rolled back to a snapshot.
+	longGap = time.Minute
 	// maxReads is how many rooms are read at once for the same reason.
 	maxReads = 16
 )
@@ -34,6 +36,9 @@ type Handler func(context.Context, nextcloud.Room, nextcloud.Message) error
 
 // Inbox is safe for concurrent use.
 type Inbox struct {
+	// AfterGap runs before the rooms are read again after a long time without a poll.
+	AfterGap func(context.Context)
+
 	client *nextcloud.Client
 	rooms  *rooms.Directory
 	handle Handler
@@ -54,7 +59,7 @@ type Inbox struct {
 // New returns an inbox that keeps a directory up to date, and reads its rooms.
 func New(client *nextcloud.Client, directory *rooms.Directory, handle Handler, log *slog.Logger) *Inbox {
 	return &Inbox{
-		client: client, rooms: directory, handle: handle, log: log,
+		client: client, rooms: directory, handle: handle, log: log, AfterGap: func(context.Context) {},
 		urgent: make(slots, maxReads), background: make(slots, 1), woken: make(slots, maxReads),
 		readers: map[nextcloud.RoomToken]*reader{},
 		pollErr: errors.New("the rooms have not been listed yet"),
@@ -65,7 +70,7 @@ func New(client *nextcloud.Client, directory *rooms.Directory, handle Handler, l
 func (in *Inbox) Run(ctx context.Context) {
 	defer in.reads.Wait()
 	in.reads.Go(func() { in.readWoken(ctx) })
-	var since, fullAt time.Time
+	var since, fullAt, polledAt time.Time
 	for {
 		started := time.Now()
 		if started.Sub(fullAt) >= fullListEvery {
@@ -79,7 +84,10 @@ func (in *Inbox) Run(ctx context.Context) {
 			if since.IsZero() {
 				fullAt = started
 			}
-			since = asOf.Add(-overlap)
+			if !polledAt.IsZero() && asOf.Sub(polledAt) > longGap {
+				in.AfterGap(ctx)
+			}
+			since, polledAt = asOf.Add(-overlap), asOf
 			in.readChanged(ctx)
 		}
 		if timer.Sleep(ctx, in.recordPoll(err)-time.Since(started)) != nil {

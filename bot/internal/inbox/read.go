@@ -47,7 +47,7 @@ func (in *Inbox) read(ctx context.Context, token nextcloud.RoomToken, recent *ta
 		if next == at.After { // the listed message is hidden from the bot
 			next = max(next, room.LastMessage)
 		}
-		at.After, at.Fresh = next, absent
+		at.After, at.Fresh, recent.cursor = next, absent, next
 		if err := in.rooms.Advance(ctx, at, serverNow); err != nil {
 			return err
 		}

@@ -20,6 +20,8 @@ const (
 type tail struct {
 	after nextcloud.MessageID
 	seen  []nextcloud.MessageID
+	// cursor is where the read ended. The tail is void if someone else has moved the cursor since.
+	cursor nextcloud.MessageID
 }
 
 // tailOf takes a page that was asked for from a message on, at a time by the server's clock.
@@ -37,7 +39,7 @@ func tailOf(from nextcloud.MessageID, page []nextcloud.Message, asked time.Time)
 
 // start is where the next read begins.
 func (t tail) start(cursor nextcloud.MessageID) nextcloud.MessageID {
-	if len(t.seen) == 0 {
+	if len(t.seen) == 0 || t.cursor != cursor {
 		return cursor
 	}
 	return t.after

@@ -54,6 +54,13 @@ func (s Store) forget(ctx context.Context, user nextcloud.UserID, room nextcloud
 	return err
 }
 
+// startOver keeps of each conversation only which messages have had their turn.
+func (s Store) startOver(ctx context.Context) error {
+	_, err := s.db.ExecContext(ctx, `UPDATE conversations SET state = json_object('handled', state -> '$.handled') WHERE json_valid(state);
+		DELETE FROM records`)
+	return err
+}
+
 // Person is zero for a new user, and for one whose row cannot be decoded: it holds nothing that cannot be learnt again.
 func (s Store) Person(ctx context.Context, user nextcloud.UserID) (dialog.Person, error) {
 	person, _, err := selectJSON[dialog.Person](ctx, s.db, `SELECT person FROM people WHERE user = ?`, user)

@@ -177,6 +177,7 @@ var (
 	OwnerMayNotPost  = fixed("OwnerMayNotPost")
 	TextRejected     = fixed("TextRejected")
 	InternalError    = fixed("InternalError")
+	AfterBackup      = fixed("AfterBackup")
 	NotEmailed       = with1("NotEmailed", "Reason")
 	EmailFailed      = with2("EmailFailed", "Title", "Reason")
 	NoMailServer     = fixed("NoMailServer")

@@ -26,6 +26,8 @@ type Head struct {
 	// Followed says that some version has been usable; Unusable, that the last was not.
 	Followed bool `json:"followed,omitempty"`
 	Unusable bool `json:"unusable,omitempty"`
+	// OwedSince is set from StartOver until the next usable version.
+	OwedSince time.Time `json:"owed_since,omitzero"`
 
 	Settings cronfile.Settings `json:"settings,omitzero"`
 	// Guess is the zone of jobs for which the file names none.

@@ -79,7 +79,7 @@ type follower struct {
 // by hand, and is kept for the next report.
 func (b Book) Follow(v Version, waiting []Edit, read ReadInfo) Book {
 	f := follower{Book: b.withOwnHead(), version: v, from: b.zone(), saved: read.savedAt(b.ReadAt), now: read.Now, first: !b.Followed}
-	f.newFile = read.savedSinceStart() && read.Modified.Sub(read.Started) > firstScan
+	f.newFile = b.OwedSince.IsZero() && read.savedSinceStart() && read.Modified.Sub(read.Started) > firstScan
 	f.Hash, f.ReadAt, f.Unusable, f.Problems = v.Hash, read.Began, !v.Usable, slices.Clone(v.Problems)
 	if !v.Usable {
 		if v.Hash == missingHash && f.first {
@@ -93,8 +93,8 @@ func (b Book) Follow(v Version, waiting []Edit, read ReadInfo) Book {
 	f.followSettings(waiting)
 	f.to = f.zone()
 	f.followJobs()
-	if b.Hash == "" && !read.savedSinceStart() { // a new database, not a new save
-		f.ReportedJobs, f.ReportedSettings = nil, nil
+	if b.Hash == "" && !read.savedSinceStart() || !b.OwedSince.IsZero() { // a new database, not a new save
+		f.ReportedJobs, f.ReportedSettings, f.OwedSince = nil, nil, time.Time{}
 	}
 	f.pruneApplied(waiting, f.now)
 	slices.SortStableFunc(f.Problems, func(a, b cronfile.Problem) int { return cmp.Compare(a.Line, b.Line) })
@@ -219,10 +219,12 @@ func (f *follower) appeared(job cronfile.Job) *Record {
 		return cut.revised(job, f.to, f.saved, f.now)
 	case !f.first, f.newFile:
 		return newRecord(id, job, f.to, f.saved)
-	case !job.Schedule.Once:
-		return newRecord(id, job, f.to, f.now)
 	}
-	r := newRecord(id, job, f.to, cmp.Or(timeInName(job.Name, f.now), f.saved))
+	since := cmp.Or(f.OwedSince, f.now)
+	if job.Schedule.Once {
+		since = cmp.Or(timeInName(job.Name, f.now), f.saved)
+	}
+	r := newRecord(id, job, f.to, since)
 	r.Recovered = r.Next != 0 && r.Next <= f.now.Unix()
 	return r
 }

@@ -55,7 +55,7 @@ type Firing struct {
 	Missed int `json:"missed,omitempty"`
 	// Last says that nothing follows: the entry goes once it is delivered.
 	Last bool `json:"last,omitempty"`
-	// Recovered marks an overdue one-off met by a new database, which may have
+	// Recovered marks an overdue run met by a new or restored database, which may have
 	// been delivered already.
 	Recovered bool `json:"recovered,omitempty"`
 }

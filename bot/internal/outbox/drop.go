@@ -1,0 +1,22 @@
+package outbox
+
+import (
+	"context"
+
+	"tickler/scheduler/database"
+)
+
+// DropWaiting is for an old copy of the database, whose waiting items may have been done since.
+// It forgets them with their keys, so that they can be added again. Urgent ones stay, marked as maybe sent.
+func (o *Outbox) DropWaiting(ctx context.Context) error {
+	return o.commit(ctx, func(c *change) error {
+		for key, e := range o.queue.entries {
+			if !e.Urgent || e.Topic != "" || e.Group != "" {
+				c.ended = append(c.ended, key)
+			}
+		}
+		_, err := c.tx.ExecContext(ctx, `DELETE FROM outbox WHERE key IN (SELECT value FROM json_each(?));
+			UPDATE outbox SET doubt = added WHERE outcome = '' AND doubt = 0`, database.JSON[[]string]{V: &c.ended})
+		return err
+	})
+}

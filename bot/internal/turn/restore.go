@@ -1,0 +1,63 @@
+package turn
+
+import (
+	"context"
+	"time"
+
+	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/wording"
+	"tickler/nextcloud"
+)
+
+// Past is what the chat shows of the time that an old copy of the database lacks.
+type Past struct {
+	// Posted has the references of the bot's posts from Since on.
+	Posted map[string]bool
+	Since  time.Time
+}
+
+// unanswered reports whether a message is known to have had no reply.
+func (p Past) unanswered(key string, at time.Time) bool {
+	return at.After(p.Since) && !p.Posted[deliver.Reference(key+"/reply")]
+}
+
+// StartOver forgets what an old database has of questions, lists, undo and unfinished
+// turns. People have seen newer ones, so "cancel 1" would mean something else to them.
+func (h *Handler) StartOver(ctx context.Context, past Past) error {
+	keys, err := h.Store.unfinished(ctx)
+	for i := 0; err == nil && i < len(keys); i++ {
+		err = h.withTurn(ctx, keys[i], func(ctx context.Context, t Turn) error {
+			if t.Reply != "" && past.unanswered(t.Key, t.At) {
+				post := t.post("reply", wording.Voice{Language: t.Language}.Render(wording.AfterBackup))
+				post.ReplyTo = t.Message
+				if err := h.Courier.Say(ctx, post); err != nil {
+					return err
+				}
+			}
+			return h.finish(ctx, t.Key)
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return h.Store.startOver(ctx)
+}
+
+// Skip takes messages, newest first, that may have been acted on. None is acted on
+// now, and the author of one that had no answer is told so.
+func (h *Handler) Skip(ctx context.Context, room nextcloud.Room, messages []nextcloud.Message, past Past) error {
+	nodded := map[nextcloud.MessageID]bool{}
+	for _, posted := range messages {
+		if posted.System == nextcloud.Reaction && posted.Actor.ID == h.Client.Self() && posted.Parent != nil {
+			nodded[posted.Parent.ID] = true
+		}
+		m, ok := hear(room, posted, h.Client.Self(), h.Client.MessageLink)
+		mayUse := posted.Actor.Type == nextcloud.Users && h.People.Allowed(m.User)
+		if key := keyOf(room.Token, m.ID); ok && mayUse && m.Addressed && !m.edited && !nodded[m.ID] && past.unanswered(key, m.At) {
+			if err := h.notify(ctx, room, m, key+"/reply", wording.AfterBackup); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,177 @@
+package bot
+
+import (
+	"os"
+	"testing"
+	"time"
+
+	"tickler/bot/internal/mailsink"
+	"tickler/nextcloud"
+)
+
+// backUp copies the data folder of the running bot. restore stops the bot, and puts that copy back.
+func (s *stage) backUp() (restore func()) {
+	dir := s.t.TempDir()
+	s.sql("VACUUM INTO '" + dir + "/" + databaseName + "'")
+	return func() {
+		if s.stop != nil {
+			s.stop()
+		}
+		s.must(os.RemoveAll(s.config.DataDir))
+		s.must(os.CopyFS(s.config.DataDir, os.DirFS(dir)))
+	}
+}
+
+func (s *stage) silentFor(user nextcloud.UserID, d time.Duration, during func()) {
+	s.t.Helper()
+	before := len(s.posts(user, ""))
+	during()
+	time.Sleep(d)
+	for _, m := range s.posts(user, "")[before:] {
+		s.t.Errorf("%s was sent %q", user, m.Text)
+	}
+}
+
+func TestARestoredBackupRunsNoCommandAgain(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("bob", "remind me in 3 hours to swim", "remind me in 4 hours to row", "list")
+		restore := s.backUp()
+		s.say("bob", "cancel 1", "cancel all", "yes")
+		s.say("bob", "remind me in 30 minutes to cook", "add milk to my tasks", "thanks")
+		time.Sleep(10 * time.Minute)
+		restore()
+
+		s.silentFor("bob", 5*time.Minute, s.start)
+		time.Sleep(5 * time.Hour)
+		s.once("bob", "Reminder: Cook")
+		s.never("bob", "Reminder: Swim")
+		s.never("bob", "Reminder: Row")
+	})
+}
+
+func TestARestoredBackupPostsNothingAgain(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("linh", "my timezone is Asia/Ho_Chi_Minh", "remind me in 2 minutes to stand", "remind me every day at 10:30 to take the pill",
+			"email me every day at 10:05 to water the plants", "remind me in 3 minutes to lock up until I say done")
+		emails := 0
+		s.onEmail = countInto(&emails)
+		time.Sleep(4 * time.Minute)
+		restore := s.backUp() // while it nags
+		s.say("linh", "done")
+		time.Sleep(27 * time.Minute)
+		restore()
+
+		s.silentFor("linh", time.Hour, s.start)
+		s.once("linh", "Reminder: Stand")
+		s.once("linh", "Reminder: Take the pill")
+		if emails != 1 {
+			s.t.Errorf("%d emails, want 1", emails)
+		}
+	})
+}
+
+func TestWhatFellDueDuringARestoreComesLate(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("linh", "my timezone is Asia/Ho_Chi_Minh", "remind me every day at 10:30 to take the pill")
+		restore := s.backUp()
+		s.say("linh", "remind me at 10:40 to call Ann", "remind me every day at 10:45 to stretch")
+		restore()
+		s.say("linh", "remind me at 11:30 to leave")
+		time.Sleep(time.Hour)
+
+		s.start()
+		time.Sleep(time.Hour)
+		for _, title := range []string{"Take the pill", "Call Ann", "Stretch"} {
+			s.once("linh", "Reminder: "+title+"\nLate")
+		}
+		s.onTime("linh", "Reminder: Leave", 90*time.Minute)
+	})
+}
+
+func TestARestoredListAndUndoAreForgotten(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("bob", "remind me in 3 hours to swim", "list")
+		restore := s.backUp()
+		s.say("bob", "remind me in 2 hours to row", "list")
+		restore()
+		s.start()
+
+		s.say("bob", "undo", "cancel 1") // which was "row" in the list that bob saw last
+		time.Sleep(4 * time.Hour)
+		s.once("bob", "Reminder: Swim")
+	})
+}
+
+func TestAnUnsavedEditOfABackupIsNotMadeAgain(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("bob", "remind me in 3 hours to swim")
+		s.server.LockFile(botID, s.path("bob", "CRON.md"), true)
+		s.say("bob", "remind me in 2 hours to row")
+		restore := s.backUp()
+		s.server.LockFile(botID, s.path("bob", "CRON.md"), false)
+		time.Sleep(time.Minute)
+		s.say("bob", "cancel the row reminder")
+		restore()
+
+		s.silentFor("bob", 150*time.Minute, s.start)
+	})
+}
+
+func TestAMessageWithNoAnswerIsNotGuessedAtAfterARestore(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("bob", "remind me in 3 hours to swim")
+		restore := s.backUp()
+		s.server.LockFile(botID, s.path("bob", "CRON.md"), true)
+		asked := s.server.Say(s.private("bob"), "bob", "move it an hour later")
+		time.Sleep(time.Minute)
+		s.once("bob", "saved yet")
+		restore()
+		s.server.LockFile(botID, s.path("bob", "CRON.md"), false)
+
+		s.start()
+		time.Sleep(5 * time.Hour)
+		if notice := s.once("bob", "restored from a backup"); notice.ReplyTo != asked {
+			s.t.Errorf("the notice replies to %d, want %d", notice.ReplyTo, asked)
+		}
+		s.onTime("bob", "Reminder: Swim", 3*time.Hour)
+	})
+}
+
+// The process that is rolled back is played by one that is cut off, while a copy of it runs.
+func TestASnapshotOfTheRunningBotRunsNoCommandAgain(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("bob", "remind me in 3 hours to swim")
+		s.faults.set(fault{"GET", "/", "503"}, fault{"PROPFIND", "/", "503"})
+		later := &stage{t: s.t, account: s.account, faults: &faults{next: s.server.Transport()}, mail: s.mail, config: s.config}
+		later.config.DataDir = s.t.TempDir()
+		s.sql("VACUUM INTO '" + later.config.DataDir + "/" + databaseName + "'")
+		later.start()
+		s.say("bob", "cancel all", "yes", "remind me in 30 minutes to cook")
+		time.Sleep(10 * time.Minute)
+		later.stop()
+
+		s.silentFor("bob", 5*time.Minute, func() { s.faults.set() })
+		time.Sleep(4 * time.Hour)
+		s.once("bob", "Reminder: Cook")
+		s.never("bob", "Reminder: Swim")
+	})
+}
+
+func TestARestartOrAPostByHandIsNoRestore(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("bob", "remind me in 3 hours to swim", "list")
+		s.say("bob", "remind me in 2 minutes to stand")
+		s.faults.set(fault{"GET", "/chat", "503"}) // so that the cursor stays behind the bot's post
+		s.say("bob", "cancel 1")
+		time.Sleep(5 * time.Minute)
+		s.once("bob", "Reminder: Stand")
+		s.stop()
+		s.faults.set()
+		s.server.Say(s.private("bob"), botID, "The server is down at six.")
+		s.start()
+		time.Sleep(time.Minute)
+		s.once("bob", "Cancelled: Mon 1 Mar, 13:00 – Swim")
+	})
+}
+
+func countInto(n *int) func(mailsink.Message) { return func(mailsink.Message) { *n++ } }
