@@ -57,9 +57,7 @@ func New(s Schedule, ownersZone *time.Location, since time.Time) (Rule, error) {
 	if err := r.bound(s); err != nil {
 		return Rule{}, err
 	}
-	if len(s.Skip) > 0 {
-		r.skip = slices.SortedFunc(slices.Values(s.Skip), Date.Compare)
-	}
+	r.skip = newSkipList(s.Skip)
 	if !s.PausedUntil.IsZero() {
 		r.quietUntil = s.PausedUntil.begin(r.zone) - 1
 	}

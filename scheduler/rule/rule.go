@@ -27,9 +27,9 @@ type Rule struct {
 	zone   *time.Location
 	before Span
 
-	start, until int64  // the bounds of occurrences, both included
-	skip         []Date // in order
-	quietUntil   int64  // firings come after it
+	start, until int64 // the bounds of occurrences, both included
+	skip         skipList
+	quietUntil   int64 // firings come after it
 
 	past   int64
 	isPast bool
@@ -126,11 +126,15 @@ func (r Rule) occurrenceAfter(instant int64) int64 {
 		if len(r.skip) == 0 {
 			return occurrence
 		}
-		day := DateOf(r.time(occurrence))
-		if _, skipped := slices.BinarySearchFunc(r.skip, day, Date.Compare); !skipped {
+		day := DateOf(r.time(occurrence)).number()
+		i, skipped := slices.BinarySearch(r.skip, day)
+		if !skipped {
 			return occurrence
 		}
-		instant = max(occurrence, Local{Date: day}.end(r.zone))
+		if c, ok := r.series.(cronSeries); ok {
+			day = c.lastSkipped(day, r.skip[i:])
+		}
+		instant = max(occurrence, Local{Date: dateOfNumber(day)}.end(r.zone))
 	}
 }
 

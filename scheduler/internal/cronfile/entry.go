@@ -155,6 +155,9 @@ func (j Job) Validate() error {
 			return keyError{field.key, problem.TextTooLong}
 		}
 	}
+	if err := j.checkLists(); err != nil {
+		return err
+	}
 	if slices.ContainsFunc(j.Addressees, func(id string) bool { return !isID(id) }) {
 		return keyError{"prompt", problem.BadAddressee}
 	}
@@ -170,6 +173,22 @@ func (j Job) Validate() error {
 	series.Once = series.Once && series.Year != 0
 	_, err := rule.New(series, time.UTC, time.Unix(0, 0))
 	return err
+}
+
+// checkLists is not part of rule.New, so that a stored job past a limit goes on as the last good version.
+func (j Job) checkLists() error {
+	tooLong := func(text string) bool { return utf8.RuneCountInString(text) > MaxText }
+	switch s := j.Schedule; {
+	case len(s.Cron) > MaxList:
+		return keyError{"cron", problem.ListTooLong}
+	case len(s.Skip) > MaxList:
+		return keyError{"skip", problem.ListTooLong}
+	case len(j.Addressees) > MaxList:
+		return keyError{"prompt", problem.TooManyMentions}
+	case slices.ContainsFunc(s.Cron, tooLong):
+		return keyError{"cron", problem.TextTooLong}
+	}
+	return nil
 }
 
 // Timing returns why a well-formed job will not fire when counted from since, or

@@ -210,9 +210,13 @@ func (j *jobFields) readTarget(v value) error {
 	if strings.Trim(strings.Join(lists, ""), ", ") == "" {
 		return err
 	}
+	all := strings.Join(lists, ",")
+	if strings.Count(all, ",") >= MaxList {
+		return problem.ListTooLong
+	}
 	j.Talk = false
 	var ignored []problem.Text
-	for target := range strings.SplitSeq(strings.Join(lists, ","), ",") {
+	for target := range strings.SplitSeq(all, ",") {
 		surface, channel, _ := strings.Cut(target, ":")
 		switch surface, channel = strings.ToLower(trim(surface)), trim(channel); surface {
 		case "talk", "room":

@@ -16,6 +16,7 @@ const (
 	MaxBytes = 1 << 20
 	MaxJobs  = 2000
 	MaxText  = 4000 // characters
+	MaxList  = 1000 // items
 )
 
 // maxWarnings keeps a file of nonsense from making a flood of notices.

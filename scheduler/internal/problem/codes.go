@@ -59,6 +59,8 @@ var (
 	UnknownZone     = with1("ProblemUnknownZone", "Value")
 	NotRoomToken    = with1("ProblemNotRoomToken", "Value")
 	TextTooLong     = fixed("ProblemTextTooLong")
+	ListTooLong     = fixed("ProblemListTooLong")
+	TooManyMentions = fixed("ProblemTooManyMentions")
 	NotUnicode      = fixed("ProblemNotUnicode")
 	BadAddressee    = fixed("ProblemBadAddressee")
 	NagTooOften     = fixed("ProblemNagTooOften")
