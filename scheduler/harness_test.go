@@ -42,6 +42,7 @@ type world struct {
 	watcher  func(Owner)
 	hook     func(ctx context.Context, step string, owner Owner) error
 	banned   Owner
+	delay    func(Owner) // runs before each check of permission
 	calls    map[string]int
 	keys     map[string]bool
 	firings  []Firing
@@ -56,7 +57,7 @@ func run(t *testing.T, test func(*world)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(time.Until(monday))
-		w := &world{t: t, files: map[Owner]File{}, calls: map[string]int{}, keys: map[string]bool{}, stop: func() {}}
+		w := &world{t: t, files: map[Owner]File{}, calls: map[string]int{}, keys: map[string]bool{}, stop: func() {}, delay: func(Owner) {}}
 		w.newDatabase()
 		defer func() { w.stop() }()
 		test(w)
@@ -101,7 +102,10 @@ func (w *world) start() {
 	w.freeze(false)
 	s, err := New(w.t.Context(), Options{
 		DB: w.db, Files: w, Listener: w,
-		Allowed: func(o Owner) bool { return locked(w, func() bool { return o != w.banned }) },
+		Allowed: func(o Owner) bool {
+			locked(w, func() func(Owner) { return w.delay })(o)
+			return locked(w, func() bool { return o != w.banned })
+		},
 		GuessZone: func(ctx context.Context, o Owner) (*time.Location, error) {
 			return saigon, w.step(ctx, "guess", o)
 		},

@@ -3,6 +3,7 @@ package scheduler
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"tickler/scheduler/internal/ledger"
@@ -25,6 +26,9 @@ type owner struct {
 	fileLock semaphore     // held while the file is read or written
 	changed  chan struct{} // wakes the worker
 	stored   ledger.Book   // guarded by Scheduler.committing
+	firing   atomic.Bool   // set from when the firing loop takes the owner until it lets go
+	// published is read without the lock, which a large file can hold for long.
+	published atomic.Pointer[ownerView]
 
 	mu       sync.Mutex
 	book     ledger.Book
@@ -48,16 +52,25 @@ type submission struct {
 }
 
 func newOwner(book ledger.Book) *owner {
-	return &owner{id: book.Owner, book: book, fileLock: make(semaphore, 1), changed: make(chan struct{}, 1)}
+	o := &owner{id: book.Owner, book: book, fileLock: make(semaphore, 1), changed: make(chan struct{}, 1)}
+	o.publish()
+	return o
+}
+
+// ownerView is an owner's book and waiting edits as the last change left them.
+type ownerView struct {
+	book  ledger.Book
+	edits []Edit
 }
 
 func (o *owner) snapshot() (ledger.Book, []Edit) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.book, o.edits()
+	view := o.published.Load()
+	return view.book, view.edits
 }
 
 // The methods below need the owner's lock.
+
+func (o *owner) publish() { o.published.Store(&ownerView{o.book, slices.Clip(o.edits())}) }
 
 func (o *owner) edits() (edits []Edit) {
 	for _, w := range o.waiting {

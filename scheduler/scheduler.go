@@ -48,7 +48,8 @@ type Scheduler struct {
 	owners  map[Owner]*owner
 	queue   due.Queue[*owner]
 	unsaved map[*owner]bool
-	spawn   func(*owner) // starts a worker; nil unless Run is under way
+	decided map[*owner][]Firing // for the firing loop to hand over
+	spawn   func(*owner)        // starts a worker; nil unless Run is under way
 }
 
 // New brings the scheduler's tables up to date, and loads the last good jobs.
@@ -73,6 +74,7 @@ func New(ctx context.Context, options Options) (*Scheduler, error) {
 		errorLog:   rate.Sometimes{Interval: time.Minute},
 		owners:     make(map[Owner]*owner, len(books)),
 		unsaved:    map[*owner]bool{},
+		decided:    map[*owner][]Firing{},
 	}
 	s.pulse.Store(new(time.Now()))
 	s.lastDelivery.Store(&time.Time{})
@@ -123,7 +125,7 @@ func (s *Scheduler) setSpawn(spawn func(*owner)) {
 func (s *Scheduler) watch(ctx context.Context) {
 	changed := func(id Owner) {
 		o := s.owner(id)
-		s.change(o, o.requestRead)
+		s.workers.Go(func() { s.change(o, o.requestRead) }) // a busy owner must not hold up the watch
 	}
 	for failures := 0; ; failures++ {
 		err := s.options.Files.Watch(ctx, changed)

@@ -32,6 +32,7 @@ func (s *Scheduler) change(o *owner, do func()) {
 	defer o.mu.Unlock()
 	before := o.book
 	do()
+	o.publish()
 	wake, wakes := o.wake(s.now())
 
 	s.mu.Lock()

@@ -84,7 +84,7 @@ type Files interface {
 // Listener receives what happens. Each call is made at least once: an error means
 // "call again soon", and a crash may repeat a call. A call may use the Scheduler.
 type Listener interface {
-	// Due gets all that is due in one batch.
+	// Due gets all that is due in one batch. The firings of a slow owner come in a later one.
 	Due(ctx context.Context, firings []Firing) error
 	// Edited says whether a submitted edit was saved.
 	Edited(ctx context.Context, outcome Outcome) error
