@@ -1,7 +1,7 @@
 // Package outbox is a durable queue of keyed work. An item is taken once per
 // key, tried until its handler finishes it, and remembered for a while after.
-// Items of one lane go one at a time and in order. It knows nothing of
-// reminders.
+// Items of one lane go one at a time, and each owner's in order. Owners take
+// turns. It knows nothing of reminders.
 package outbox
 
 import (

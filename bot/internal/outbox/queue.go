@@ -2,7 +2,6 @@ package outbox
 
 import (
 	"slices"
-	"sort"
 	"time"
 
 	"github.com/jpillora/backoff"
@@ -13,10 +12,19 @@ type entry struct {
 	Item
 	seq     int
 	running bool
+	turn    *turn
+}
+
+// turn is an owner's place in the line for the workers of one kind. The lowest goes next.
+type turn struct{ place, entries int }
+
+type turnKey struct {
+	kind  Kind
+	owner string
 }
 
 type lane struct {
-	entries  []*entry // the urgent first, then by age
+	entries  []*entry
 	busy     bool
 	failures int
 	retryAt  time.Time
@@ -36,6 +44,7 @@ type queue struct {
 	lanes   map[Kind]map[string]*lane
 	topics  map[string][]*entry
 	groups  map[string]*group
+	turns   map[turnKey]*turn
 }
 
 func newQueue() *queue {
@@ -44,13 +53,19 @@ func newQueue() *queue {
 		lanes:   map[Kind]map[string]*lane{},
 		topics:  map[string][]*entry{},
 		groups:  map[string]*group{},
+		turns:   map[turnKey]*turn{},
 	}
 }
 
 func (q *queue) add(it Item) {
 	q.seq++
 	it.Payload = nil
-	e := &entry{Item: it, seq: q.seq}
+	owner := turnKey{it.Kind, it.Owner}
+	if q.turns[owner] == nil {
+		q.turns[owner] = &turn{place: q.seq}
+	}
+	e := &entry{Item: it, seq: q.seq, turn: q.turns[owner]}
+	e.turn.entries++
 	q.entries[e.Key] = e
 	if e.Topic != "" {
 		q.topics[e.Topic] = append(q.topics[e.Topic], e)
@@ -69,6 +84,9 @@ func (q *queue) remove(key string) {
 		return
 	}
 	delete(q.entries, key)
+	if e.turn.entries--; e.turn.entries == 0 {
+		delete(q.turns, turnKey{e.Kind, e.Owner})
+	}
 	if q.topics[e.Topic] = without(q.topics[e.Topic], e); len(q.topics[e.Topic]) == 0 {
 		delete(q.topics, e.Topic)
 	}
@@ -116,8 +134,7 @@ func (q *queue) enqueue(e *entry) {
 		l = &lane{}
 		q.lanes[e.Kind][e.Lane] = l
 	}
-	place := sort.Search(len(l.entries), func(i int) bool { return e.ahead(l.entries[i]) })
-	l.entries = slices.Insert(l.entries, place, e)
+	l.entries = append(l.entries, e)
 	if e.Urgent {
 		l.retryAt = time.Time{} // someone is waiting, so it is worth a try
 	}
@@ -146,8 +163,8 @@ func (q *queue) replaceable(topic string) []*entry {
 	return slices.DeleteFunc(slices.Clone(q.topics[topic]), func(e *entry) bool { return e.running || !e.MaybeSentAt.IsZero() })
 }
 
-// take starts the next item of a kind. If none is ready, it tells how long to
-// wait at most.
+// take starts the next item of a kind, and sends its owner to the back of the line.
+// If none is ready, it tells how long to wait at most.
 func (q *queue) take(kind Kind, now time.Time) (next *entry, wait time.Duration) {
 	wait = time.Minute
 	for _, l := range q.lanes[kind] {
@@ -161,23 +178,26 @@ func (q *queue) take(kind Kind, now time.Time) (next *entry, wait time.Duration)
 		for _, e := range l.entries {
 			if e.NotBefore.After(now) {
 				wait = min(wait, e.NotBefore.Sub(now))
-				continue
-			}
-			if next == nil || e.ahead(next) {
+			} else if next == nil || e.goesBefore(next) {
 				next = e
 			}
-			break
 		}
 	}
 	if next != nil {
 		next.running, q.lanes[kind][next.Lane].busy = true, true
+		q.seq++
+		next.turn.place = q.seq
 	}
 	return next, wait
 }
 
-func (e *entry) ahead(other *entry) bool {
-	if e.Urgent != other.Urgent {
+// goesBefore lets owners take turns. Urgent items go by age, since they answer a conversation.
+func (e *entry) goesBefore(other *entry) bool {
+	switch {
+	case e.Urgent != other.Urgent:
 		return e.Urgent
+	case !e.Urgent && e.turn != other.turn:
+		return e.turn.place < other.turn.place
 	}
 	return e.seq < other.seq
 }
