@@ -15,10 +15,7 @@ type clause struct {
 func (r *parser) clauses(in span) (all []clause) {
 	current := span{in.from, in.to}
 	for at := in.from; at < in.to; at++ {
-		inPhrase := slices.ContainsFunc(r.phrases, func(p phrase) bool {
-			return (p.kind() == tagTime || p.kind() == tagPlain) && p.from < at && at < p.to
-		})
-		if p := r.match(r.rules.clauseBreak, at); !p.isEmpty() && !inPhrase {
+		if p := r.match(r.rules.clauseBreak, at); !p.isEmpty() && !r.insidePhrase(at) {
 			if at > current.from {
 				all, current.from = append(all, clause{span: span{current.from, at}, later: len(all) > 0}), at
 			}
@@ -31,4 +28,11 @@ func (r *parser) clauses(in span) (all []clause) {
 		all = append(all, clause{span: current, later: len(all) > 0})
 	}
 	return all
+}
+
+// insidePhrase says that a position is within a time, or within words that are claimed for the subject.
+func (r *parser) insidePhrase(at int) bool {
+	return slices.ContainsFunc(r.phrases, func(p phrase) bool {
+		return (p.kind() == tagTime || p.kind() == tagPlain) && p.from < at && at < p.to
+	})
 }

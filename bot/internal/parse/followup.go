@@ -71,13 +71,18 @@ func (r *parser) strongestCue(clauses []clause) (best phrase, main int) {
 		return rank
 	}
 	for i, c := range clauses {
-		for _, p := range r.findAll(r.rules.cue, c.span) {
+		for _, p := range r.cuesIn(c.span) {
 			if actionOf(p) != "" && (best.isEmpty() || rank(p) < rank(best)) {
 				best, main = p, i
 			}
 		}
 	}
 	return best, main
+}
+
+// cuesIn leaves out a cue that is the end of a longer phrase: the "nghỉ" of "xin nghỉ" skips nothing.
+func (r *parser) cuesIn(s span) []phrase {
+	return slices.DeleteFunc(r.findAll(r.rules.cue, s), func(p phrase) bool { return r.insidePhrase(p.from) })
 }
 
 func actionOf(p phrase) intent.Action {
@@ -91,7 +96,7 @@ func actionOf(p phrase) intent.Action {
 
 func (r *parser) withoutCues(s span) []span {
 	var cues []span
-	for _, p := range r.findAll(r.rules.cue, s) {
+	for _, p := range r.cuesIn(s) {
 		cues = append(cues, p.span)
 	}
 	return without(s, cues)
@@ -142,7 +147,7 @@ func (r *parser) readCue(cue phrase, clauses []clause, main int, now time.Time) 
 		}
 		before = nil
 	}
-	phrases := slices.DeleteFunc(r.findAll(r.rules.cue, r.all()), func(p phrase) bool { return actionOf(p) != actionOf(cue) })
+	phrases := slices.DeleteFunc(r.cuesIn(r.all()), func(p phrase) bool { return actionOf(p) != actionOf(cue) })
 	for _, p := range phrases {
 		r.takeOptions(&d, p)
 		d.Adds = d.Adds || p.has(tagAdds)

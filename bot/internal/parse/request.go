@@ -203,7 +203,7 @@ func (o *request) bareLength(now time.Time) []timeGroup {
 	timer := len(o.verbs) > 0 && o.verbs[0].has(tagTimer)
 	for _, p := range o.phrases {
 		bare := len(o.verbs) == 0 && p.has(tagLength) && (p.from == 0 || o.isBlank(span{p.to, o.body.to}))
-		if !bare && (!timer || !p.has(tagLength) && !p.has(tagBound)) {
+		if !bare && (!timer && (len(o.verbs) == 0 || !p.has(tagTimer)) || !p.has(tagLength) && !p.has(tagBound)) {
 			continue
 		}
 		if spec := o.specOf(now, p); spec.Exact() || spec.Bounded() {

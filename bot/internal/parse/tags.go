@@ -25,7 +25,7 @@ const (
 	tagComing   grammar.Tag = "coming"   // a bound that makes a series wherever it stands: "for the next 3 days"
 	tagEvent    grammar.Tag = "event"    // a lead that goes on with what it is before
 	tagAfter    grammar.Tag = "after"    // an offset that may count from a start instead: "after 45 minutes"
-	tagSubject  grammar.Tag = "subject"  // what a lead is before, inside its words
+	tagSubject  grammar.Tag = "subject"  // words of the subject inside a lead or a request
 	tagLength   grammar.Tag = "length"   // an offset with no "in"
 	tagBorrowed grammar.Tag = "borrowed" // from another language, and so no sign of this one
 

@@ -40,6 +40,11 @@ func (o *request) title(ref *intent.Reference) string {
 		*ref = intent.Reference{}
 	}
 	o.titleSpans = pieces
+	for _, v := range o.verbs {
+		if f, ok := v.fact(tagSubject); ok && len(pieces) > 0 { // the "bố" of "nhắc bố" may not be the speaker
+			return o.titleOf(slices.Concat([]span{{f.From, f.To}}, pieces))
+		}
+	}
 	return o.titleOf(pieces)
 }
 
