@@ -2,6 +2,7 @@ package bot
 
 import (
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -140,6 +141,25 @@ func (s *stage) changeRoom(verb string, args []string) bool {
 	return true
 }
 
+var revisionLine = regexp.MustCompile(`# tickler revision .*\n?`)
+
+func (s *stage) archived(name string) string {
+	return string(s.files[slices.IndexFunc(s.files, func(f txtar.File) bool { return f.Name == name })].Data)
+}
+
+// overwrite saves a file as it was opened, with files of the archive typed at the end of it or of its block.
+func (s *stage) overwrite(user nextcloud.UserID, name string, typed []string) {
+	text, fence := strings.CutSuffix(s.archived("open "+name), "```\n")
+	for _, part := range typed {
+		text += s.archived(part)
+	}
+	if fence {
+		text += "```\n"
+	}
+	s.must(s.server.WriteFile(botID, s.path(user, name), []byte(text)))
+	time.Sleep(time.Minute)
+}
+
 func (s *stage) touchFile(verb string, args []string) bool {
 	user := nextcloud.UserID(args[0])
 	cron := s.path(user, "CRON.md")
@@ -155,8 +175,7 @@ func (s *stage) touchFile(verb string, args []string) bool {
 		s.takeShown()
 	case "save":
 		s.begin()
-		at := slices.IndexFunc(s.files, func(f txtar.File) bool { return f.Name == args[1] })
-		content := string(s.files[at].Data)
+		content := s.archived(args[1])
 		for name, token := range s.rooms {
 			content = strings.ReplaceAll(content, "$"+strings.TrimPrefix(name, "to "), string(token))
 		}
@@ -165,11 +184,16 @@ func (s *stage) touchFile(verb string, args []string) bool {
 		}
 		s.must(s.server.WriteFile(botID, cron, []byte(content)))
 		time.Sleep(time.Minute)
+	case "open":
+		content, _ := s.server.ReadFile(botID, s.path(user, args[1]))
+		s.files = append([]txtar.File{{Name: "open " + args[1], Data: content}}, s.files...)
+	case "overwrite":
+		s.overwrite(user, args[1], args[2:])
 	case "jobs":
 		content, _ := s.server.ReadFile(botID, cron)
 		_, block, _ := strings.Cut(string(content), "```toml\n")
 		block, _, _ = strings.Cut(block, "\n```")
-		s.show("CRON.md", "\n"+block)
+		s.show("CRON.md", "\n"+strings.Trim(revisionLine.ReplaceAllString(block, ""), "\n"))
 	case "file":
 		content, _ := s.server.ReadFile(user, s.config.BotDir+"/config/"+args[1])
 		s.show(args[1], "\n"+string(content))

@@ -23,7 +23,7 @@ func TestAKillDuringAnEditLosesAndRepeatsNothing(t *testing.T) {
 				w.wantReports()
 				slices.Sort(w.heard)
 				w.want("moved Mar 1 10:03 late 57m0s", "saved", "tea Mar 1 10:01 late 59m0s")
-				w.equal("file", block(""), w.content(linh))
+				w.wantFile(block(""))
 			})
 		})
 	}
@@ -38,7 +38,7 @@ func TestAnEditThatComesAgainAfterItsJobHasGone(t *testing.T) {
 		w.leap(monday.Add(7 * day))
 		w.wantReports()
 		w.want("tea Mar 1 10:01", "saved")
-		w.equal("file", block(""), w.content(linh))
+		w.wantFile(block(""))
 	})
 }
 
@@ -70,12 +70,12 @@ func TestAKillBeforeOrDuringTheRemoval(t *testing.T) {
 		t.Run(step, func(t *testing.T) {
 			running(t, job("j", "1 10 1 3 *", once), func(w *world) {
 				w.hang(step)
-				w.wait(time.Minute + removalDelay)
+				w.wait(editingTime)
 				w.kill()
 				w.leap(monday.Add(time.Hour))
 				w.wantReports()
 				w.equal("batches", 1, w.count("due"))
-				w.equal("file", block(""), w.content(linh))
+				w.wantFile(block(""))
 			})
 		})
 	}
@@ -129,7 +129,7 @@ func TestRandomFaultsAndKills(t *testing.T) {
 				}
 				w.equal("firings", want, got)
 				w.equal("waiting edits", 0, len(w.unsaved))
-				w.equal("file", block(""), w.content(linh))
+				w.wantFile(block(""))
 				for _, report := range w.reports {
 					for _, e := range report.Added {
 						delete(typed, e.Job.Text)

@@ -21,7 +21,7 @@ func TestTheFirstEditCreatesTheFile(t *testing.T) {
 		w.equal("reads", 1, w.count("read"))
 		w.wantReports()
 		w.edit()
-		w.equal("file", string(cronfile.New("")), w.content(linh))
+		w.wantFile(string(cronfile.New("")))
 
 		own := add("tea", time.Minute)
 		own.New.Addressees = []string{string(linh)}
@@ -40,9 +40,9 @@ func TestAnEditKeepsEveryOtherByte(t *testing.T) {
 		w.saveRaw(before)
 		w.start()
 		w.edit(add("tea", time.Minute))
-		w.wantInFile(before[:strings.LastIndex(before, "```")], "reminder-tea")
-		w.wait(2 * time.Minute)
-		w.equal("file", before, w.content(linh))
+		w.wantInFile(before[strings.Index(before, "#"):strings.LastIndex(before, "```")], "reminder-tea")
+		w.wait(editingTime)
+		w.wantFile(before)
 	})
 }
 
@@ -52,7 +52,7 @@ func TestAnAddedJobFiresOnlyOnceSaved(t *testing.T) {
 		w.edit(add("a", time.Minute))
 		w.submit(Edit{Changes: []Change{add("b", time.Hour)}, Settings: Settings{Language: "vi"}})
 		w.edit(w.move("b", 2*time.Hour))
-		w.wait(5 * time.Minute)
+		w.wait(editingTime)
 		w.want(waits, waits, waits)
 		w.equal("unsaved", true, w.entry("b").Unsaved)
 		w.wantNext("b", "2027-03-01 12:00 +07")
@@ -171,23 +171,24 @@ func TestAnAddWhoseIDIsTakenIsStillAdded(t *testing.T) {
 	running(t, job("tea", "0 9 * * *"), func(w *world) {
 		w.edit(add("tea", time.Minute))
 		w.wantJobs("tea", "tea#2")
-		w.wait(2 * time.Minute)
+		w.wait(editingTime)
 		w.want("saved", "tea Mar 1 10:01")
-		w.equal("file", block(job("tea", "0 9 * * *")), w.content(linh))
+		w.wantFile(block(job("tea", "0 9 * * *")))
 	})
 }
 
 func TestANewScheduleRevivesAFiredJob(t *testing.T) {
 	for name, pause := range map[string]time.Duration{"fired": -1, "delivered": 0, "removed": time.Minute} {
 		t.Run(name, func(t *testing.T) {
-			running(t, job("j", "1 10 1 3 *", once), func(w *world) {
+			running(t, job("j", "11 10 1 3 *", once), func(w *world) {
+				w.wait(editingTime)
 				move := w.move("j", 5*time.Minute)
 				w.set(func() { w.withhold = pause < 0 })
 				w.wait(time.Minute + max(pause, 0))
 				w.edit(move)
 				w.must(w.MarkDelivered(w.t.Context(), w.firings[0]))
 				w.wait(5 * time.Minute)
-				w.want("j Mar 1 10:01", "saved", "j Mar 1 10:05")
+				w.want("j Mar 1 10:11", "saved", "j Mar 1 10:15")
 				w.wantReports()
 			})
 		})
@@ -203,6 +204,6 @@ func TestARemovalIsRetriedForAsLongAsItTakes(t *testing.T) {
 		w.on(nil)
 		w.wait(idleRetry.Max)
 		w.want("j Mar 1 10:01")
-		w.equal("file", block(""), w.content(linh))
+		w.wantFile(block(""))
 	})
 }

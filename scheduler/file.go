@@ -44,7 +44,7 @@ func (s *Scheduler) read(ctx context.Context, o *owner) error {
 	case ledger.Hash(file.Content, file.Exists) == book.Hash:
 		s.change(o, func() { o.wasRead(began) })
 	default:
-		err = s.follow(ctx, o, ledger.Parse(o.id, file.Content, file.Exists), ledger.ReadInfo{Modified: file.Modified, Began: began})
+		err = s.follow(ctx, o, book.Merge(ledger.Parse(o.id, file.Content, file.Exists)), ledger.ReadInfo{Modified: file.Modified, Began: began})
 	}
 	return cmp.Or(err, ctx.Err())
 }
@@ -67,47 +67,47 @@ func (s *Scheduler) follow(ctx context.Context, o *owner, v ledger.Version, seen
 		seen.Guess = zone.String()
 	}
 	s.change(o, func() {
-		seen.Now, seen.Started, seen.LastRead = s.now(), s.started, o.lastRead
+		seen.Now, seen.Started, seen.LastRead, seen.Retried = s.now(), s.started, o.lastRead, o.read.failures > 0
 		isNew := v.Hash != o.book.Hash
 		o.wasRead(seen.Began)
-		if isNew || len(o.waiting) > 0 {
+		if isNew || len(o.waiting) > 0 || o.book.NeedsWriteBack {
 			o.book = o.book.Follow(v, o.edits(), seen)
 		}
 		if isNew && o.book.HasUnreported() && (!seen.Ours || !o.report.pending()) {
-			o.report.plan(reportDelay)
+			o.planReport(!seen.Ours)
 		}
-		if isNew && o.book.HasDelivered() {
-			o.planRemoval()
+		if isNew {
+			o.planWrites()
 		}
 	})
 	return nil
 }
 
-// saveEdits writes if an edit still waits, and is tried again for as long as one does.
+// saveEdits writes if the file lacks an edit, and is tried again for as long as it does.
 func (s *Scheduler) saveEdits(ctx context.Context, o *owner) error {
-	if _, waiting := o.snapshot(); len(waiting) == 0 {
+	if book, waiting := o.snapshot(); len(waiting) == 0 && !book.NeedsWriteBack {
 		return nil
 	}
 	return s.write(ctx, o)
 }
 
-// removeDelivered writes unless another write has already removed the delivered entries.
-func (s *Scheduler) removeDelivered(ctx context.Context, o *owner) error {
-	if book, _ := o.snapshot(); !book.HasDelivered() {
+// keepHouse writes unless another write has already done the housekeeping.
+func (s *Scheduler) keepHouse(ctx context.Context, o *owner) error {
+	if book, _ := o.snapshot(); !book.NeedsHousekeeping() {
 		return nil
 	}
 	return s.write(ctx, o)
 }
 
-// write saves the waiting edits, and takes out the delivered entries.
+// write saves the waiting edits, and does the housekeeping.
 func (s *Scheduler) write(ctx context.Context, o *owner) error {
 	began := s.now()
 	_, tried := o.snapshot()
 	var last ledger.Write
 	var version ledger.Version
 	see := func(file File) error {
-		if ledger.Hash(file.Content, file.Exists) != version.Hash {
-			version = ledger.Parse(o.id, file.Content, file.Exists)
+		if book, _ := o.snapshot(); ledger.Hash(file.Content, file.Exists) != version.Hash {
+			version = book.Merge(ledger.Parse(o.id, file.Content, file.Exists))
 		}
 		ours := last.Content != nil && bytes.Equal(file.Content, last.Content)
 		return s.follow(ctx, o, version, ledger.ReadInfo{Modified: file.Modified, Began: began, Ours: ours})
@@ -117,6 +117,9 @@ func (s *Scheduler) write(ctx context.Context, o *owner) error {
 			return nil, err
 		}
 		book, waiting := o.snapshot()
+		if len(waiting) == 0 && !book.NeedsWriteBack && book.HousekeepingDelay(s.now()) > 0 {
+			return nil, nil // a save by hand has just come, and has planned it anew
+		}
 		tried = waiting[:min(len(waiting), maxBatch)]
 		last = book.Splice(version, tried)
 		// Once the file is written, its time no longer says when a hand edit was saved.
@@ -158,7 +161,7 @@ func (o *owner) written(w ledger.Write, now time.Time) (err error) {
 		o.failEdits(overtaken, errChangedDuringSave, now)
 		return errChangedDuringSave
 	}
-	if o.save = (workItem{}); len(o.waiting) > 0 {
+	if o.save = (workItem{}); len(o.waiting) > 0 || o.book.NeedsWriteBack {
 		o.save.plan(0)
 	}
 	return nil

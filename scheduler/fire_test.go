@@ -14,7 +14,7 @@ const day = 24 * time.Hour
 func TestAOneOffGoesAfterDeliveryAndNeverBefore(t *testing.T) {
 	running(t, job("car", "5 10 1 3 *", once), func(w *world) {
 		w.set(func() { w.withhold = true })
-		w.wait(8 * time.Minute)
+		w.wait(editingTime)
 		w.leap(time.Now().Add(time.Minute))
 		w.want("car Mar 1 10:05")
 		w.equal("fired", true, w.entry("car").Fired && w.firings[0].Last)
@@ -23,7 +23,7 @@ func TestAOneOffGoesAfterDeliveryAndNeverBefore(t *testing.T) {
 		w.must(w.MarkDelivered(w.t.Context(), w.firings[0]))
 		w.wantJobs()
 		w.wait(removalDelay)
-		w.equal("file", block(""), w.content(linh))
+		w.wantFile(block(""))
 		w.must(w.MarkDelivered(w.t.Context(), w.firings[0]))
 		w.wantReports()
 		w.equal("count", 0, w.JobCount())
@@ -51,7 +51,7 @@ func TestHandEditsDuringDowntime(t *testing.T) {
 	running(t, job("removed", "5 10 1 3 *", once)+job("daily", "0 11 * * *"), func(w *world) {
 		w.stop()
 		w.wait(2 * time.Hour)
-		w.save(job("added", "30 12 1 3 *", once) + job("past", "30 11 1 3 *", once) + job("daily", "0 11 * * *", `skip = ["2027-03-05"]`))
+		w.save(job("added", "30 12 1 3 *", once) + job("past", "30 9 1 3 *", once) + job("daily", "0 11 * * *", `skip = ["2027-03-05"]`))
 		w.leap(monday.Add(3 * time.Hour))
 		w.want("daily Mar 1 11:00 late 2h0m0s", "added Mar 1 12:30 late 30m0s")
 		w.wantReports("+past ~daily -removed !past:4")
@@ -111,10 +111,10 @@ once = true
 	kept := "\n[[jobs]]\nname = \"backup\"\ncron = \"5 10 * * *\"\ncommand = \"backup.sh\"\n"
 	running(t, jobs+kept, func(w *world) {
 		w.wantReports("!backup:24")
-		w.wait(7 * time.Minute)
+		w.wait(editingTime)
 		w.want("collect the parcel Mar 1 10:05", "call Minh Mar 1 10:06")
 		w.equal("room", "k7m2xq9p", w.firings[0].Job.Room)
-		w.equal("file", block(kept[1:]), w.content(linh))
+		w.wantFile(block(kept))
 	})
 }
 
@@ -231,8 +231,8 @@ func TestANewTextOrNameDoesNotFireAgain(t *testing.T) {
 		w.wantReports("~j")
 		w.want("j Mar 1 10:05")
 		w.must(w.MarkDelivered(w.t.Context(), w.firings[0]))
-		w.wait(removalDelay)
-		w.equal("file", block(""), w.content(linh))
+		w.wait(editingTime)
+		w.wantFile(block(""))
 	})
 }
 
@@ -243,7 +243,7 @@ func TestASeriesGoesAfterItsUntil(t *testing.T) {
 		w.wantJobs("runs", "off")
 		w.wait(2 * time.Minute)
 		w.want("runs Mar 1 10:15", "runs Mar 1 10:30")
-		w.equal("file", block(""), w.content(linh))
+		w.wantFile(block(""))
 		w.wantReports()
 	})
 }
@@ -342,7 +342,7 @@ func TestOneOwnersFileNeverDelaysAnother(t *testing.T) {
 func TestAllThatIsDueIsOneBatchAndRemovalsFollowIt(t *testing.T) {
 	run(t, func(w *world) {
 		for i := range 20 {
-			w.put(Owner(fmt.Sprint("user", i)), File{[]byte(block(job("a", "5 10 1 3 *", once) + job("b", "5 10 1 3 *", once))), monday, true})
+			w.put(Owner(fmt.Sprint("user", i)), File{[]byte(block(job("a", "5 10 1 3 *", once) + job("b", "5 10 1 3 *", once))), monday.Add(-time.Hour), true})
 		}
 		w.withhold = true
 		w.start()

@@ -123,7 +123,7 @@ func TestABrokenNamesakeDoesNotKeepAJobAlive(t *testing.T) {
 		w.edit(w.cancel("a"))
 		w.wait(6 * time.Minute)
 		w.want("saved")
-		w.equal("file", block(job("a", "0 25 * * *")), w.content(linh))
+		w.wantFile(block(job("a", "0 25 * * *")))
 	})
 }
 
@@ -237,7 +237,7 @@ func TestCopiesFireAndGoByThemselves(t *testing.T) {
 		w.wantJobs("j#4")
 		w.wait(6 * time.Minute)
 		w.equal("firings", 3, len(w.firings))
-		w.equal("file", block(""), w.content(linh))
+		w.wantFile(block(""))
 		w.wantReports()
 	})
 }
@@ -253,9 +253,9 @@ func TestAnOldEditorTab(t *testing.T) {
 		w.save(jobs)
 		report := w.wantReports("+cancelled ~moved -added reverted")
 		w.wantJobs("moved", "cancelled")
-		w.equal("removed again", false, strings.Contains(w.content(linh), "done"))
 
 		w.edit(report.Undo...)
+		w.equal("removed again", false, strings.Contains(w.content(linh), "done"))
 		w.want("saved")
 		w.wantJobs("moved", "added")
 		w.equal("next", wanted[0].Next, w.entry("moved").Next)
@@ -275,6 +275,7 @@ func TestADeliveredOneOffCanBeTypedAgain(t *testing.T) {
 		w.save(tea)
 		w.wantReports()
 		w.wantJobs()
+		w.wait(editingTime)
 
 		w.save(strings.Replace(tea, `prompt = "tea"`, `prompt = "coffee"`, 1))
 		w.wantReports("+tea")

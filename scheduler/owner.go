@@ -16,6 +16,8 @@ const (
 	urgentWindow = time.Minute
 	// reportDelay is how long a file must stay unchanged before its saves are reported.
 	reportDelay = 3 * time.Second
+	// problemDelay replaces it if there is a new problem, which may be a job that is half typed.
+	problemDelay = 15 * time.Second
 	// recheckEvery is how often a suspended owner is looked at again.
 	recheckEvery = 30 * time.Second
 )
@@ -121,12 +123,33 @@ func (o *owner) resume(now time.Time) {
 			o.fireAfter = time.Now().Add(startGrace)
 		}
 	}
-	if o.book.HasDelivered() {
+	o.planWrites()
+	if o.book.HasUnreported() {
+		o.planReport(false)
+	}
+}
+
+// planWrites plans the writes that the book calls for.
+func (o *owner) planWrites() {
+	if o.book.NeedsWriteBack && !o.save.pending() {
+		o.save.plan(0)
+	}
+	if o.book.NeedsHousekeeping() {
 		o.planRemoval()
 	}
-	if o.book.HasUnreported() {
-		o.report.plan(reportDelay)
+}
+
+// planReport waits for the saves to stop. After one by hand, the file is read again
+// just before the report, since the watch may be slow to notice the next.
+func (o *owner) planReport(afterSave bool) {
+	delay := reportDelay
+	if o.book.HasNewProblems() {
+		delay = problemDelay
 	}
+	if afterSave && (!o.read.pending() || time.Until(o.read.at) > 0) {
+		o.read.plan(delay)
+	}
+	o.report.plan(delay)
 }
 
 // requestRead asks for a read, since the file may have changed.

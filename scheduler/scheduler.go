@@ -220,6 +220,13 @@ func (s *Scheduler) StartOver(ctx context.Context, owedSince time.Time) error {
 	return s.commit(ctx)
 }
 
+// MarkEditing says that an owner is about to open their file. For ten minutes it is
+// then written only for an edit, since an editor takes any write for a conflict.
+func (s *Scheduler) MarkEditing(id Owner) {
+	o := s.owner(id)
+	s.change(o, func() { o.book = o.book.MarkEditing(s.now()) })
+}
+
 // Pulse returns when the firing loop last ran, which it does every second.
 func (s *Scheduler) Pulse() time.Time { return *s.pulse.Load() }
 

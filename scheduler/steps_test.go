@@ -2,12 +2,14 @@ package scheduler
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing/synctest"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 
+	"tickler/scheduler/internal/ledger"
 	"tickler/scheduler/rule"
 )
 
@@ -20,6 +22,8 @@ func job(name, cron string, more ...string) string {
 	}
 	return fmt.Sprintf("[[jobs]]\nname = \"reminder-%s\"\nprompt = %q\n%s\n", name, name, strings.Join(more, "\n"))
 }
+
+const editingTime = ledger.EditingTime
 
 const once = "once = true"
 
@@ -119,6 +123,9 @@ func (w *world) want(heard ...string) {
 func (w *world) wantReports(want ...string) (last Report) {
 	w.t.Helper()
 	w.wait(reportDelay)
+	if book, _ := w.snapshot(linh); book.HasNewProblems() {
+		w.wait(problemDelay - reportDelay)
+	}
 	var got []string
 	w.set(func() {
 		for _, last = range w.reports {
@@ -140,9 +147,9 @@ func summarize(r Report) string {
 	for _, p := range r.Problems {
 		parts = append(parts, fmt.Sprintf("!%s:%d", strings.TrimPrefix(p.Job, "reminder-"), p.Line))
 	}
-	for i, is := range []bool{r.Settings != nil, r.Reverted, r.Unusable, r.Mended} {
+	for i, is := range []bool{r.Settings != nil, r.Merged, r.Reverted, r.Unusable, r.Mended} {
 		if is {
-			parts = append(parts, []string{"settings", "reverted", "unusable", "fixed"}[i])
+			parts = append(parts, []string{"settings", "merged", "reverted", "unusable", "fixed"}[i])
 		}
 	}
 	return strings.Join(parts, " ")
@@ -160,6 +167,14 @@ func (w *world) wantJobs(want ...string) {
 func (w *world) wantNext(name, want string) {
 	w.t.Helper()
 	w.equal("next of "+name, want, w.entry(name).Next.Format("2006-01-02 15:04 -07"))
+}
+
+var revisionLine = regexp.MustCompile(`# tickler revision .*\n`)
+
+// wantFile checks all of the file but its revision line.
+func (w *world) wantFile(want string) {
+	w.t.Helper()
+	w.equal("file", want, revisionLine.ReplaceAllString(w.content(linh), ""))
 }
 
 func (w *world) wantInFile(parts ...string) {

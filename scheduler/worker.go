@@ -55,12 +55,17 @@ func (s *Scheduler) work(ctx context.Context, o *owner) {
 	}
 }
 
-// delay returns how long a work item must wait. It postpones a removal while deliveries go on.
+// delay returns how long a work item must wait. It postpones housekeeping while the
+// file may be open in an editor, and while deliveries go on.
 func (s *Scheduler) delay(o *owner, item *workItem) time.Duration {
+	if editing := o.book.HousekeepingDelay(s.now()); item == &o.remove && time.Until(item.at) <= 0 && editing > 0 {
+		item.plan(editing)
+		return time.Nanosecond // another item may now come first
+	}
 	if item == &o.remove && time.Since(o.removalSince) < maxRemovalDelay {
 		if quiet := s.lastDelivery.Load().Add(removalDelay); quiet.After(item.at) {
 			item.at = quiet
-			return time.Nanosecond // another item may now come first
+			return time.Nanosecond
 		}
 	}
 	return time.Until(item.at)
@@ -75,7 +80,7 @@ func (s *Scheduler) specOf(o *owner, item *workItem) workSpec {
 	case item == &o.save:
 		return workSpec{"save an edit", s.limits.edits, s.saveEdits, quickRetry}
 	case item == &o.remove:
-		return workSpec{"remove delivered entries", s.limits.removals, s.removeDelivered, idleRetry}
+		return workSpec{"do the housekeeping", s.limits.removals, s.keepHouse, idleRetry}
 	case item.failures == 0 && (o.urgent || o.book.Hash == "" && time.Since(s.started) > urgentWindow):
 		return workSpec{"read the file", s.limits.reads, s.readChanged, quickRetry}
 	default:
@@ -149,7 +154,7 @@ func (s *Scheduler) sendReport(ctx context.Context, o *owner) error {
 	}
 	s.change(o, func() {
 		if o.book = o.book.MarkReported(); o.book.HasUnreported() {
-			o.report.plan(reportDelay)
+			o.planReport(false)
 		}
 	})
 	return s.commit(ctx)

@@ -28,7 +28,9 @@ type shareRequest struct {
 // queueShare has a user's folder shown to them when they ask, and after their first save.
 func (h *Handler) queueShare(ctx context.Context, t Turn) error {
 	request, key := shareRequest{t.Language, !t.Writes()}, t.Key
-	if !request.Asked {
+	if request.Asked {
+		h.Scheduler.MarkEditing(scheduler.Owner(t.User))
+	} else {
 		key = "welcome/" + string(t.User) // several turns may be decided before the first is saved
 	}
 	payload, _ := json.Marshal(request) // a string and a bool

@@ -27,7 +27,7 @@ func Report(r scheduler.Report, zone string, mayExecute bool) (text Text, silent
 	if r.Settings != nil {
 		parts = append(parts, SettingsOf(*r.Settings, zone, SettingsInLine))
 	}
-	parts = append(parts, If(r.GuessedZone != "", ZoneGuessed(Zone(r.GuessedZone))), If(len(r.Undo) > 0, SayUndo))
+	parts = append(parts, If(r.Merged, StaleSaveMerged), If(r.GuessedZone != "", ZoneGuessed(Zone(r.GuessedZone))), If(len(r.Undo) > 0, SayUndo))
 	return Joined{"\n\n", parts}, silent
 }
 

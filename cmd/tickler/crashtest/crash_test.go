@@ -67,7 +67,10 @@ func TestCrash(t *testing.T) {
 	time.Sleep(shortestDrain)
 	result := audit(users, proxy.witness)
 	for len(result.wrongs) > 0 && time.Since(calmed) < longestDrain {
-		time.Sleep(2 * time.Second)
+		for _, u := range users { // after a save by hand, delivered entries go with the next chat change
+			u.say("my timezone is UTC")
+		}
+		time.Sleep(5 * time.Second)
 		result = audit(users, proxy.witness)
 	}
 	t.Logf("seed %d, %d users, %d reminders sent before the faults ended, drained in %s\nasked for: %s\n%d kills: %s\n%d faults: %s\naudit: %s",

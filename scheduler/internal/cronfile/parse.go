@@ -36,6 +36,8 @@ type File struct {
 	SettingsBroken bool
 	// ZoneBroken says the same of the time zone, which then must not be guessed.
 	ZoneBroken bool
+	// Revision is that of the bot's last write before this version, or 0 if the file does not say.
+	Revision int
 }
 
 // Entry is a job and where it starts. A broken one has only Job.Name, which is
@@ -68,6 +70,7 @@ func (d *document) read(owner string) File {
 		r.report("", d.noBlock())
 		return r.file
 	}
+	r.file.Revision = d.revision(owner)
 	r.readSettings()
 	for _, t := range d.jobs {
 		r.readEntry(t, owner)

@@ -29,6 +29,14 @@ type Head struct {
 	// OwedSince is set from StartOver until the next usable version.
 	OwedSince time.Time `json:"owed_since,omitzero"`
 
+	// Revision is the highest that a version has had. Versions holds the hashes of recent ones.
+	Revision int     `json:"revision,omitempty"`
+	Versions []Trace `json:"versions,omitempty"`
+	// NeedsWriteBack says that the last version was a stale save, and lacks chat changes that the book has.
+	NeedsWriteBack bool `json:"needs_write_back,omitempty"`
+	// EditingAt is the time of the last save by hand, or request for the link.
+	EditingAt time.Time `json:"editing_at,omitzero"`
+
 	Settings cronfile.Settings `json:"settings,omitzero"`
 	// Guess is the zone of jobs for which the file names none.
 	Guess    string             `json:"guess,omitempty"`
@@ -45,6 +53,9 @@ type Head struct {
 	ReportedJobs     map[ID]*Record     `json:"told_jobs,omitempty"`
 	ReportedSettings *cronfile.Settings `json:"told_settings,omitempty"`
 	ReportedProblems []string           `json:"told_problems,omitempty"`
+	// Since the last report: the jobs whose chat change a save took back, and whether a stale save was merged.
+	RevertedJobs []ID `json:"reverted_jobs,omitempty"`
+	MergedSave   bool `json:"merged_save,omitempty"`
 	// Report is built, and waits for the Listener.
 	Report *Report `json:"report,omitempty"`
 }
@@ -146,6 +157,7 @@ func mergeSettings(top, bottom cronfile.Settings) cronfile.Settings {
 }
 
 func sameSettings(a, b cronfile.Settings) bool {
-	sameTime := a.DefaultTime == b.DefaultTime || a.DefaultTime != nil && b.DefaultTime != nil && *a.DefaultTime == *b.DefaultTime
-	return a.Zone == b.Zone && a.Language == b.Language && sameTime
+	return a.Zone == b.Zone && a.Language == b.Language && sameClock(a.DefaultTime, b.DefaultTime)
 }
+
+func sameClock(a, b *rule.Clock) bool { return a == b || a != nil && b != nil && *a == *b }

@@ -11,19 +11,25 @@ import (
 // How long, and how many, edits are remembered.
 const (
 	revertWindow  = time.Hour
+	mergeWindow   = 7 * 24 * time.Hour
 	maxApplied    = 2 * cronfile.MaxJobs
 	savedEditsAge = 48 * time.Hour
 	maxSavedEdits = 1000
 )
 
 // AppliedChange is one change of an edit that has been seen in the file. It keeps the
-// change from being made twice, and shows when a save takes it back.
+// change from being made twice, and lets a stale save be merged with it.
 type AppliedChange struct {
 	Edit  string `json:"edit"`
 	Index int    `json:"index"`
 	ID    ID     `json:"id"`
 	Old   Packed `json:"old,omitempty"`
+	New   Packed `json:"new,omitempty"`
 	At    int64  `json:"at"`
+	// Revision is that of the version in which it was first seen.
+	Revision int `json:"revision,omitempty"`
+	// OldSettings is set, and the fields above At are not, if it changed the settings.
+	OldSettings *cronfile.Settings `json:"old_settings,omitempty"`
 }
 
 // AsWritten returns an edit with its jobs as a file gives them back.
@@ -73,7 +79,7 @@ func (b Book) Finish(edits []Edit, now time.Time) Book {
 	return b
 }
 
-// pruneApplied drops the changes that no save can revert and no edit can repeat.
+// pruneApplied drops the changes that are too old to merge, and that no edit can repeat.
 func (h *Head) pruneApplied(waiting []Edit, now time.Time) {
 	waits := map[string]bool{}
 	for _, e := range waiting {
@@ -81,7 +87,7 @@ func (h *Head) pruneApplied(waiting []Edit, now time.Time) {
 	}
 	var kept []AppliedChange
 	for i, m := range h.Applied {
-		if waits[m.Edit] || m.At >= now.Add(-revertWindow).Unix() && len(h.Applied)-i <= maxApplied {
+		if waits[m.Edit] || m.At >= now.Add(-mergeWindow).Unix() && len(h.Applied)-i <= maxApplied {
 			kept = append(kept, m)
 		}
 	}

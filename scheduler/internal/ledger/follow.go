@@ -31,6 +31,8 @@ type ReadInfo struct {
 	Started, LastRead time.Time
 	// Guess is the owner's zone, if it was asked for.
 	Guess string
+	// Retried says that the attempt before this read failed.
+	Retried bool
 	// Ours says that the version is the very one that was just written.
 	Ours bool
 }
@@ -58,6 +60,22 @@ func (s ReadInfo) savedAt(storedRead time.Time) time.Time {
 	return saved
 }
 
+// newDatabaseGap is how long a file counts as unread when a new database first meets it.
+const newDatabaseGap = 24 * time.Hour
+
+// unseenSince returns from when the file may have had saves that were never read.
+func (s ReadInfo) unseenSince(storedRead time.Time) time.Time {
+	previous, lately := cmp.Or(s.LastRead, storedRead), s.Now.Add(-watchLag)
+	watched := !s.LastRead.IsZero() && !s.Retried && !s.savedAt(storedRead).Before(lately)
+	switch {
+	case previous.IsZero() && !s.savedSinceStart():
+		return s.Now.Add(-newDatabaseGap)
+	case previous.IsZero(), watched && previous.Before(lately):
+		return lately
+	}
+	return previous
+}
+
 func (s ReadInfo) savedSinceStart() bool {
 	return s.Modified.After(s.Started) && s.Modified.Before(s.Now.Add(watchLag))
 }
@@ -69,6 +87,7 @@ type follower struct {
 	version  Version
 	from, to *time.Location // the owner's zone before and after
 	saved    time.Time
+	unseen   time.Time // earlier saves may have come since then
 	now      time.Time
 	first    bool // no version has been usable before
 	newFile  bool // the file is new, rather than the database
@@ -80,8 +99,15 @@ type follower struct {
 func (b Book) Follow(v Version, waiting []Edit, read ReadInfo) Book {
 	f := follower{Book: b.withOwnHead(), version: v, from: b.zone(), saved: read.savedAt(b.ReadAt), now: read.Now, first: !b.Followed}
 	f.newFile = b.OwedSince.IsZero() && read.savedSinceStart() && read.Modified.Sub(read.Started) > firstScan
+	if f.unseen = read.unseenSince(b.ReadAt); !b.OwedSince.IsZero() && b.OwedSince.Before(f.unseen) {
+		f.unseen = b.OwedSince
+	}
+	if v.Hash != b.Hash && v.Hash != missingHash && !read.Ours {
+		f.EditingAt = f.saved
+	}
 	f.Hash, f.ReadAt, f.Unusable, f.Problems = v.Hash, read.Began, !v.Usable, slices.Clone(v.Problems)
 	if !v.Usable {
+		f.NeedsWriteBack = false
 		if v.Hash == missingHash && f.first {
 			f.Problems = nil
 		}
@@ -93,6 +119,7 @@ func (b Book) Follow(v Version, waiting []Edit, read ReadInfo) Book {
 	f.followSettings(waiting)
 	f.to = f.zone()
 	f.followJobs()
+	f.followRevision(b)
 	if b.Hash == "" && !read.savedSinceStart() || !b.OwedSince.IsZero() { // a new database, not a new save
 		f.ReportedJobs, f.ReportedSettings, f.OwedSince = nil, nil, time.Time{}
 	}
@@ -107,11 +134,15 @@ func (f *follower) followSettings(waiting []Edit) {
 	if f.version.SettingsBroken || f.version.ZoneBroken {
 		f.Settings = mergeSettings(f.Settings, before)
 	}
-	reported := cmp.Or(f.ReportedSettings, &before)
+	reported, byChat := cmp.Or(f.ReportedSettings, &before), false
 	for _, e := range waiting {
 		if sameSettings(mergeSettings(e.Settings, f.Settings), f.Settings) {
 			reported = new(mergeSettings(e.Settings, *reported))
+			byChat = byChat || !sameSettings(mergeSettings(e.Settings, before), before)
 		}
+	}
+	if byChat {
+		f.Applied = append(f.Applied, AppliedChange{At: f.now.Unix(), Revision: f.version.Revision, OldSettings: &before})
 	}
 	if f.ReportedSettings = reported; sameSettings(*reported, f.Settings) {
 		f.ReportedSettings = nil
@@ -164,10 +195,11 @@ func (f *follower) applySaved(s *slot, entry *cronfile.Entry) *Record {
 		old = s.base.Job
 	}
 	for _, step := range s.steps[:n] {
-		f.Applied = append(f.Applied, AppliedChange{step.edit, step.index, s.id, old, f.now.Unix()})
-		if old = ""; step.job != nil {
-			old = pack(*step.job)
+		change := AppliedChange{Edit: step.edit, Index: step.index, ID: s.id, Old: old, At: f.now.Unix(), Revision: f.version.Revision}
+		if step.job != nil {
+			change.New = pack(*step.job)
 		}
+		f.Applied, old = append(f.Applied, change), change.New
 	}
 	return s.through(n, s.base.rezoned(f.from, f.to, f.now), f.to, f.now)
 }
@@ -177,13 +209,36 @@ func (f *follower) stayed(s *slot, entry cronfile.Entry, job Packed) *Record {
 	r := f.applySaved(s, &entry)
 	if r == nil { // added by an edit, and changed by hand before that was known
 		f.noteChange(s.id, nil)
-		return newRecord(s.id, entry.Job, f.to, f.saved)
+		return f.newRecord(s.id, entry.Job, f.saved)
 	}
 	if entry.Broken || r.Job == job {
 		return r
 	}
-	f.noteChange(s.id, r)
-	return r.revised(entry.Job, f.to, f.saved, f.now)
+	if !r.withStart(r.Job.unpack(), f.to).Equal(r.withStart(entry.Job, f.to)) {
+		f.noteChange(s.id, r)
+	}
+	return f.revised(r, entry.Job)
+}
+
+func (f *follower) newRecord(id ID, job cronfile.Job, since time.Time) *Record {
+	return f.unlessTypedInTime(since, func(at time.Time) *Record { return newRecord(id, job, f.to, at) })
+}
+
+func (f *follower) revised(r *Record, job cronfile.Job) *Record {
+	return f.unlessTypedInTime(f.saved, func(at time.Time) *Record { return r.revised(job, f.to, at, f.now) })
+}
+
+// unlessTypedInTime returns a record that counts from since, unless that makes it past
+// although an earlier save, which was never read, may have brought it in time.
+func (f *follower) unlessTypedInTime(since time.Time, countFrom func(time.Time) *Record) *Record {
+	r := countFrom(since)
+	if r.State != Past {
+		return r
+	}
+	if late := countFrom(f.unseen); late.Next != 0 && late.Next <= f.now.Unix() {
+		return late
+	}
+	return r
 }
 
 // vanished follows a job that has no entry. It returns its record if it goes on.
@@ -216,15 +271,15 @@ func (f *follower) appeared(job cronfile.Job) *Record {
 		delete(f.ReportedJobs, id)
 		return &Record{ID: id, Job: pack(job), State: Delivered}
 	case cut != nil && !cut.done(): // cut in one save and pasted in the next
-		return cut.revised(job, f.to, f.saved, f.now)
+		return f.revised(cut, job)
 	case !f.first, f.newFile:
-		return newRecord(id, job, f.to, f.saved)
+		return f.newRecord(id, job, f.saved)
 	}
 	since := cmp.Or(f.OwedSince, f.now)
 	if job.Schedule.Once {
 		since = cmp.Or(timeInName(job.Name, f.now), f.saved)
 	}
-	r := newRecord(id, job, f.to, since)
+	r := f.newRecord(id, job, since)
 	r.Recovered = r.Next != 0 && r.Next <= f.now.Unix()
 	return r
 }

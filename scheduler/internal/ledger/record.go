@@ -22,6 +22,14 @@ func (p Packed) unpack() (job cronfile.Job) {
 	return job
 }
 
+// job returns nil for no job.
+func (p Packed) job() *cronfile.Job {
+	if p == "" {
+		return nil
+	}
+	return new(p.unpack())
+}
+
 // State is where a job stands. The values are stored.
 type State uint8
 
@@ -112,6 +120,9 @@ func (r Record) revised(job cronfile.Job, zone *time.Location, at, now time.Time
 	old := r.Job.unpack()
 	r.Job = pack(job)
 	was, is := old.Schedule, job.Schedule
+	if was.Start.IsZero() != is.Start.IsZero() { // the start that housekeeping adds is no change
+		was, is = r.withStart(old, zone).Schedule, r.withStart(job, zone).Schedule
+	}
 	if !is.Once && was.Zone != is.Zone && !r.done() {
 		r.move(was, loadZone(was.Zone, zone), loadZone(is.Zone, zone), now)
 		was.Zone = is.Zone

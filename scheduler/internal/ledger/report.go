@@ -33,7 +33,8 @@ func (h *Head) problemKeys() []string {
 
 // HasUnreported reports whether something has yet to be reported to the owner.
 func (h *Head) HasUnreported() bool {
-	return h.Report != nil || len(h.ReportedJobs) > 0 || h.ReportedSettings != nil || !slices.Equal(h.problemKeys(), h.ReportedProblems)
+	return h.Report != nil || len(h.ReportedJobs) > 0 || h.ReportedSettings != nil || h.MergedSave ||
+		!slices.Equal(h.problemKeys(), h.ReportedProblems)
 }
 
 // BuildReport makes the Report of the saves since the last one, unless that one still
@@ -42,7 +43,7 @@ func (b Book) BuildReport(now time.Time) Book {
 	if b.Report != nil {
 		return b
 	}
-	report := Report{Owner: b.Owner, Problems: b.newProblems(), Unusable: b.Unusable}
+	report := Report{Owner: b.Owner, Problems: b.newProblems(), Unusable: b.Unusable, Merged: b.MergedSave}
 	report.Mended = len(b.ReportedProblems) > 0 && len(b.Problems) == 0
 	b.compareJobs(&report)
 	if b.ReportedSettings != nil {
@@ -54,7 +55,8 @@ func (b Book) BuildReport(now time.Time) Book {
 	}
 	b = b.withOwnHead()
 	b.ReportedJobs, b.ReportedSettings, b.ReportedProblems = nil, nil, b.problemKeys()
-	if len(report.Added)+len(report.Changed)+len(report.Removed)+len(report.Problems) > 0 || report.Settings != nil || report.Mended {
+	b.RevertedJobs, b.MergedSave = nil, false
+	if len(report.Added)+len(report.Changed)+len(report.Removed)+len(report.Problems) > 0 || report.Settings != nil || report.Mended || report.Merged {
 		report.Key = fmt.Sprintf("%q/%s/%d", b.Owner, b.Hash, now.UnixMilli())
 		b.Report = &report
 	}
@@ -67,6 +69,9 @@ func (b Book) MarkReported() Book {
 	b.Report = nil
 	return b
 }
+
+// HasNewProblems reports whether there is a problem that the owner has not been told of.
+func (h *Head) HasNewProblems() bool { return len(h.newProblems()) > 0 }
 
 func (h *Head) newProblems() (problems []cronfile.Problem) {
 	reported := map[string]int{}
@@ -97,8 +102,7 @@ func (b Book) compareJobs(report *Report) {
 		} else {
 			report.Changed, undo.New = append(report.Changed, entry), new(before.Job.unpack())
 		}
-		// A cancelled job that comes back may do so under another ID.
-		if slices.ContainsFunc(b.Applied, func(m AppliedChange) bool { return m.Old == r.Job && (m.ID == r.ID || before == nil) }) {
+		if slices.Contains(b.RevertedJobs, r.ID) {
 			report.Reverted, report.Undo = true, append(report.Undo, undo)
 		}
 	}
@@ -109,7 +113,7 @@ func (b Book) compareJobs(report *Report) {
 		report.Removed = append(report.Removed, entry)
 		if !r.done() {
 			report.Undo = append(report.Undo, Change{ID: r.ID, New: &entry.Job})
-			report.Reverted = report.Reverted || slices.ContainsFunc(b.Applied, func(m AppliedChange) bool { return m.ID == r.ID && m.Old == "" })
+			report.Reverted = report.Reverted || slices.Contains(b.RevertedJobs, r.ID)
 		}
 	}
 }

@@ -17,7 +17,7 @@ type Write struct {
 }
 
 // Splice makes the waiting edits in a version that the book has followed, and
-// takes out the delivered entries. An edit also gives an unusable file its last good
+// does the housekeeping. An edit also gives an unusable file its last good
 // jobs and settings back.
 func (b Book) Splice(v Version, waiting []Edit) Write {
 	w, err := b.splice(v, waiting, true)
@@ -27,15 +27,21 @@ func (b Book) Splice(v Version, waiting []Edit) Write {
 		}
 	}
 	if err != nil {
-		return Write{Refused: w.Refused}
+		w = Write{Content: v.content, Refused: w.Refused}
 	}
-	if bytes.Equal(w.Content, v.content) {
+	switch changed := !bytes.Equal(w.Content, v.content); {
+	case v.merged, changed && len(w.Edits) > 0:
+		// A file with no room for the line is still written.
+		if content, err := cronfile.SetRevision(w.Content, string(b.Owner), max(b.Revision, v.Revision)+1); err == nil {
+			w.Content = content
+		}
+	case !changed:
 		w.Content = nil
 	}
 	return w
 }
 
-func (b Book) splice(v Version, waiting []Edit, removeDelivered bool) (w Write, err error) {
+func (b Book) splice(v Version, waiting []Edit, housekeeping bool) (w Write, err error) {
 	o := b.overlay(waiting)
 	w = Write{Content: v.content, Refused: o.refused}
 	var settings cronfile.Settings
@@ -53,51 +59,62 @@ func (b Book) splice(v Version, waiting []Edit, removeDelivered bool) (w Write, 
 			w.Content = cronfile.New(settings.Language)
 		}
 	}
-	if w.Content, err = o.spliceJobs(w.Content, v, removeDelivered); err == nil && !sameSettings(settings, cronfile.Settings{}) {
+	if w.Content, err = o.spliceJobs(w.Content, v, housekeeping); err == nil && !sameSettings(settings, cronfile.Settings{}) {
 		w.Content, err = cronfile.Set(w.Content, settings)
 	}
 	return w, err
 }
 
-func (o *overlay) spliceJobs(content []byte, v Version, removeDelivered bool) (_ []byte, err error) {
-	owner, m := string(o.book.Owner), o.match(v)
-	var gone []int
-	var added []cronfile.Job
-	changed := map[int]cronfile.Job{}
+func (o *overlay) spliceJobs(content []byte, v Version, housekeeping bool) ([]byte, error) {
+	m, zone := o.match(v), o.book.zone()
+	changes := entryChanges{changed: map[int]cronfile.Job{}, needsBlock: !v.Usable}
 	for _, s := range o.slots {
 		index, found := m.entryOf[s]
-		if s.delivered() {
-			// A broken entry stays: its owner may be giving it a new time.
-			if found && removeDelivered && !v.Entries[index].Broken {
-				gone = append(gone, index)
+		// A broken entry stays: its owner may be giving it a new time.
+		tidy := housekeeping && found && !v.Entries[index].Broken
+		switch {
+		case s.delivered():
+			if tidy {
+				changes.removed = append(changes.removed, index)
 			}
-			continue
-		}
-		if len(s.steps) == 0 && (found || v.Usable) {
-			continue
-		}
-		switch job := s.wanted(); {
-		case job == nil && found:
-			gone = append(gone, index)
-		case job == nil:
+		case len(s.steps) == 0 && (found || v.Usable):
+			// With a new zone, the start would be written as the old one's clocks show it.
+			if tidy && s.base != nil && s.base.needsStart() && o.settings.Zone == o.book.Settings.Zone {
+				changes.changed[index] = s.base.withStart(v.Entries[index].Job, zone)
+			}
+		case s.wanted() == nil && found:
+			changes.removed = append(changes.removed, index)
+		case s.wanted() == nil:
 		case !found:
-			added = append(added, *job)
+			changes.added = append(changes.added, *s.wanted())
 		default:
-			changed[index] = *job
+			changes.changed[index] = *s.wanted()
 		}
 	}
-	if len(changed) > 0 {
-		if content, err = cronfile.Replace(content, owner, changed); err != nil {
+	return changes.apply(content, o.book.Owner)
+}
+
+// entryChanges is what to do to a version's entries, by their indexes.
+type entryChanges struct {
+	changed    map[int]cronfile.Job
+	removed    []int
+	added      []cronfile.Job
+	needsBlock bool // even if nothing is added
+}
+
+func (c entryChanges) apply(content []byte, owner Owner) (_ []byte, err error) {
+	if len(c.changed) > 0 {
+		if content, err = cronfile.Replace(content, string(owner), c.changed); err != nil {
 			return nil, err
 		}
 	}
-	if len(gone) > 0 {
-		if content, err = cronfile.Remove(content, gone...); err != nil {
+	if len(c.removed) > 0 {
+		if content, err = cronfile.Remove(content, c.removed...); err != nil {
 			return nil, err
 		}
 	}
-	if len(added) > 0 || !v.Usable {
-		return cronfile.Add(content, owner, added...)
+	if len(c.added) > 0 || c.needsBlock {
+		return cronfile.Add(content, string(owner), c.added...)
 	}
 	return content, nil
 }

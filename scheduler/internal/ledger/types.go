@@ -92,7 +92,9 @@ type Report struct {
 	Added   []Entry `json:"added,omitempty"`
 	Changed []Entry `json:"changed,omitempty"`
 	Removed []Entry `json:"removed,omitempty"`
-	// Reverted says that the save took back an edit of the last hour.
+	// Merged says that a save was made from an older version, and that the edits since are kept.
+	Merged bool `json:"merged,omitempty"`
+	// Reverted says that a save from an older version took back an edit.
 	Reverted bool `json:"reverted,omitempty"`
 	// Undo would restore the removed entries and the reverted edits.
 	Undo []Change `json:"undo,omitempty"`

@@ -20,6 +20,7 @@ type Version struct {
 	Hash    string
 	content []byte
 	jobs    []Packed // by entry
+	merged  bool     // all but Hash is what Book.Merge made of the file
 }
 
 // Hash tells versions of a file apart without parsing them.
