@@ -1,7 +1,7 @@
 // The contract suite, TestContract*, says what the client may expect of a
 // server. It runs on the stand-in, on a fake clock, unless these are set:
 //
-//	TICKLER_TEST_URL    a Nextcloud with Talk and the notifications app
+//	TICKLER_TEST_URL    a Nextcloud with Talk, and the notifications and Teams apps
 //	TICKLER_TEST_BOT    id:app-password of the account under test
 //	TICKLER_TEST_USER   the same for a user with the zone Asia/Tokyo and the address ann@example.org
 //	TICKLER_TEST_OTHER  the same for a user with neither, best with a space in the id

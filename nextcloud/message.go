@@ -52,7 +52,8 @@ const (
 )
 
 // Parameter is what a placeholder stands for. Type is "user", "call" (everyone),
-// "user-group", "file" and so on. A user of another server has a Server.
+// "user-group", "circle" (a team), "file" and so on.
+// A user of another server has a Server.
 type Parameter struct{ Type, ID, Name, Server string }
 
 // Message is a chat message. It survives a round trip through encoding/json.
@@ -67,7 +68,8 @@ type Message struct {
 	System        SystemEvent
 	Reference     string // anyone can send any
 	Parent        *Message
-	EditedByOther bool // the words may not be the Actor's
+	Thread        MessageID // the root of its thread, or 0; that root is the Parent of a post that replies to nothing
+	EditedByOther bool      // the words may not be the Actor's
 }
 
 var placeholder = regexp.MustCompile(`\{[\w-]+\}`)
@@ -96,7 +98,8 @@ type wireMessage struct {
 	SystemMessage                SystemEvent
 	ReferenceID                  scalar
 	Parent                       object[*wireMessage]
-	Deleted                      bool
+	Deleted, IsThread            bool
+	ThreadID                     MessageID // also set for a plain chain of replies
 }
 
 func (w *wireMessage) message(room RoomToken) Message {
@@ -108,6 +111,9 @@ func (w *wireMessage) message(room RoomToken) Message {
 	}
 	if w.Deleted && m.Kind == "" { // a parent of which only the id is left
 		m.Kind = Deleted
+	}
+	if w.IsThread {
+		m.Thread = w.ThreadID
 	}
 	for key, parameter := range w.MessageParameters.value {
 		if m.Parameters == nil {

@@ -46,6 +46,7 @@ type Room struct {
 	LastActivity             time.Time
 	ReadOnly                 bool // locked for everyone
 	Lobby                    bool // the account waits in the lobby
+	LobbyOn                  bool // see Participant.WaitsIn
 	OnlyModeratorsMentionAll bool
 	Moderator, MayPost       bool // the account's own rights
 }
@@ -75,6 +76,7 @@ func (w wireRoom) room() Room {
 		LastActivity:             time.Unix(w.LastActivity, 0).UTC(),
 		ReadOnly:                 w.ReadOnly != 0,
 		Lobby:                    w.LobbyState != 0 && !w.moderator() && !w.ignoresLobby(),
+		LobbyOn:                  w.LobbyState != 0,
 		OnlyModeratorsMentionAll: w.MentionPermissions != 0,
 		Moderator:                w.moderator(), MayPost: w.mayPost(),
 	}
@@ -123,11 +125,26 @@ type Participant struct {
 	User               UserID
 	DisplayName        string
 	Moderator, MayPost bool
+	IgnoresLobby       bool // without being a moderator
 }
+
+// WaitsIn reports whether the room's lobby keeps its chat from the participant.
+func (p Participant) WaitsIn(r Room) bool { return r.LobbyOn && !p.Moderator && !p.IgnoresLobby }
 
 // Participants lists a room's users, without guests, groups and remote users.
 // Until its first message, a one-to-one room holds only whoever opened it.
 func (c *Client) Participants(ctx context.Context, room RoomToken) ([]Participant, error) {
+	return c.participants(ctx, room, map[ActorType]UserID{Users: ""})
+}
+
+// ParticipantsAndGroups also lists the user groups and teams that were added to
+// a room. Their User is as in a mention: "group/ID" or "team/ID".
+func (c *Client) ParticipantsAndGroups(ctx context.Context, room RoomToken) ([]Participant, error) {
+	return c.participants(ctx, room, map[ActorType]UserID{Users: "", "groups": "group/", "circles": "team/"})
+}
+
+// participants lists those of the types that have a prefix for their ids.
+func (c *Client) participants(ctx context.Context, room RoomToken, prefixes map[ActorType]UserID) ([]Participant, error) {
 	path, err := room.under("/v4/room")
 	if err != nil {
 		return nil, err
@@ -143,8 +160,8 @@ func (c *Client) Participants(ctx context.Context, room RoomToken) ([]Participan
 	}
 	var users []Participant
 	for _, p := range list {
-		if p.ActorType == Users {
-			users = append(users, Participant{p.ActorID, p.DisplayName, p.moderator(), p.mayPost()})
+		if prefix, wanted := prefixes[p.ActorType]; wanted {
+			users = append(users, Participant{prefix + p.ActorID, p.DisplayName, p.moderator(), p.mayPost(), p.ignoresLobby() && !p.moderator()})
 		}
 	}
 	return users, nil

@@ -11,7 +11,7 @@ import (
 )
 
 // mention takes no notice of code spans, and counts a final full stop as part of a bare id.
-var mention = regexp.MustCompile(`(^|[\s\v\-@.'])@(?:"([\w\-@.' ]+)"|([\w\-@.']+))`)
+var mention = regexp.MustCompile(`(^|[\s\v\-@.'])@(?:"((?:group|team)/[\w\-@.' /:]+|[\w\-@.' ]+)"|([\w\-@.']+))`)
 
 var placeholder = regexp.MustCompile(`\{([A-Za-z][\w.-]+)\}`)
 
@@ -28,8 +28,12 @@ func (s *Server) render(r *room, m *message) {
 	keys, counts := map[string]string{}, map[string]int{}
 	for _, id := range slices.Compact(ids) {
 		if p, ok := s.mentioned(r, m.Actor, id); ok {
-			counts[p.Type]++
-			keys[id] = "mention-" + p.Type + strconv.Itoa(counts[p.Type])
+			kind := p.Type
+			if prefix, _, isGroup := strings.Cut(id, "/"); isGroup {
+				kind = prefix
+			}
+			counts[kind]++
+			keys[id] = "mention-" + kind + strconv.Itoa(counts[kind])
 			m.parameters[keys[id]] = p
 		}
 	}
@@ -48,6 +52,12 @@ func (s *Server) mentioned(r *room, by nextcloud.Actor, id string) (nextcloud.Pa
 		author := r.memberActing(by)
 		allowed := !r.onlyModeratorsMentionAll || author != nil && author.moderator
 		return nextcloud.Parameter{Type: "call", ID: string(r.token), Name: r.name}, allowed
+	}
+	if g := r.groups[id]; g != nil {
+		return g.Parameter, true
+	}
+	if kind, name, isGroup := strings.Cut(id, "/"); isGroup { // one that the server does not know
+		return nextcloud.Parameter{Type: map[string]string{"group": "user-group", "team": "highlight"}[kind], ID: name, Name: name}, true
 	}
 	if u := s.findUser(id); u != nil {
 		return nextcloud.Parameter{Type: "user", ID: id, Name: u.Name}, true
@@ -70,7 +80,10 @@ func (r *room) notified(m *message) []nextcloud.UserID {
 	for _, member := range r.members {
 		meant := r.kind == nextcloud.OneToOne || parent != nil && member.is(parent.Actor)
 		for _, p := range m.parameters {
-			meant = meant || p.Type == "call" || p.ID == string(member.ID)
+			meant = meant || p.Type == "call" || p.Type == "user" && p.ID == string(member.ID)
+			for _, g := range r.groups { // a group that is not in the room notifies nobody
+				meant = meant || g.Parameter == p && slices.Contains(g.users, member.ID)
+			}
 		}
 		if meant && !member.is(m.Actor) && !r.shutsOut(member) {
 			users = append(users, member.ID)

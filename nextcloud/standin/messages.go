@@ -32,7 +32,12 @@ type message struct {
 	parameters map[string]nextcloud.Parameter
 	editor     nextcloud.UserID
 	expired    bool
+	// topmost is the first of the messages that it replies to, directly or not.
+	topmost      nextcloud.MessageID
+	startsThread bool
 }
+
+func (m *message) root() nextcloud.MessageID { return cmp.Or(m.topmost, m.ID) }
 
 // Say posts a user's text. Mentions are typed as @id or @"id".
 func (s *Server) Say(token nextcloud.RoomToken, id nextcloud.UserID, text string) nextcloud.MessageID {
@@ -50,6 +55,23 @@ func (s *Server) Post(token nextcloud.RoomToken, as nextcloud.Actor, p nextcloud
 		must(r.message(p.ReplyTo), p.ReplyTo)
 	}
 	return s.post(r, as, p).ID
+}
+
+// Attach posts a file or a voice message, for the key "file", or a poll or a
+// location, for "object". Its text is only that placeholder.
+func (s *Server) Attach(token nextcloud.RoomToken, by nextcloud.UserID, key, name string) nextcloud.MessageID {
+	defer s.lock()()
+	m := s.post(s.room(token), s.user(by).actor(), nextcloud.Post{Text: "{" + key + "}"})
+	m.parameters["actor"] = userParameter(m.Actor)
+	m.parameters[key] = nextcloud.Parameter{Type: map[string]string{"file": "file", "object": "talk-poll"}[key], ID: "1", Name: name}
+	return m.ID
+}
+
+// StartThread makes a thread of a message and its replies. A post in the
+// thread is a reply to that message.
+func (s *Server) StartThread(token nextcloud.RoomToken, root nextcloud.MessageID) {
+	defer s.lock()()
+	must(s.room(token).message(root), root).startsThread = true
 }
 
 // Edit replaces a message's text. It keeps its author, whoever edits it.
@@ -117,6 +139,9 @@ func (m *message) replyable() bool { return m != nil && m.System == "" && !m.Del
 
 func (s *Server) store(r *room, m *message) *message {
 	m.ID, m.Room, m.Time = nextcloud.MessageID(s.nextID()), r.token, time.Now().Add(s.skew)
+	if parent := r.message(m.ReplyTo); parent != nil {
+		m.topmost = parent.root()
+	}
 	r.messages = append(r.messages, m)
 	s.unannounced = append(s.unannounced, m.Message)
 	return m

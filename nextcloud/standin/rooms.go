@@ -3,6 +3,7 @@ package standin
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"tickler/nextcloud"
@@ -14,10 +15,18 @@ type room struct {
 	name                     string
 	pair                     [2]*user // of a one-to-one room, members or not
 	members                  []*member
-	messages                 []*message // oldest first
-	last                     *message   // edits, deletions and reactions do not count
+	groups                   map[string]*userGroup // by "group/ID" or "team/ID"
+	messages                 []*message            // oldest first
+	last                     *message              // edits, deletions and reactions do not count
 	readOnly, lobby          bool
 	onlyModeratorsMentionAll bool
+}
+
+// userGroup is a user group or a team in a room.
+type userGroup struct {
+	nextcloud.Parameter
+	actorType nextcloud.ActorType
+	users     []nextcloud.UserID
 }
 
 type member struct {
@@ -58,6 +67,20 @@ func (s *Server) DeleteRoom(token nextcloud.RoomToken) {
 func (s *Server) AddMember(token nextcloud.RoomToken, id nextcloud.UserID) {
 	defer s.lock()()
 	s.addMember(s.room(token), s.user(id))
+}
+
+// AddUserGroup adds a user group, "group/ID", or a team, "team/ID", and its users.
+func (s *Server) AddUserGroup(token nextcloud.RoomToken, mentionID, name string, users ...nextcloud.UserID) {
+	defer s.lock()()
+	kind, id, _ := strings.Cut(mentionID, "/")
+	r, g := s.room(token), &userGroup{nextcloud.Parameter{Type: "user-group", ID: id, Name: name}, "groups", users}
+	if kind == "team" {
+		g.Type, g.actorType = "circle", "circles"
+	}
+	r.groups[mentionID] = g
+	for _, id := range users {
+		s.addMember(r, s.user(id))
+	}
 }
 
 // RemoveMember has the room's first member remove a user.
@@ -110,7 +133,7 @@ func (s *Server) configure(token nextcloud.RoomToken, change func(*room)) {
 func (s *Server) room(token nextcloud.RoomToken) *room { return must(s.rooms[token], token) }
 
 func (s *Server) newRoom(kind nextcloud.RoomType, name string, owner *user) *room {
-	r := &room{token: nextcloud.RoomToken(fmt.Sprintf("room%04d", s.nextID())), kind: kind, name: name}
+	r := &room{token: nextcloud.RoomToken(fmt.Sprintf("room%04d", s.nextID())), kind: kind, name: name, groups: map[string]*userGroup{}}
 	s.rooms[r.token] = r
 	s.join(r, owner).moderator = true
 	s.report(r, owner.actor(), nextcloud.ConversationCreated, "{actor} created the conversation", nil)

@@ -95,6 +95,9 @@ func listParticipants(_ call, r *room, _ *member) (int, any) {
 			"participantType": role, "permissions": permissions,
 		})
 	}
+	for _, g := range r.groups {
+		list = append(list, object{"actorType": g.actorType, "actorId": g.ID, "displayName": g.Name, "participantType": 3, "permissions": 246})
+	}
 	return http.StatusOK, list
 }
 
@@ -205,6 +208,9 @@ func (r *room) wireWithParent(m *message) object {
 	} else if parent != nil {
 		w["parent"] = parent.wire()
 	}
+	if r.message(m.root()).startsThread {
+		w["isThread"] = true
+	}
 	return w
 }
 
@@ -213,7 +219,7 @@ func (m *message) wire() object {
 		"id": m.ID, "token": m.Room, "timestamp": m.Time.Unix(),
 		"actorType": m.Actor.Type, "actorId": m.Actor.ID, "actorDisplayName": m.Actor.Name,
 		"message": m.rendered, "messageParameters": []object{}, // PHP's empty object
-		"messageType": nextcloud.Comment, "systemMessage": m.System, "referenceId": m.Reference,
+		"messageType": nextcloud.Comment, "systemMessage": m.System, "referenceId": m.Reference, "threadId": m.root(),
 	}
 	if len(m.parameters) > 0 {
 		parameters := object{}

@@ -2,6 +2,7 @@ package deliver
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -27,6 +28,9 @@ type audience struct {
 func IsCrowd(addressee string) bool {
 	return addressee == Everyone || strings.Contains(addressee, "/")
 }
+
+// IsGroup reports whether an addressee is a user group or a team that Talk can mention.
+var IsGroup = regexp.MustCompile(`^(?:group|team)/[\w\-@.' /:]+$`).MatchString
 
 func (c *Courier) audience(ctx context.Context, a attempt, room nextcloud.Room) (audience, error) {
 	owner := a.owner()
@@ -57,38 +61,37 @@ func admit(owner nextcloud.UserID, addressees []string, room nextcloud.Room, mem
 	if !members[at].MayPost || room.ReadOnly {
 		return audience{}, roomError{wording.OwnerMayNotPost}
 	}
+	if members[at].WaitsIn(room) {
+		return audience{}, roomError{wording.OwnerInLobby}
+	}
 
 	var mentions []string
+	notifies := false
 	for _, a := range addressees {
-		switch {
-		case !IsCrowd(a):
-			if find(nextcloud.UserID(a)) >= 0 {
-				mentions = append(mentions, nextcloud.Mention(nextcloud.UserID(a)))
+		switch i := find(nextcloud.UserID(a)); {
+		case IsGroup(a): // Talk notifies only a group that is in the room
+			mentions, notifies = append(mentions, `@"`+a+`"`), notifies || i >= 0
+		case a != Everyone:
+			if i >= 0 {
+				mentions, notifies = append(mentions, nextcloud.Mention(members[i].User)), notifies || !members[i].WaitsIn(room)
 			}
 		case room.OnlyModeratorsMentionAll && !members[at].Moderator:
-		case a != Everyone:
-			mentions = append(mentions, mentionGroup(a)...)
 		case room.OnlyModeratorsMentionAll && !room.Moderator:
 			for _, m := range members[:min(len(members), maxMentions)] {
-				if m.User != bot {
-					mentions = append(mentions, nextcloud.Mention(m.User))
+				if m.User != bot && !IsCrowd(string(m.User)) {
+					mentions, notifies = append(mentions, nextcloud.Mention(m.User)), true
 				}
 			}
 		default:
-			mentions = append(mentions, "@all")
+			mentions, notifies = append(mentions, "@all"), true
 		}
 	}
-	if own := []string{nextcloud.Mention(owner)}; len(mentions) == 0 || slices.Equal(mentions, own) {
-		return audience{mentions: own}, nil
+	own := nextcloud.Mention(owner)
+	if !notifies {
+		mentions = append(mentions, own)
+	}
+	if slices.Equal(mentions, []string{own}) {
+		return audience{mentions: mentions}, nil
 	}
 	return audience{mentions: mentions, from: members[at].DisplayName}, nil
-}
-
-// mentionGroup writes "group/staff" or "team/x" as a mention, if it can be one.
-func mentionGroup(addressee string) []string {
-	kind, id, _ := strings.Cut(addressee, "/")
-	if kind != "group" && kind != "team" || nextcloud.Mention(nextcloud.UserID(id)) != `@"`+id+`"` {
-		return nil
-	}
-	return []string{`@"` + addressee + `"`}
 }

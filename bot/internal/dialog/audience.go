@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ func (c *chat) addressees() (ids []string, ok bool) {
 	for _, name := range audience.Names {
 		id, found := c.idOf(name)
 		if !found {
-			c.say(wording.NotInThisRoom(wording.Title(name)))
+			c.say(wording.NotInThisRoom(c.nameOf(name)))
 			return nil, false
 		}
 		ids = append(ids, id)
@@ -44,16 +45,17 @@ func (c *chat) idOf(name string) (string, bool) {
 	if strings.EqualFold(name, string(c.speaker)) {
 		return string(c.speaker), true
 	}
-	if c.world.InGroup() && strings.HasPrefix(name, "group/") {
+	if c.world.InGroup() && deliver.IsGroup(name) {
 		return name, true
 	}
+	_, isID := c.mentionedAs(name)
 	var alike []string
 	for _, m := range c.world.Members {
 		if strings.EqualFold(name, string(m.User)) {
 			return string(m.User), true
 		}
 		same := func(part string) bool { return strings.EqualFold(name, part) }
-		if same(m.DisplayName) || slices.ContainsFunc(strings.Fields(m.DisplayName), same) {
+		if !isID && !deliver.IsGroup(string(m.User)) && (same(m.DisplayName) || slices.ContainsFunc(strings.Fields(m.DisplayName), same)) {
 			alike = append(alike, string(m.User))
 		}
 	}
@@ -80,7 +82,20 @@ func (c *chat) nameOf(id string) wording.Text {
 	if m, ok := c.member(id); ok {
 		return wording.Title(m.DisplayName)
 	}
-	return wording.Title(id)
+	name, _ := c.mentionedAs(id)
+	return wording.Title(cmp.Or(name, id))
+}
+
+// mentionedAs returns the display name of an id that the request mentions.
+func (c *chat) mentionedAs(id string) (name string, ok bool) {
+	for _, said := range c.held.Said {
+		for _, m := range said.Mentions {
+			if m.ID == id {
+				return said.Text[m.Start+len("@") : m.End], true
+			}
+		}
+	}
+	return "", false
 }
 
 func (c *chat) member(id string) (nextcloud.Participant, bool) {

@@ -56,6 +56,8 @@ func Decide(m Message, state State, world Snapshot) Decision {
 
 	// A message is the first of these that fits.
 	switch {
+	case m.RepliesToReminder() && !m.Addressed && m.Meaning.Draft.Action != intent.Done && m.Meaning.Draft.Action != intent.Snooze:
+		// People are talking to each other in a thread on the reminder.
 	case m.RepliesToReminder(): // about that reminder, whatever is pending
 		c.held.FollowUp = c.isSureFollowUp()
 		c.run(c.held)

@@ -5,6 +5,7 @@ import (
 
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/intent"
+	"tickler/bot/internal/parse/token"
 	"tickler/nextcloud"
 )
 
@@ -15,6 +16,12 @@ type Message struct {
 	User nextcloud.UserID    `json:"user"`
 	At   time.Time           `json:"at"`
 	Text string              `json:"text"`
+	// Mentions are those in the text that Talk has resolved.
+	Mentions []token.Resolved `json:"mentions,omitempty"`
+	// Thread is the root of the thread that it is written in, or 0.
+	Thread nextcloud.MessageID `json:"thread,omitempty"`
+	// ToRoot says that it replies to that root, as does any post in a thread that replies to nothing else.
+	ToRoot bool `json:"-"`
 	// Addressed is false for talk in a group that only counts as an answer.
 	Addressed bool `json:"addressed,omitempty"`
 	// Reaction marks a ✅ or 👍 on a message of the bot's.

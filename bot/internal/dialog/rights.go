@@ -89,7 +89,7 @@ func (c *chat) mayEndNagging(it item) bool { return it.addresses(c.speaker) || c
 
 // mayAddress reports whether the room lets the speaker notify these addressees.
 func (c *chat) mayAddress(ids []string) bool {
-	return !slices.ContainsFunc(ids, deliver.IsCrowd) || !c.world.Room.OnlyModeratorsMentionAll || c.moderates()
+	return !slices.Contains(ids, deliver.Everyone) || !c.world.Room.OnlyModeratorsMentionAll || c.moderates()
 }
 
 // mayRunAssistant reports whether a job's text may be the speaker's prompt. Quoted

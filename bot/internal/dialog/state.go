@@ -62,7 +62,13 @@ func (s State) Had(m Message) (had, same bool) {
 // answer. One from before the question is not, though it can be read again;
 // nor is a reply to someone else.
 func (s State) Expects(m Message) bool {
-	return s.Pending.JustAsked && m.Quote == nil && m.ID > s.Handled[len(s.Handled)-1].ID
+	return s.Pending.JustAsked && (m.Quote == nil && !m.ToRoot || s.AskedInThreadOf(m)) && m.ID > s.Handled[len(s.Handled)-1].ID
+}
+
+// AskedInThreadOf reports whether a message is a plain post in the thread of the open question.
+func (s State) AskedInThreadOf(m Message) bool {
+	inThread := func(said Message) bool { return said.Thread == m.Thread || said.ID == m.Thread }
+	return m.ToRoot && slices.ContainsFunc(s.Pending.Held, func(h Held) bool { return slices.ContainsFunc(h.Said, inThread) })
 }
 
 // Person is what is remembered of one user, in any room.

@@ -31,6 +31,8 @@ type Situation struct {
 	AfterReminder bool
 	// Asked says that a question is open, so that the message is read as an answer too.
 	Asked bool
+	// Mentions are those that the chat has resolved in the text, which must then be valid UTF-8.
+	Mentions []token.Resolved
 }
 
 // Read interprets a message.
@@ -48,7 +50,7 @@ func read(text string, at Situation) (intent.Message, *parser) {
 		return m, nil
 	}
 	text = strings.ToValidUTF8(text, "\uFFFD")
-	parsers := parsersOf(text, token.Split(text))
+	parsers := parsersOf(text, token.Split(text, at.Mentions...))
 	r := bestOf(parsers, at.Language)
 	m.Draft = r.draft(at)
 	if m.Draft.Action == "" || r.command.has(tagOther) || m.Draft.Action == intent.Snooze && r.command.isEmpty() {

@@ -189,7 +189,9 @@ func (r *parser) takeOptions(d *intent.Draft, p phrase) {
 		case tagElsewhere:
 			d.For.Elsewhere = true
 		case tagName:
-			if name := token.Unquote(strings.TrimPrefix(r.captured(f), "@")); slices.Contains([]string{"all", "here", "channel", "everyone"}, name) {
+			id := r.tokens[f.From].ID
+			name := cmp.Or(id, token.Unquote(strings.TrimPrefix(r.captured(f), "@")))
+			if name == "all" || id == "" && slices.Contains([]string{"here", "channel", "everyone"}, name) {
 				d.For.Everyone = true
 			} else {
 				d.For.Names = append(d.For.Names, name)

@@ -16,7 +16,7 @@ type memberList struct {
 	asked   time.Time
 }
 
-// Members returns who is in a room, from an answer that is no older than since.
+// Members returns the users, user groups and teams in a room, from an answer that is no older than since.
 func (d *Directory) Members(ctx context.Context, token nextcloud.RoomToken, since time.Time) ([]nextcloud.Participant, error) {
 	d.mu.Lock()
 	maps.DeleteFunc(d.members, func(_ nextcloud.RoomToken, l memberList) bool { return time.Since(l.asked) > cacheMembersFor })
@@ -26,7 +26,7 @@ func (d *Directory) Members(ctx context.Context, token nextcloud.RoomToken, sinc
 		return cached.members, nil
 	}
 	asked := time.Now()
-	members, err := d.client.Participants(ctx, token)
+	members, err := d.client.ParticipantsAndGroups(ctx, token)
 	if err != nil {
 		return nil, err
 	}

@@ -70,13 +70,13 @@ func (h *Handler) Handle(ctx context.Context, room nextcloud.Room, posted nextcl
 		return h.notify(ctx, room, m, "edited/"+key, wording.EditIgnored)
 	case had: // starting its turn may have failed
 		return h.withTurn(ctx, key, h.start)
-	case m.edited, !m.Addressed && !m.Reaction && !state.Expects(m.Message):
+	case m.edited, !m.Addressed && m.reference == "" && !m.Reaction && !state.Expects(m.Message):
 		return nil
 	case !h.gates.admit(m.User, m.At):
 		return h.notify(ctx, room, m, "flood/"+string(m.User)+"/"+string(room.Token)+m.At.UTC().Format("/2006-01-02T15:04"), wording.TooFast)
 	}
 	h.Talking(room.Token)
-	if m.reference != "" {
+	if m.reference != "" && !state.AskedInThreadOf(m.Message) {
 		if m.About, err = h.Courier.About(ctx, m.reference); err != nil {
 			return err
 		}

@@ -1,11 +1,14 @@
 package turn
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/aquilax/truncate"
 
+	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/dialog"
+	"tickler/bot/internal/parse/token"
 	"tickler/nextcloud"
 )
 
@@ -45,20 +48,13 @@ func hear(room nextcloud.Room, m nextcloud.Message, bot nextcloud.UserID, link l
 		return h, false
 	}
 
-	text := m.Expand(func(p nextcloud.Parameter) string {
-		if p.Type == "user" && p.Server == "" && strings.EqualFold(p.ID, string(bot)) {
-			h.Addressed = true
-			return ""
-		}
-		return mentionText(p)
-	})
 	h.Attachment = m.Text == "{file}" || m.Text == "{object}"
-	h.Text = strings.TrimLeft(strings.TrimSpace(text), ",: ")
-	if word := h.Text[:strings.IndexAny(h.Text+" ", " \t\n")]; strings.EqualFold(word, "/remind") {
-		h.Text, h.Addressed = word[1:]+" "+strings.TrimSpace(h.Text[len(word):]), true
+	h.Text, h.Mentions, h.Addressed = readText(m, bot)
+	if m.Thread != m.ID { // a root is also in the room's own chat
+		h.Thread, h.ToRoot = m.Thread, m.Parent != nil && m.Parent.ID == m.Thread
 	}
 	if isBots(m.Parent) {
-		h.Addressed, h.reference = true, m.Parent.Reference
+		h.Addressed, h.reference = h.Addressed || !h.ToRoot, m.Parent.Reference
 	} else if p := m.Parent; p != nil && p.Kind != nextcloud.Deleted && p.Text != "" {
 		shown := p.Expand(func(p nextcloud.Parameter) string { return p.Name })
 		h.Quote = &dialog.Quote{Author: p.Actor.Name, Text: truncate.Truncate(shown, maxQuote, "…", truncate.PositionEnd), Link: link(room.Token, p.ID)}
@@ -69,20 +65,53 @@ func hear(room nextcloud.Room, m nextcloud.Message, bot nextcloud.UserID, link l
 
 const maxQuote = 500
 
-// mentionText writes a mention as package parse expects it.
-func mentionText(p nextcloud.Parameter) string {
+// readText returns a message's text as Talk shows it, but without the words that address the bot.
+func readText(m nextcloud.Message, bot nextcloud.UserID) (text string, mentions []token.Resolved, addressed bool) {
+	const gap = "\x00" // keeps a mention's place while the text is trimmed
+	var names []string
+	m.Text = strings.ReplaceAll(m.Text, gap, "")
+	text = m.Expand(func(p nextcloud.Parameter) string {
+		switch id := mentionID(p); {
+		case id == "":
+			return strings.ReplaceAll(p.Name, gap, "")
+		case strings.EqualFold(id, string(bot)):
+			addressed = true
+			return ""
+		case id == deliver.Everyone: // its name is the room's
+			names, mentions = append(names, id), append(mentions, token.Resolved{ID: id})
+		default:
+			names, mentions = append(names, cmp.Or(p.Name, p.ID)), append(mentions, token.Resolved{ID: id})
+		}
+		return gap
+	})
+	text = strings.TrimLeft(strings.TrimSpace(text), ",: ")
+	if word := text[:strings.IndexAny(text+" ", " \t\n")]; strings.EqualFold(word, "/remind") {
+		text, addressed = word[1:]+" "+strings.TrimSpace(text[len(word):]), true
+	}
+	var shown strings.Builder
+	for i, piece := range strings.Split(text, gap) {
+		if shown.WriteString(piece); i < len(mentions) {
+			mentions[i].Start = shown.Len()
+			shown.WriteString("@" + names[i])
+			mentions[i].End = shown.Len()
+		}
+	}
+	return shown.String(), mentions, addressed
+}
+
+// mentionID is the addressee that a parameter stands for, or "" if it is no mention.
+func mentionID(p nextcloud.Parameter) string {
 	switch {
 	case p.Type == "call":
-		return "@all"
+		return deliver.Everyone
 	case p.Type == "user-group":
-		return `@"group/` + p.ID + `"`
+		return "group/" + p.ID
+	case p.Type == "circle":
+		return "team/" + p.ID
 	case p.Type == "user" && p.Server == "":
-		if strings.ContainsAny(p.ID, " .'") {
-			return `@"` + p.ID + `"`
-		}
-		return "@" + p.ID
-	case p.Type == "user", p.Type == "guest":
-		return `@"` + p.Type + "/" + p.Name + `"` // nobody who can be reminded
+		return p.ID
+	case p.Type == "user", p.Type == "guest", p.Type == "email", p.Type == "highlight": // the last is a team that is not known
+		return p.Type + "/" + p.ID // nobody who can be reminded
 	}
-	return p.Name
+	return ""
 }

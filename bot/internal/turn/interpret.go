@@ -37,6 +37,7 @@ func interpret(m dialog.Message, p dialog.Pending, s dialog.Snapshot) (dialog.Me
 func situation(m dialog.Message, zone *time.Location, p dialog.Pending, s dialog.Snapshot) parse.Situation {
 	at := parse.Situation{
 		Now: m.At.In(zone), Language: s.Person.Voice(s.Settings, s.Now).Language, AfterReminder: m.RepliesToReminder(), Asked: p.Kind != "",
+		Mentions: m.Mentions,
 	}
 	if at.Asked { // the question was put in the language that they last wrote
 		at.Language = cmp.Or(s.Person.Language, at.Language)

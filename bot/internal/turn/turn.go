@@ -22,9 +22,10 @@ type Turn struct {
 	Key  string              `json:"key"`
 	User nextcloud.UserID    `json:"user"`
 	Room nextcloud.RoomToken `json:"room"`
-	// Message is the one that is being answered; in a Group, as a reply.
+	// Message is the one that is being answered; in a Group or a Thread, as a reply.
 	Message  nextcloud.MessageID `json:"message"`
 	Group    bool                `json:"group,omitempty"`
+	Thread   bool                `json:"thread,omitempty"`
 	At       time.Time           `json:"at"`
 	Language locale.Code         `json:"language"`
 
@@ -49,7 +50,7 @@ func newTurn(room nextcloud.Room, m dialog.Message, d dialog.Decision) Turn {
 	v, reply := d.Voice, wording.Lines(d.Reply...)
 	t := Turn{
 		Key: keyOf(room.Token, m.ID), User: m.User, Room: room.Token, Message: m.ID, Group: room.Type != nextcloud.OneToOne,
-		At: m.At, Language: v.Language, Effects: d.Effects,
+		Thread: m.Thread != 0, At: m.At, Language: v.Language, Effects: d.Effects,
 		Reply: v.Render(reply), Private: v.Render(d.Private), Nudge: v.Render(d.Nudge),
 	}
 	if v.AnyDay = true; t.Writes() {
@@ -73,7 +74,7 @@ func (t Turn) replyAt(now time.Time) string {
 // post is a message in the turn's room. It quotes the user's wherever it could be unclear which is meant.
 func (t Turn) post(part, text string) deliver.Post {
 	post := deliver.Post{Key: t.Key + "/" + part, User: t.User, Room: t.Room, Text: text, About: t.About}
-	if t.Group || time.Since(t.At) > time.Minute {
+	if t.Group || t.Thread || time.Since(t.At) > time.Minute {
 		post.ReplyTo = t.Message
 	}
 	return post

@@ -32,6 +32,8 @@ type Token struct {
 	Key   string
 	Marks Marks
 	Kind  Kind
+	// ID is that of a Mention which the chat has resolved.
+	ID string
 	// Glued says that no space comes before it.
 	Glued bool
 	// Capital says that it is written like a name: "Mai", but not "mai" or "MAI".
@@ -44,8 +46,30 @@ func (t Token) Alphanumeric() bool { return t.Kind == Word || t.Kind == Digits }
 // IsSign says whether the token is one of these signs.
 func (t Token) IsSign(signs string) bool { return t.Kind == Sign && strings.ContainsAny(t.Key, signs) }
 
-// Split cuts text into tokens, in time linear in its length.
-func Split(text string) []Token {
+// Resolved is a mention that the chat has resolved. Its bytes of the text are
+// an @ and a display name, which is never read. It is stored.
+type Resolved struct {
+	Start int `json:"start"`
+	End   int `json:"end"`
+	// ID is a user's, "all", or a kind and an id: "group/staff".
+	ID string `json:"id"`
+}
+
+// mask overwrites the names in mentions, so that none can end a quote or pass for an address.
+func mask(text string, mentions []Resolved) string {
+	if len(mentions) == 0 {
+		return text
+	}
+	masked := []byte(text)
+	for _, m := range mentions {
+		copy(masked[m.Start:], strings.Repeat("#", m.End-m.Start))
+	}
+	return string(masked)
+}
+
+// Split cuts text into tokens, in time linear in its length. The mentions are in order.
+func Split(text string, mentions ...Resolved) []Token {
+	text = mask(text, mentions)
 	tokens := make([]Token, 0, len(text)/5+4)
 	glued := false
 	for at := 0; at < len(text); {
@@ -56,6 +80,11 @@ func Split(text string) []Token {
 		}
 		t := Token{Start: at, Glued: glued}
 		t.Kind, size = next(text[at:], glued && tokens[len(tokens)-1].Alphanumeric(), glued)
+		for ; len(mentions) > 0 && mentions[0].Start <= at; mentions = mentions[1:] {
+			if m := mentions[0]; m.Start == at {
+				t.Kind, t.ID, size = Mention, m.ID, m.End-at
+			}
+		}
 		t.End = at + size
 		t.Capital = unicode.IsUpper(r) && strings.ContainsFunc(text[at:t.End], unicode.IsLower)
 		if t.Kind <= Sign {

@@ -1,0 +1,6 @@
+package wording
+
+// What Talk and sharing keep from a user.
+var (
+	OwnerInLobby = fixed("OwnerInLobby")
+)
