@@ -1,6 +1,6 @@
 // Package assistant hands a prompt to the operator's command or endpoint, within
 // limits on time and output. Its errors are fit for the user and the log: they
-// hold no prompt, no answer and no secret.
+// hold no prompt, no answer, no address and no secret.
 package assistant
 
 import (
@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -23,6 +24,9 @@ const (
 )
 
 var errOutputTooLarge = errors.New("the assistant wrote over 1 MiB")
+
+// reasoning is what some models write before their answer. If it has no end, there is no answer.
+var reasoning = regexp.MustCompile(`(?s)^\s*<think(?:ing)?>.*?(?:</think(?:ing)?>|$)`)
 
 // Prompt is what to do, and for whom.
 type Prompt struct{ Text, User, Room, Zone string }
@@ -61,6 +65,7 @@ func (a *Assistant) Run(ctx context.Context, prompt Prompt) (string, error) {
 	case err != nil:
 		return "", err
 	}
+	answer = reasoning.ReplaceAllString(answer, "")
 	answer = strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(answer, "\x00", ""), "\uFFFD"))
 	if answer == "" {
 		return "", errors.New("the assistant's answer was empty")

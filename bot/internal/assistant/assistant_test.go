@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -111,6 +112,30 @@ func TestTimeLimit(t *testing.T) {
 	}
 }
 
+func TestFailuresNameNoAddress(t *testing.T) {
+	untrusted := httptest.NewUnstartedServer(nil)
+	untrusted.Config.ErrorLog = log.New(io.Discard, "", 0)
+	untrusted.StartTLS()
+	defer untrusted.Close()
+	hangsUp := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		w.Header().Set("Content-Length", "10")
+	}))
+	defer hangsUp.Close()
+	closed := httptest.NewServer(nil)
+	closed.Close()
+	for address, want := range map[string]string{
+		closed.URL:    "the assistant cannot be reached: connection refused",
+		untrusted.URL: "the assistant cannot be reached: its certificate is not trusted",
+		hangsUp.URL:   "the assistant's answer broke off: the connection failed",
+		"http://a b":  "the assistant's address is not a URL",
+	} {
+		if err := New(config.Assistant{URL: address}).Check(t.Context()); text(err) != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
 func TestEndpoint(t *testing.T) {
 	for _, test := range []struct {
 		status              int
@@ -118,6 +143,10 @@ func TestEndpoint(t *testing.T) {
 	}{
 		{200, `{"choices":[{"message":{"role":"assistant","content":" Xong.\n"}}]}`, "Xong.", ""},
 		{200, `{"choices":[{"message":{"content":null}}]}`, "", "the assistant's answer was empty"},
+		{200, `{"choices":[{"message":{"content":[{"type":"thinking","thinking":[{"type":"text","text":"Hm"}]},` +
+			`{"type":"reasoning","text":"Hm"},{"type":"text","text":"Xo"},{"type":"text","text":"ng."}]}}]}`, "Xong.", ""},
+		{200, `{"choices":[{"message":{"content":"\n<think>\nHm\n</think>\n\nUse <think> and </think>."}}]}`, "Use <think> and </think>.", ""},
+		{200, `{"choices":[{"message":{"content":"<think>Cut off"}}]}`, "", "the assistant's answer was empty"},
 		{200, `<html>`, "", "the assistant's answer is not a chat completion"},
 		{200, strings.Repeat(" ", maxOutput+1), "", "the assistant wrote over 1 MiB"},
 		{401, `{"error":{"message":"hunter2 is wrong"}}`, "", "the assistant answered 401 Unauthorized"},

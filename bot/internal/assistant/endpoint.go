@@ -3,13 +3,15 @@ package assistant
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
-	"net/url"
 	"strings"
+	"syscall"
 	"time"
 
 	"tickler/config"
@@ -32,8 +34,8 @@ func (e endpoint) run(ctx context.Context, prompt Prompt) (string, error) {
 		return "", err
 	}
 	response, err := client.Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return "", fmt.Errorf("the assistant cannot be reached: %w", failure.Err)
+	if err != nil {
+		return "", fmt.Errorf("the assistant cannot be reached: %s", cause(err))
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
@@ -42,18 +44,54 @@ func (e endpoint) run(ctx context.Context, prompt Prompt) (string, error) {
 	}
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxOutput+1))
 	if err != nil {
-		return "", fmt.Errorf("the assistant's answer broke off: %w", err)
+		return "", fmt.Errorf("the assistant's answer broke off: %s", cause(err))
 	}
 	if len(body) > maxOutput {
 		return "", errOutputTooLarge
 	}
 	var completion struct {
-		Choices []struct{ Message chatMessage }
+		Choices []struct{ Message struct{ Content content } }
 	}
 	if json.Unmarshal(body, &completion) != nil || len(completion.Choices) == 0 {
 		return "", errors.New("the assistant's answer is not a chat completion")
 	}
-	return completion.Choices[0].Message.Content, nil
+	return string(completion.Choices[0].Message.Content), nil
+}
+
+// content is the text of an answer, which comes as a string or as a list of chunks.
+type content string
+
+func (c *content) UnmarshalJSON(data []byte) error {
+	var chunks []struct {
+		Type string
+		Text json.RawMessage // not a string in every type of chunk
+	}
+	if json.Unmarshal(data, &chunks) != nil {
+		return json.Unmarshal(data, (*string)(c))
+	}
+	var whole strings.Builder
+	for _, chunk := range chunks {
+		var text string
+		if (chunk.Type == "text" || chunk.Type == "output_text") && json.Unmarshal(chunk.Text, &text) == nil {
+			whole.WriteString(text)
+		}
+	}
+	*c = content(whole.String())
+	return nil
+}
+
+// cause names a network failure. The error's own text has the endpoint's address, which is not for users.
+func cause(err error) string {
+	if _, ok := errors.AsType[*net.DNSError](err); ok {
+		return "its host name was not found"
+	}
+	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return "its certificate is not trusted"
+	}
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		return errno.Error()
+	}
+	return "the connection failed"
 }
 
 func (e endpoint) request(ctx context.Context, prompt Prompt) (*http.Request, error) {
@@ -67,7 +105,7 @@ func (e endpoint) request(ctx context.Context, prompt Prompt) (*http.Request, er
 	const route = "/chat/completions"
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, strings.TrimSuffix(e.URL, route)+route, bytes.NewReader(body))
 	if err != nil {
-		return nil, err
+		return nil, errors.New("the assistant's address is not a URL")
 	}
 	request.Close = true // runs are rare, so no connection is kept
 	request.Header.Set("Content-Type", "application/json")
