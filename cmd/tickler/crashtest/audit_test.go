@@ -44,7 +44,11 @@ func audit(users []*user, seen *witness) findings {
 	for _, u := range users {
 		posts, inFiles := u.botPosts(), u.marksInFiles()
 		said, references := map[sighting][]time.Time{}, map[string]bool{}
+		toCheck := map[nextcloud.MessageID]bool{}
 		for _, m := range posts {
+			if m.Parent != nil && strings.Contains(m.Text, "restored from a backup") {
+				toCheck[m.Parent.ID] = true
+			}
 			if references[m.Reference] {
 				f.wrongs = append(f.wrongs, wrong{doubled, fmt.Sprintf("to %s: %q", u.client.Self(), m.Text)})
 				continue
@@ -59,9 +63,13 @@ func audit(users []*user, seen *witness) findings {
 			trace := trace{
 				wish: w, inFiles: inFiles[w.mark], savedFirst: savedFirst(seen, w.mark), posts: said[sighting{w.mark, posting}],
 				confirmations: len(said[sighting{w.mark, confirming}]), cancellations: len(said[sighting{w.mark, cancelling}]),
-				notices: len(said[sighting{w.mark, noStep}]),
+				notices:     len(said[sighting{w.mark, noStep}]),
+				toldToCheck: slices.ContainsFunc(w.messages, func(id nextcloud.MessageID) bool { return toCheck[id] }),
 			}
 			f.asked[string(w.kind)]++
+			if trace.toldToCheck {
+				f.asked["of those by chat, answered with \"please check\" after a restore"]++
+			}
 			if trace.takenForPast() {
 				f.asked["of those by hand, taken for past"]++
 			}
@@ -86,6 +94,8 @@ type trace struct {
 	confirmations, cancellations, notices, inFiles int
 	posts                                          []time.Time
 	savedFirst                                     bool
+	// toldToCheck says that a restore cut one of its messages short, and the user was told.
+	toldToCheck bool
 }
 
 func (t trace) takenForPast() bool {
@@ -98,12 +108,12 @@ func (t trace) wrongs() (kinds []string) {
 	// A reminder and its cancelling may share a write, which then shows neither.
 	saved := t.kind == cancelled || t.savedFirst && (falls || t.inFiles > 0)
 	for kind, happened := range map[string]bool{
-		lost:       falls && !posted && !t.takenForPast(),
+		lost:       falls && !posted && !t.takenForPast() && !t.toldToCheck,
 		early:      posted && t.posts[0].Before(t.due),
 		doubled:    len(t.posts) > 1 || t.confirmations > 1 || t.cancellations > 1,
 		savedTwice: t.inFiles > 1,
 		unsaved:    confirmed && !saved,
-		unanswered: !byHand && !confirmed || t.kind == cancelled && t.cancellations == 0,
+		unanswered: !t.toldToCheck && (!byHand && !confirmed || t.kind == cancelled && t.cancellations == 0),
 		overwrite:  byHand && !posted && t.inFiles == 0,
 		leftBehind: (posted || t.cancellations > 0) && t.inFiles > 0,
 	} {

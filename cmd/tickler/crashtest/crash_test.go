@@ -38,7 +38,8 @@ func TestCrash(t *testing.T) {
 	random := func(stream int) *rand.Rand { return rand.New(rand.NewPCG(*seed, uint64(stream))) }
 	server := openServer(t, *userCount)
 	proxy := startProxy(t, server.bot.URL, random(0))
-	bot := installBot(t, server, proxy.url)
+	data := filepath.Join(t.ArtifactDir(), "data")
+	bot := installBot(t, server, proxy.url, data)
 	bot.Start()
 	users := make([]*user, len(server.users))
 	for i, account := range server.users {
@@ -49,7 +50,7 @@ func TestCrash(t *testing.T) {
 	}
 
 	proxy.storm()
-	killer := killer{t: t, bot: bot, proxy: proxy, random: random(1), life: *life, kills: tally{}}
+	killer := killer{t: t, bot: bot, proxy: proxy, random: random(1), life: *life, kills: tally{}, data: data, backup: t.TempDir()}
 	busy, rest := context.WithCancel(t.Context())
 	var active sync.WaitGroup
 	for _, u := range users {
@@ -73,19 +74,19 @@ func TestCrash(t *testing.T) {
 		time.Sleep(5 * time.Second)
 		result = audit(users, proxy.witness)
 	}
-	t.Logf("seed %d, %d users, %d reminders sent before the faults ended, drained in %s\nasked for: %s\n%d kills: %s\n%d faults: %s\naudit: %s",
+	t.Logf("seed %d, %d users, %d reminders sent before the faults ended, drained in %s\nasked for: %s\n%d kills: %s\n%d restores\n%d faults: %s\naudit: %s",
 		*seed, len(users), postedInStorm, time.Since(calmed).Round(time.Second), result.asked,
-		killer.kills.sum(), killer.kills, proxy.faults().sum(), proxy.faults(), result.counts())
+		killer.kills.sum(), killer.kills, killer.restores, proxy.faults().sum(), proxy.faults(), result.counts())
 	for _, w := range result.wrongs[:min(len(result.wrongs), 20)] {
 		t.Errorf("%s: %s", w.kind, w.detail)
 	}
 }
 
 // installBot keeps the log and the data folder among the test's artifacts: see go test -artifacts.
-func installBot(t *testing.T, s server, address string) *child.Daemon {
+func installBot(t *testing.T, s server, address, data string) *child.Daemon {
 	account, kept := s.bot, t.ArtifactDir()
 	account.URL = address
-	bot := child.New(t, child.Build(t), account, "TICKLER_BOT_DIR="+s.botDir, "TICKLER_DATA_DIR="+filepath.Join(kept, "data"))
+	bot := child.New(t, child.Build(t), account, "TICKLER_BOT_DIR="+s.botDir, "TICKLER_DATA_DIR="+data)
 	t.Cleanup(func() { check(t, os.WriteFile(filepath.Join(kept, "bot.log"), []byte(bot.Log()), 0o600)) })
 	return bot
 }

@@ -2,6 +2,7 @@ package crashtest
 
 import (
 	"math/rand/v2"
+	"os"
 	"testing"
 	"time"
 
@@ -10,6 +11,9 @@ import (
 
 // Now and then the bot lives through its own time-outs and retries.
 const longLife, longLifeEvery = 45 * time.Second, 50
+
+// Of each so many kills, one is followed by a backup of the data folder, and a later one by its restore.
+const restoreEvery, backUpAt, restoreAt = 10, 3, 7
 
 // moment is when to kill: before or after the server has acted on a step. The zero moment is any.
 type moment struct {
@@ -36,6 +40,9 @@ type killer struct {
 	life   time.Duration // about how long the bot lives
 	deck   []moment
 	kills  tally
+
+	data, backup string // the data folder, and its copy
+	restores     int
 }
 
 // span is about how long so many kills take.
@@ -68,6 +75,18 @@ func (k *killer) endLife() {
 		k.bot.Kill()
 	}
 	k.kills[at.String()]++
+	switch k.kills.sum() % restoreEvery {
+	case backUpAt:
+		k.copyFolder(k.data, k.backup)
+	case restoreAt:
+		k.copyFolder(k.backup, k.data)
+		k.restores++
+	}
+}
+
+func (k *killer) copyFolder(from, to string) {
+	check(k.t, os.RemoveAll(to))
+	check(k.t, os.CopyFS(to, os.DirFS(from)))
 }
 
 func (k *killer) draw() (next moment) {

@@ -29,6 +29,8 @@ type wish struct {
 	kind wishKind
 	mark mark
 	due  time.Time // no earlier than this
+	// messages are those that asked for it, and for its cancelling.
+	messages []nextcloud.MessageID
 	// maybePast is a hand job whose file was saved after its time, before the bot
 	// had told of it. The bot may take it for a typo, say so, and leave it in the file.
 	maybePast bool
@@ -133,15 +135,15 @@ func (u *user) chat() {
 	case 3:
 		if i := slices.IndexFunc(u.said, func(w wish) bool { return w.kind == distant }); i >= 0 {
 			u.said[i].kind = cancelled
-			u.say("cancel the " + string(u.said[i].mark) + " reminder")
+			u.said[i].messages = append(u.said[i].messages, u.say("cancel the "+string(u.said[i].mark)+" reminder"))
 		}
 	}
 }
 
 func (u *user) ask(kind wishKind, ahead time.Duration, words string) {
 	w := wish{kind: kind, mark: newMark(), due: time.Now().Add(ahead).Truncate(time.Second)}
+	w.messages = append(w.messages, u.say(words+string(w.mark)))
 	u.said = append(u.said, w)
-	u.say(words + string(w.mark))
 }
 
 // sitDown types a job and some comments. The saves come within a second, as an

@@ -49,7 +49,7 @@ const (
 var steps = []step{reading, writing, confirming, posting, removing}
 
 var wordings = map[step]*regexp.Regexp{
-	confirming: regexp.MustCompile(`^(I'll remind you|Added)`),
+	confirming: regexp.MustCompile(`^(I'll remind you|Added|That is set already)`),
 	posting:    regexp.MustCompile(`^@"[^"]+" Reminder: `),
 	cancelling: regexp.MustCompile(`^Cancelled: `),
 }
