@@ -44,6 +44,7 @@ func TestAConversationOfTheFirstFormatCarriesOn(t *testing.T) {
 		"the zone, with a correction": {"zone", "", "yes", "I'll remind you tomorrow, Tue 2 Mar, at 4:00 PM: Ring the vet"},
 		"another zone than offered":   {"zone", "", "Tokyo", "I'll remind you tomorrow, Tue 2 Mar, at 4:00 PM: Ring the vet"},
 		"the zone, for a change":      {"zone-change", "vet.md", "yes", "Changed: Mon 1 Mar, 5:00 PM – Ring the vet"},
+		"the zone, and which one":     {"zone-and-which", "", "yes", "at 3:00 PM: Ring the vet"},
 		"which one":                   {"which", "plants.md", "2", "Cancelled: Mon 1 Mar, 19:00 – Water the cactus"},
 		"cancel all":                  {"cancel-all", "plants.md", "yes", "Cancelled all 2"},
 		"cancel all, declined":        {"cancel-all", "plants.md", "no", "I changed nothing"},

@@ -30,7 +30,7 @@ import (
 const (
 	talkKind outbox.Kind = "talk"
 	// A nag or a nudge is posted only after its room has been read, which may take a while.
-	followUpKind  outbox.Kind = "follow-up"
+	nagKind       outbox.Kind = "follow-up"
 	emailKind     outbox.Kind = "email"
 	assistantKind outbox.Kind = "assistant"
 	excessKind    outbox.Kind = "excess"
@@ -74,7 +74,7 @@ type Courier struct {
 func (c *Courier) Handlers() map[outbox.Kind]outbox.Handler {
 	return map[outbox.Kind]outbox.Handler{
 		talkKind:      {Do: c.handler(c.post), Workers: TalkWorkers, MaxBackoff: 30 * time.Second},
-		followUpKind:  {Do: c.handler(c.post), Workers: 4, MaxBackoff: 30 * time.Second},
+		nagKind:       {Do: c.handler(c.post), Workers: 4, MaxBackoff: 30 * time.Second},
 		emailKind:     {Do: c.handler(c.email), Workers: 4, MaxBackoff: 5 * time.Minute},
 		assistantKind: {Do: c.handler(c.execute), Workers: 8, MaxBackoff: time.Minute},
 		excessKind:    {Do: c.handler(c.mergeExcess), Workers: 1, MaxBackoff: time.Minute},

@@ -54,7 +54,7 @@ func Deliveries(records []outbox.Record) (all []Delivery) {
 }
 
 func delivery(r outbox.Record, p payload) (Delivery, bool) {
-	if r.Kind == followUpKind {
+	if r.Kind == nagKind {
 		r.Kind = talkKind
 	}
 	isDelivery := r.Kind == talkKind || r.Kind == emailKind || r.Kind == assistantKind && r.Outcome != outbox.Done

@@ -24,8 +24,8 @@ func (c *Courier) nextNag(a attempt) []outbox.Item {
 	f, p := a.Firing, a.payload
 	p.Nag++
 	item := c.talkItem(key(f.Key(), "nag", strconv.Itoa(p.Nag)), nextcloud.UserID(f.Owner), p)
-	item.Topic, item.Group, item.NotBefore = topic(followUpKind, f.Owner, f.ID), a.Group, time.Now().Add(f.Job.Nag)
-	item.Kind = followUpKind
+	item.Topic, item.Group, item.NotBefore = topic(nagKind, f.Owner, f.ID), a.Group, time.Now().Add(f.Job.Nag)
+	item.Kind = nagKind
 	return []outbox.Item{item}
 }
 
@@ -43,10 +43,10 @@ func (c *Courier) updateNag(f *scheduler.Firing) bool {
 
 // Nagging reports whether a job's last firing is still being repeated.
 func (c *Courier) Nagging(s Subject) bool {
-	return c.Outbox.HasTopic(topic(followUpKind, s.Owner, s.ID))
+	return c.Outbox.HasTopic(topic(nagKind, s.Owner, s.ID))
 }
 
 // StopNagging ends the repeats of a job's last firing.
 func (c *Courier) StopNagging(ctx context.Context, s Subject) error {
-	return c.Outbox.Withdraw(ctx, topic(followUpKind, s.Owner, s.ID))
+	return c.Outbox.Withdraw(ctx, topic(nagKind, s.Owner, s.ID))
 }

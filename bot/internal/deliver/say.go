@@ -38,7 +38,7 @@ func (c *Courier) Say(ctx context.Context, posts ...Post) error {
 		})
 		items[i].Urgent = true
 		if post.Topic != "" {
-			items[i].Kind, items[i].Topic, items[i].NotBefore = followUpKind, post.Topic, post.At
+			items[i].Kind, items[i].Topic, items[i].NotBefore = nagKind, post.Topic, post.At
 		}
 	}
 	return c.Outbox.Add(ctx, items...)
@@ -62,7 +62,7 @@ func unopenedLane(user nextcloud.UserID) string { return "@" + string(user) }
 func (c *Courier) fallback(a attempt, p payload) outbox.Item {
 	item := c.talkItem(key(a.Key, "instead"), a.owner(), p)
 	item.Urgent, item.Group, item.Count = a.Urgent, a.Group, a.Count
-	if a.Kind == followUpKind {
+	if a.Kind == nagKind {
 		item.Kind, item.Topic = a.Kind, a.Topic
 	}
 	if p.Firing != nil && p.Firing.Recovered {

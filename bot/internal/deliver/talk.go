@@ -53,7 +53,7 @@ func (c *Courier) post(ctx context.Context, a attempt) (outbox.Result, error) {
 		}
 	}
 
-	if a.Kind == followUpKind { // what was said or reacted may have made it needless
+	if a.Kind == nagKind { // what was said or reacted may have made it needless
 		if err := c.Rooms.WakeAndWait(ctx, room.Token); err != nil {
 			return c.handlePostError(ctx, a, err)
 		}
@@ -140,7 +140,7 @@ func (c *Courier) handlePostError(ctx context.Context, a attempt, err error) (ou
 	}
 
 	switch {
-	case a.Owner == "", a.Emoji != "", a.Firing == nil && a.Kind == followUpKind: // for a guest, or only a reaction or a nudge
+	case a.Owner == "", a.Emoji != "", a.Firing == nil && a.Kind == nagKind: // for a guest, or only a reaction or a nudge
 		return outbox.Result{Outcome: outbox.Failed, Note: err.Error()}, nil
 	case a.Room == "" && refusal.reason.ID != wording.TextRejected.ID:
 		// There is nowhere else to go, unless the server now names another room.

@@ -1,6 +1,8 @@
 package dialog
 
 import (
+	"strings"
+
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
 )
@@ -8,7 +10,7 @@ import (
 // takeAsAnswer reports whether the message answers the pending question, and then acts on that.
 func (c *chat) takeAsAnswer() bool {
 	p := c.State.Pending
-	if p.Kind == "" {
+	if p.Kind == "" || c.isForSomethingElse(p) {
 		return false
 	}
 	before := *c
@@ -20,6 +22,21 @@ func (c *chat) takeAsAnswer() bool {
 		*c = before
 	}
 	return answered
+}
+
+// isForSomethingElse says that a message replies to something other than the
+// question, or is an "ok" that may be meant for a reminder that has come since.
+func (c *chat) isForSomethingElse(p Pending) bool {
+	switch m, d := c.message, c.message.Meaning.Draft; {
+	case d.Agrees && d.Remark != intent.Yes && m.About == nil && c.deliveredSince(p.At):
+		return true
+	case p.Kind == AskedForZone: // nothing else takes a place for an answer
+		return false
+	case m.Quote != nil:
+		return !strings.Contains(m.Quote.Text, p.Held[0].request().Text)
+	default:
+		return m.About != nil && (p.About == nil || m.About.ID != p.About.ID || m.About.Task != p.About.Task)
+	}
 }
 
 // giveUp takes "never mind" and its kin.
@@ -87,8 +104,7 @@ func (c *chat) answerConfirm(p Pending) bool {
 	switch d := c.message.Meaning.Draft; {
 	case d.Agrees && p.ToCancel == nil:
 		c.closeQuestion()
-		p.Held[0].Confirmed++ // closeLapsedQuestion has made Held a copy
-		c.run(p.Held[0])
+		c.carryOutHeld(p.Held[0])
 	case d.Remark == intent.Yes:
 		c.closeQuestion()
 		c.held, c.req = p.Held[0], c.threadOf(p.Held[0]).Request()
@@ -106,5 +122,5 @@ func (c *chat) answerConfirm(p Pending) bool {
 // repeatQuestion keeps the pending question open for the next message.
 func (c *chat) repeatQuestion(text wording.Text) {
 	c.say(text)
-	c.State.Pending.JustAsked = true
+	c.State.Pending.JustAsked, c.About = true, c.State.Pending.About
 }

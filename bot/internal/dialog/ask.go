@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"slices"
 	"strings"
 
 	"tickler/bot/internal/deliver"
@@ -31,14 +32,14 @@ func (c *chat) askForRest() {
 	}
 }
 
-// confirmed reports whether the request has had a yes to a question, and else asks
-// it. A request that is carried out again meets its questions in the same order.
-func (c *chat) confirmed(question wording.Text) bool {
-	if c.yeses > 0 {
-		c.yeses--
+// confirmed reports whether the request has had a yes to a question, and else asks it.
+func (c *chat) confirmed(question wording.Message) bool {
+	h := c.held
+	if slices.Contains(h.Agreed, question.ID) {
 		return true
 	}
-	c.open(Pending{Kind: AskedToConfirm, Held: []Held{c.held}})
+	h.Agreed = append(slices.Clone(h.Agreed), question.ID)
+	c.open(Pending{Kind: AskedToConfirm, Held: []Held{h}})
 	c.say(question)
 	return false
 }

@@ -39,9 +39,10 @@ func (c *chat) cancelConfirmed(listed []deliver.Subject) {
 	for _, s := range listed {
 		if s.Task != "" {
 			items = append(items, item{owner: s.Owner, task: s.Task})
+		} else {
+			items = append(items, only(c.jobsOf(s.Owner), func(it item) bool { return it.ID == s.ID })...)
 		}
 	}
-	items = append(items, only(c.jobsOf(c.speaker), func(it item) bool { return slices.Contains(listed, it.subject()) })...)
 	switch removed := c.cancelEach(items); {
 	case len(items) == 0:
 		c.say(wording.AlreadyGone)

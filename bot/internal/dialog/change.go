@@ -38,6 +38,7 @@ func (c *chat) toChange() (item, bool) {
 	if len(items) != 1 {
 		return item{}, false
 	}
+	c.held.Target = new(items[0].asFound()) // any further question is about the same one
 	return items[0], true
 }
 
@@ -50,11 +51,20 @@ func (c *chat) move(it item) {
 	switch schedule, question := c.retime(it); {
 	case question != nil:
 		c.askAbout(it, *question)
+	case schedule.Once && c.passedWhileAsking(it, schedule):
+		c.askAbout(it, intent.Question{About: intent.MissingTime, Doubt: when.Doubt{Reason: when.Past}})
 	case hasCome && (it.gone || !c.mayChange(it.owner)):
 		c.remindAgain(it, schedule)
 	case c.keepsUnnamedRuns(it, schedule):
 		c.update(it, schedule)
 	}
+}
+
+// passedWhileAsking reports whether a one-off's new time came before the answer to a question did.
+func (c *chat) passedWhileAsking(it item, schedule rule.Schedule) bool {
+	it.Job.Schedule = schedule
+	next := c.next(c.restarted(it), c.held.at())
+	return !next.IsZero() && next.Before(c.message.At)
 }
 
 // addTimes is for "also on Saturdays". Runs that one entry cannot hold get a second.

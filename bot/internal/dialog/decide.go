@@ -31,8 +31,6 @@ type chat struct {
 	req  intent.Request
 	// asked is the question that the message has answered, if it was for a detail.
 	asked intent.Question
-	// yeses counts those that the request has had and that this decision has not met yet.
-	yeses int
 }
 
 // Decide works out the response to a message.
@@ -60,7 +58,7 @@ func Decide(m Message, state State, world Snapshot) Decision {
 		// People are talking to each other in a thread on the reminder.
 	case m.RepliesToReminder(): // about that reminder, whatever is pending
 		c.held.FollowUp = c.isSureFollowUp()
-		c.run(c.held)
+		c.carryOutHeld(c.held)
 	case isWhole(m), c.isSureFollowUp(): // a new request or command
 		c.takeAsNew()
 	case c.takeAsAnswer():
@@ -95,18 +93,18 @@ func (c *chat) takeAsNew() {
 	if !c.message.Addressed {
 		return
 	}
-	this := Held{Said: []Message{c.message}}
-	req := c.threadOf(this).Request()
+	alone := Held{Said: []Message{c.message}}
+	req := c.threadOf(alone).Request()
 	if c.releaseIfZoneIsKnown() && (req.Action == intent.List || req.Action == intent.Other) {
 		return // the confirmations are the answer
 	}
 	if !c.takeAsFollowUp(req) {
 		c.closeQuestionFor(req)
-		c.carryOut(this, req)
+		c.carryOut(alone, req)
 	}
 }
 
-func (c *chat) run(h Held) { c.carryOut(h, c.threadOf(h).Request()) }
+func (c *chat) carryOutHeld(h Held) { c.carryOut(h, c.threadOf(h).Request()) }
 
 func (c *chat) threadOf(h Held) intent.Thread {
 	first := h.request().Meaning
@@ -123,7 +121,7 @@ func (c *chat) threadOf(h Held) intent.Thread {
 
 // carryOut acts on a request, unless the speaker lacks the right to what that would change.
 func (c *chat) carryOut(h Held, req intent.Request) {
-	c.held, c.req, c.Request, c.yeses = h, req, req, h.Confirmed
+	c.held, c.req, c.Request = h, req, req
 	c.adoptStyle(req)
 	c.guarded(func() {
 		switch {

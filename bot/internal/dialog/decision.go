@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"slices"
 	"time"
 
 	"tickler/bot/internal/deliver"
@@ -32,7 +33,7 @@ type Decision struct {
 
 // Effects are what is to be done. Each can be repeated after a crash.
 type Effects struct {
-	// Edit, OthersEdit and Tasks are saved in this order, and before anything below is done.
+	// Edit, OthersEdit and Tasks are saved in this order. All below but Recall and Answered waits for that.
 	Edit *scheduler.Edit `json:"edit,omitempty"`
 	// OthersEdit is of someone else's file, where Edit is of the speaker's settings.
 	OthersEdit *scheduler.Edit `json:"others_edit,omitempty"`
@@ -82,13 +83,12 @@ func Reversed(changes []scheduler.Change) (reversed []scheduler.Change) {
 type ownedChange struct {
 	owner scheduler.Owner
 	scheduler.Change
-	// at is when it was asked for.
-	at time.Time
 }
 
 // save adds a change, and makes its job what is spoken of.
 func (c *chat) save(owner scheduler.Owner, change scheduler.Change) {
-	c.changes = append(c.changes, ownedChange{owner, change, c.held.at()})
+	change.At = c.held.at()
+	c.changes = append(c.changes, ownedChange{owner, change})
 	c.refer(deliver.Subject{Owner: owner, ID: change.ID})
 }
 
@@ -115,15 +115,16 @@ func (c *chat) conclude() Decision {
 	last := c.Edit
 	for _, change := range c.changes {
 		if last == nil || last.Owner != change.owner {
-			if last = (&scheduler.Edit{Owner: change.owner, At: change.at}); c.Edit == nil {
+			if last = (&scheduler.Edit{Owner: change.owner, At: c.message.At}); c.Edit == nil {
 				c.Edit = last
 			} else {
 				c.OthersEdit = last
 			}
 		}
-		if last.Changes = append(last.Changes, change.Change); change.at.Before(last.At) {
-			last.At = change.at
-		}
+		last.Changes = withChange(last.Changes, change.Change)
+	}
+	if c.State.Pending.At.Equal(c.message.At) && c.State.Pending.About == nil {
+		c.State.Pending.About = c.About
 	}
 	c.record(last)
 	c.forgetResumed()
@@ -133,6 +134,17 @@ func (c *chat) conclude() Decision {
 	}
 	c.ShowFolder = c.ShowFolder || !c.Person.Welcomed && (own || len(c.Tasks) > 0)
 	return c.Decision
+}
+
+// withChange adds a change. One that goes on from an earlier one joins it, so that "undo" takes back both.
+func withChange(changes []scheduler.Change, next scheduler.Change) []scheduler.Change {
+	for i, earlier := range changes {
+		if earlier.ID == next.ID && earlier.New != nil && next.Old != nil && earlier.New.Equal(*next.Old) {
+			next.Old = earlier.Old
+			return slices.Replace(slices.Clone(changes), i, i+1, next)
+		}
+	}
+	return append(changes, next)
 }
 
 func (c *chat) record(edit *scheduler.Edit) {

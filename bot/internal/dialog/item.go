@@ -62,6 +62,20 @@ func (c *chat) jobsOf(owner scheduler.Owner) []item {
 	return items
 }
 
+// showChanges lets the next request of this decision see the jobs as the changes leave them.
+func (c *chat) showChanges(changes []ownedChange) {
+	c.world.Owners = maps.Clone(c.world.Owners)
+	for _, change := range changes {
+		owner := c.world.Owners[change.owner]
+		owner.Jobs = slices.DeleteFunc(slices.Clone(owner.Jobs), func(j Job) bool { return j.ID == change.ID })
+		if change.New != nil {
+			it := c.withJob(c.restarted(item{Entry: scheduler.Entry{ID: change.ID}, owner: change.owner}), *change.New)
+			owner.Jobs = append(owner.Jobs, Job{Entry: it.Entry})
+		}
+		c.world.Owners[change.owner] = owner
+	}
+}
+
 // visible returns what this room may see, soonest first: in a group its own
 // reminders, whoever set them, and in private all of the speaker's.
 func (c *chat) visible() (items []item) {

@@ -39,6 +39,9 @@ type Pending struct {
 	// JustAsked says that in a group the next message counts if it is nothing but an answer.
 	JustAsked bool `json:"just_asked,omitempty"`
 
+	// About is what the message with the question was about.
+	About *deliver.Subject `json:"about,omitempty"`
+
 	// Question is the detail that was asked for.
 	Question intent.Question `json:"question,omitzero"`
 	// Zone is the one that was offered.
@@ -54,8 +57,8 @@ type Held struct {
 	Target *deliver.Subject `json:"target,omitempty"`
 	// FollowUp says that it was taken as being about a reminder that exists.
 	FollowUp bool `json:"follow_up,omitempty"`
-	// Confirmed counts the questions about it that got a yes.
-	Confirmed int `json:"confirmed,omitempty"`
+	// Agreed are the ids of the questions about it that have had a yes by the time it is carried out.
+	Agreed []string `json:"agreed,omitempty"`
 }
 
 func (h Held) request() Message { return h.Said[0] }
@@ -124,14 +127,18 @@ func (c *chat) closeLapsedQuestion() (lapsed Pending) {
 	p, now := &c.State.Pending, c.message.At
 	p.JustAsked = false
 	p.Held = slices.DeleteFunc(slices.Clone(p.Held), func(h Held) bool { return now.Sub(h.at()) > questionLife })
-	deliveredSince := slices.ContainsFunc(c.deliveriesToSpeaker(), func(d deliver.Delivery) bool {
-		return d.In(c.world.Room) && d.Ended.After(p.At.Add(timestampSlack))
-	})
 	if age := now.Sub(p.At); len(p.Held) == 0 || p.Kind == AskedToConfirm && age > confirmLife ||
-		p.Question.Optional && (age > optionalLife || deliveredSince) {
+		p.Question.Optional && (age > optionalLife || c.deliveredSince(p.At)) {
 		return c.closeQuestion()
 	}
 	return Pending{}
+}
+
+// deliveredSince reports whether a reminder has come to the speaker in this room after a time.
+func (c *chat) deliveredSince(t time.Time) bool {
+	return slices.ContainsFunc(c.deliveriesToSpeaker(), func(d deliver.Delivery) bool {
+		return d.In(c.world.Room) && d.Ended.After(t.Add(timestampSlack))
+	})
 }
 
 func (c *chat) noteStart() {

@@ -12,17 +12,16 @@ import (
 // Who may see and do what is decided in this file. A change is judged by what it
 // does to a job, so no command can reach further than another.
 
-// guarded takes back all that act decides if the speaker may not make one of its changes.
+// guarded takes back all that act decides if the speaker may not make one of its changes, or end a nagging.
 func (c *chat) guarded(act func()) {
 	before := *c
 	act()
 	added := c.changes[len(before.changes):]
-	for _, change := range added {
-		if refusal := c.refusal(change); refusal != nil {
-			*c = before
-			c.say(refusal)
-			return
-		}
+	refusals := slices.Concat(wording.Each(added, c.refusal), wording.Each(c.Quiet[len(before.Quiet):], c.refusalToQuiet))
+	if i := slices.IndexFunc(refusals, func(t wording.Text) bool { return t != nil }); i >= 0 {
+		*c = before
+		c.say(refusals[i])
+		return
 	}
 	if len(added) > 0 && !c.onlyLeaves(added[0].Change) {
 		c.tellOwner(added[0].owner, wording.ChangedByModerator)
@@ -47,6 +46,13 @@ func (c *chat) refusal(change ownedChange) wording.Text {
 		return wording.OneOwnerAtATime
 	}
 	return nil
+}
+
+// refusalToQuiet is nil if the speaker may end a reminder's nagging.
+func (c *chat) refusalToQuiet(s deliver.Subject) wording.Text {
+	it, _ := c.find(s)
+	it.owner = s.Owner
+	return wording.If(!c.mayEndNagging(it), wording.NotYours(c.nameOf(string(s.Owner))))
 }
 
 // mayChange reports whether the speaker may change or cancel an owner's jobs in this room.
@@ -103,8 +109,8 @@ func (c *chat) maySee(it item) bool {
 	if !c.world.InGroup() {
 		return it.owner == c.speaker
 	}
-	// What goes only by email is not the room's, unless it has just been set there.
-	public := it.Job.Talk || c.State.It != nil && *c.State.It == it.subject()
+	// What goes only by email is not the room's, unless the speaker has just set it there.
+	public := it.Job.Talk || c.isOwn(it) && c.State.It != nil && *c.State.It == it.subject()
 	return public && it.Job.Room == string(c.world.Room.Token)
 }
 

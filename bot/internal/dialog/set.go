@@ -136,7 +136,7 @@ func (c *chat) addJob(job scheduler.Job) (item, bool) {
 	existing := c.jobsOf(c.speaker)
 	if i := slices.IndexFunc(existing, func(it item) bool {
 		job.Name = it.Job.Name
-		return job.Text != "" && !it.Unsaved && !it.Next.IsZero() && job.Equal(it.Job)
+		return job.Text != "" && !it.Next.IsZero() && job.Equal(it.Job)
 	}); i >= 0 {
 		c.refer(existing[i].subject())
 		c.say(wording.AlreadySet(c.line(existing[i])))

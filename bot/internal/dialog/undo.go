@@ -51,9 +51,10 @@ func (c *chat) undo() {
 		c.cannotBeUndone()
 	case r.OldSettings != nil:
 		c.say(wording.FirstSetting)
+	case len(lines.here)+len(lines.private) > 0:
 	case r.Owner != c.speaker:
 		c.say(wording.UndoThere)
-	case len(lines.here)+len(lines.private) == 0:
+	default:
 		c.say(wording.NothingToUndo)
 	}
 	if c.say(wording.If(lines.here != nil, wording.List{Items: lines.here})); lines.private != nil {
@@ -88,9 +89,12 @@ func (c *chat) undoChange(owner scheduler.Owner, change scheduler.Change, lines 
 	} else {
 		it = c.withJob(it, *change.New)
 	}
-	here := c.maySee(it)
+	here := c.maySee(it) && (len(current) == 0 || c.maySee(current[0]))
 	switch {
 	case !here && owner != c.speaker:
+		return
+	case change.Old != nil && !current[0].Job.Equal(*change.Old):
+		lines.add(wording.ChangedSince(c.line(current[0])), here)
 		return
 	case change.New == nil:
 		lines.add(c.cancelled(it), here)
@@ -101,7 +105,8 @@ func (c *chat) undoChange(owner scheduler.Owner, change scheduler.Change, lines 
 	default:
 		lines.add(wording.Restored(c.line(it)), here)
 	}
-	if c.changes = append(c.changes, ownedChange{owner, change, c.held.at()}); here {
+	change.At = c.held.at()
+	if c.changes = append(c.changes, ownedChange{owner, change}); here {
 		c.refer(it.subject())
 	}
 }

@@ -25,20 +25,17 @@ func (p Pending) ZoneAfter(m Message, confirmed string) string {
 
 // holdForZone keeps the request until the speaker has confirmed a zone.
 func (c *chat) holdForZone() {
-	h := c.held
 	if c.req.Action == intent.Change {
-		it, ok := c.toChange()
-		if !ok {
+		if _, ok := c.toChange(); !ok {
 			return
 		}
-		h.Target = new(it.asFound())
 	}
 	var held []Held
 	if c.State.Pending.Kind == AskedForZone {
 		held = c.closeQuestion().Held
 	}
 	if len(held) < maxHeld {
-		held = append(slices.Clip(held), h)
+		held = append(slices.Clip(held), c.held)
 	} else {
 		c.say(wording.ZoneFirst)
 	}
@@ -122,7 +119,9 @@ func (c *chat) releaseIfZoneIsKnown() bool {
 func (c *chat) releaseHeld() {
 	if c.State.Pending.Kind == AskedForZone {
 		for _, h := range c.closeQuestion().Held {
-			c.run(h)
+			made := len(c.changes)
+			c.carryOutHeld(h)
+			c.showChanges(c.changes[made:])
 		}
 	}
 }

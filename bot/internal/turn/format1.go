@@ -91,19 +91,23 @@ type held1 struct {
 	Correction *dialog.Message
 }
 
-// upgrade keeps the question that was asked last.
+// upgrade keeps one question. That for the zone comes first, since requests wait for it.
 func (s *state1) upgrade() dialog.State {
 	var p dialog.Pending
 	switch said := s.Memory.messages(); {
-	case s.AwaitingChoice != nil && s.Doomed != nil:
-		p = dialog.Pending{Kind: dialog.AskedToConfirm, Held: []dialog.Held{s.AwaitingChoice.upgrade()}, ToCancel: s.Doomed}
-	case s.AwaitingChoice != nil:
-		p = dialog.Pending{Kind: dialog.AskedWhich, Held: []dialog.Held{s.AwaitingChoice.upgrade()}}
-	case len(s.AwaitingZone) > 0 && (len(said) == 0 || s.Memory.Optional):
+	case len(s.AwaitingZone) > 0:
 		p = dialog.Pending{Kind: dialog.AskedForZone, Zone: s.Offered}
 		for _, h := range s.AwaitingZone {
 			p.Held = append(p.Held, h.upgrade())
 		}
+		if len(said) > 0 && !s.Memory.Optional {
+			said[0].Quote = s.Quote
+			p.Held = append(p.Held, dialog.Held{Said: said})
+		}
+	case s.AwaitingChoice != nil && s.Doomed != nil:
+		p = dialog.Pending{Kind: dialog.AskedToConfirm, Held: []dialog.Held{s.AwaitingChoice.upgrade()}, ToCancel: s.Doomed}
+	case s.AwaitingChoice != nil:
+		p = dialog.Pending{Kind: dialog.AskedWhich, Held: []dialog.Held{s.AwaitingChoice.upgrade()}}
 	case len(said) > 0:
 		said[0].Quote = s.Quote
 		p = dialog.Pending{Kind: dialog.AskedForDetail, Held: []dialog.Held{{Said: said, Target: s.Untitled}}}

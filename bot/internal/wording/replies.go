@@ -143,6 +143,7 @@ var (
 	NothingPaused    = fixed("NothingPaused")
 	Undone           = fixed("Undone")
 	Restored         = with1("Restored", "Item")
+	ChangedSince     = with1("ChangedSince", "Item")
 	TooLateToRestore = with1("TooLateToRestore", "Title")
 	NothingToUndo    = fixed("NothingToUndo")
 	FirstSetting     = fixed("FirstSetting")

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -91,7 +92,7 @@ func (o *overlay) apply(e Edit, applied map[AppliedChange]bool) (err error) {
 		}
 		if s != nil {
 			o.jobs += count(job != nil) - count(s.wanted() != nil && !s.delivered())
-			s.steps, touched = append(s.steps, step{job, e.Key, i, e.At}), append(touched, s)
+			s.steps, touched = append(s.steps, step{job, e.Key, i, cmp.Or(c.At, e.At)}), append(touched, s)
 		}
 	}
 	if err == nil && o.jobs > max(jobs, cronfile.MaxJobs) {

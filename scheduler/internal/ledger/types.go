@@ -71,6 +71,8 @@ type Change struct {
 	ID  ID            `json:"id"`
 	Old *cronfile.Job `json:"old,omitempty"`
 	New *cronfile.Job `json:"new,omitempty"`
+	// At is when it was asked for, if that was not at its Edit's time.
+	At time.Time `json:"at,omitzero"`
 }
 
 // Edit is a set of changes to one owner's file, saved together or not at all.
