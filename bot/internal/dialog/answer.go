@@ -30,7 +30,7 @@ func (c *chat) isForSomethingElse(p Pending) bool {
 	switch m, d := c.message, c.message.Meaning.Draft; {
 	case d.Agrees && d.Remark != intent.Yes && m.About == nil && c.deliveredSince(p.At):
 		return true
-	case p.Kind == AskedForZone: // nothing else takes a place for an answer
+	case p.Kind == AskedForZone, c.State.AskedInThreadOf(m):
 		return false
 	case m.Quote != nil:
 		return !strings.Contains(m.Quote.Text, p.Held[0].request().Text)
