@@ -16,6 +16,7 @@ import (
 	"tickler/bot/internal/turn"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
+	"tickler/scheduler"
 )
 
 func page(t *testing.T, name string) string {
@@ -77,6 +78,28 @@ func TestTheGuidesMessagesGetTheirAnswers(t *testing.T) {
 				t.Errorf("%q got %q, want %q in it", row[1], said[len(said)-1], row[2])
 			}
 		})
+	}
+}
+
+func TestTheExampleInANewFileSurvivesCopying(t *testing.T) {
+	for _, l := range locale.All() {
+		guide := page(t, "config/locales/"+string(l.Code)+"/CRON.md")
+		example := regexp.MustCompile(`(?m)(?:^    .*\n){4}`).FindString(guide)
+		shown := strings.ReplaceAll(example, "    ", "")
+		fenced := strings.Replace(guide, example, "```\n"+shown+"```\n", 1) // as Text saves it
+		for _, c := range []struct {
+			file           string
+			jobs, problems int
+		}{
+			{guide, 0, 0},
+			{strings.Replace(guide, "```toml\n", "```toml\n"+example, 1), 1, 0},
+			{strings.Replace(fenced, "```toml\n", "```toml\n"+shown, 1), 1, 0},
+			{strings.Replace(guide, "0 9 ", "0 8 ", 1), 0, 1}, // changed where it stands
+		} {
+			if got := scheduler.Check([]byte(c.file), time.Now(), time.UTC); len(got.Jobs) != c.jobs || len(got.Problems) != c.problems {
+				t.Errorf("got %+v, want %d jobs and %d problems, from:\n%s", got, c.jobs, c.problems, c.file)
+			}
+		}
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
@@ -40,7 +39,7 @@ func (c *chat) undo() {
 	for _, edit := range slices.Backward(r.Tasks) {
 		inverse := edit.Inverse()
 		c.Tasks = append(c.Tasks, inverse)
-		lines.add(taskSentences[inverse.Op](wording.Title(edit.Text)), !c.world.InGroup())
+		lines.add(wording.TaskEdit(inverse), !c.world.InGroup())
 	}
 	for _, change := range Reversed(r.Changes) {
 		c.undoChange(r.Owner, change, &lines)
@@ -60,10 +59,6 @@ func (c *chat) undo() {
 	if c.say(wording.If(lines.here != nil, wording.List{Items: lines.here})); lines.private != nil {
 		c.tellPrivately(wording.List{Items: lines.private})
 	}
-}
-
-var taskSentences = map[tasks.Op]func(wording.Text) wording.Message{
-	tasks.OpAdd: wording.TaskAdded, tasks.OpRemove: wording.TaskRemoved, tasks.OpTick: wording.TaskDone, tasks.OpUntick: wording.TaskReopened,
 }
 
 func (c *chat) restoreSettings(old scheduler.Settings) {

@@ -188,8 +188,9 @@ func (h *Handler) setAside(ctx context.Context, key string, cause error) error {
 // Handlers returns what the outbox does with this package's items: the work on files other than CRON.md.
 func (h *Handler) Handlers() map[outbox.Kind]outbox.Handler {
 	return map[outbox.Kind]outbox.Handler{
-		tasksKind: {Do: h.saveTasks, Workers: 4, MaxBackoff: 30 * time.Second},
-		shareKind: {Do: h.showFolder, Workers: 1, MaxBackoff: 2 * time.Minute},
+		tasksKind:     {Do: h.saveTasks, Workers: 4, MaxBackoff: 30 * time.Second},
+		lostTasksKind: {Do: h.reportLostTasks, Workers: 2, MaxBackoff: maxCheckPause},
+		shareKind:     {Do: h.showFolder, Workers: 1, MaxBackoff: 2 * time.Minute},
 	}
 }
 

@@ -66,7 +66,7 @@ func (h *Handler) showFolder(ctx context.Context, a *outbox.Attempt) (outbox.Res
 
 func (h *Handler) shareFolder(ctx context.Context, user nextcloud.UserID, code locale.Code) (target, link string, err error) {
 	folder, owner := h.Folders.Of(user), scheduler.Owner(user)
-	if _, err := h.updateTasks(ctx, user, code, nil); err != nil && !errors.Is(err, nextcloud.ErrTooLarge) {
+	if _, _, err := h.updateTasks(ctx, user, code, nil); err != nil && !errors.Is(err, nextcloud.ErrTooLarge) {
 		return "", "", err
 	}
 	cron, err := h.Folders.Read(ctx, owner, scheduler.MaxBytes)

@@ -36,10 +36,10 @@ func (h *Handler) saveTasks(ctx context.Context, a *outbox.Attempt) (outbox.Resu
 	}
 	result := outbox.Result{Outcome: outbox.Done}
 	err := h.withTurn(ctx, request.Turn, func(ctx context.Context, t Turn) error {
-		made, cause := h.updateTasks(ctx, t.User, t.Language, t.Tasks)
+		content, made, cause := h.updateTasks(ctx, t.User, t.Language, t.Tasks)
 		switch {
 		case cause == nil:
-			return errors.Join(h.Store.recordTasks(ctx, t.Key, made), h.saved(ctx, t))
+			return errors.Join(h.Store.recordTasks(ctx, t.Key, made), h.watchTasks(ctx, t, content), h.saved(ctx, t))
 		case ctx.Err() != nil:
 			return cause
 		case users.IsPermanent(cause), errors.Is(cause, tasks.ErrUnreadable), a.Tries > 0 && time.Since(a.Added) > tasksTimeout:
@@ -51,9 +51,9 @@ func (h *Handler) saveTasks(ctx context.Context, a *outbox.Attempt) (outbox.Resu
 	return result, err
 }
 
-// updateTasks returns the edits that it knows to have changed the file.
-func (h *Handler) updateTasks(ctx context.Context, user nextcloud.UserID, code locale.Code, edits []tasks.Edit) (made []tasks.Edit, err error) {
-	_, err = h.Folders.Files.Update(ctx, h.Folders.TasksPath(user), tasks.MaxBytes, func(file nextcloud.File) ([]byte, error) {
+// updateTasks returns the file, and the edits that it knows to have changed it.
+func (h *Handler) updateTasks(ctx context.Context, user nextcloud.UserID, code locale.Code, edits []tasks.Edit) (_ []byte, made []tasks.Edit, _ error) {
+	file, err := h.Folders.Files.Update(ctx, h.Folders.TasksPath(user), tasks.MaxBytes, func(file nextcloud.File) ([]byte, error) {
 		if !file.Exists {
 			file.Content = locale.Get(code).TasksGuide()
 		}
@@ -63,5 +63,5 @@ func (h *Handler) updateTasks(ctx context.Context, user nextcloud.UserID, code l
 		}
 		return content, err
 	})
-	return made, err
+	return file.Content, made, err
 }

@@ -46,13 +46,17 @@ func heading(r scheduler.Report) Text {
 }
 
 func problemLine(p scheduler.Problem) Text {
+	line := Text(Count(p.Line))
+	if p.Quote != "" {
+		line = QuotedLine(line, Title(p.Quote))
+	}
 	switch {
 	case p.Line == 0:
 		return ProblemText(p)
 	case p.Job == "":
-		return AtLine(Count(p.Line), ProblemText(p))
+		return AtLine(line, ProblemText(p))
 	}
-	return AtLineInJob(Count(p.Line), Title(p.Job), ProblemText(p))
+	return AtLineInJob(line, Title(p.Job), ProblemText(p))
 }
 
 // SettingsOf fills in a sentence on a user's settings. zone is theirs, or the guess.

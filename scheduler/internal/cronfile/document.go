@@ -105,9 +105,13 @@ func (d *document) lineAt(offset int) span {
 	return span{d.lines[d.lineOf(offset)-1], nextLine(d.text, offset)}
 }
 
-// strayJob returns where the first job header in a part of the text is.
+// strayJob returns where the first job header in a part of the text is. The guide's example does not count.
 func (d *document) strayJob(part span) (int, bool) {
-	at := nextJobHeader(d.text[:part.end], part.start)
+	text := d.text[:part.end]
+	at := nextJobHeader(text, part.start)
+	if at < part.end && startsWithExample(text[at:]) {
+		at = nextJobHeader(text, nextLine(text, at))
+	}
 	return at, at < part.end
 }
 

@@ -58,13 +58,3 @@ func readLanguages(folders fs.FS) (set languageSet, err error) {
 }
 
 func parseLanguage(text string) (string, error) { return oneOf(languages().codes...)(text) }
-
-// New returns a file with an empty block and a short guide, which is in English
-// if the language is not known.
-func New(language string) []byte {
-	guide, err := fs.ReadFile(locales.Files, language+"/CRON.md")
-	if err != nil {
-		guide, _ = fs.ReadFile(locales.Files, english+"/CRON.md")
-	}
-	return guide
-}

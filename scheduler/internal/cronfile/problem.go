@@ -2,16 +2,26 @@ package cronfile
 
 import (
 	"errors"
+	"slices"
+	"strings"
 	"time"
+
+	"github.com/aquilax/truncate"
 
 	"tickler/scheduler/internal/problem"
 	"tickler/scheduler/rule"
+	"tickler/scheduler/textfile"
 )
+
+// maxQuote is how many characters of a line are quoted.
+const maxQuote = 80
 
 // Problem is something wrong in a file, with its cause and how to fix it.
 type Problem struct {
 	Line int    `json:"line"`
 	Job  string `json:"job"`
+	// Quote is the start of that line, for an editor that shows no numbers. Only WithQuotes sets it.
+	Quote string `json:"quote,omitempty"`
 	// Message is in English.
 	Message string `json:"message"`
 	// Warning says that no job is kept from running.
@@ -26,7 +36,28 @@ func NewProblem(line int, job string, err error) Problem {
 	if key := keyOf(err); key != "" {
 		detail = problem.InKey(problem.Words(key), detail)
 	}
-	return Problem{line, job, detail.Error(), isWarning(err), detail}
+	return Problem{Line: line, Job: job, Message: detail.Error(), Warning: isWarning(err), Detail: detail}
+}
+
+// WithQuotes returns the problems of a file, each with its Quote.
+func WithQuotes(problems []Problem, content []byte) []Problem {
+	if len(problems) == 0 {
+		return nil
+	}
+	text, _, _ := textfile.Decode(content) // what cannot be read is not quoted
+	lines := strings.Split(withoutLoneCR(strings.ToValidUTF8(text, "?"))+"\n", "\n")
+	problems = slices.Clone(problems)
+	for i, p := range problems {
+		if p.Line < 1 || p.Line >= len(lines) {
+			continue
+		}
+		quote := trim(lines[p.Line-1])
+		if quote == jobHeader { // every job has this line
+			quote = trim(quote + " " + trim(lines[p.Line]))
+		}
+		problems[i].Quote = truncate.Truncate(quote, maxQuote, "…", truncate.PositionEnd)
+	}
+	return problems
 }
 
 // Translate returns Message in another language. sentence fills in the entry of

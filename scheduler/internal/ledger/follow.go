@@ -107,7 +107,7 @@ func (b Book) Follow(v Version, waiting []Edit, read ReadInfo) Book {
 	}
 	f.Hash, f.ReadAt, f.Unusable, f.Problems = v.Hash, read.Began, !v.Usable, slices.Clone(v.Problems)
 	if !v.Usable {
-		f.NeedsWriteBack = false
+		f.NeedsWriteBack, f.Problems = false, cronfile.WithQuotes(f.Problems, v.content)
 		if v.Hash == missingHash && f.first {
 			f.Problems = nil
 		}
@@ -124,6 +124,7 @@ func (b Book) Follow(v Version, waiting []Edit, read ReadInfo) Book {
 		f.ReportedJobs, f.ReportedSettings, f.OwedSince = nil, nil, time.Time{}
 	}
 	f.pruneApplied(waiting, f.now)
+	f.Problems = cronfile.WithQuotes(f.Problems, v.content)
 	slices.SortStableFunc(f.Problems, func(a, b cronfile.Problem) int { return cmp.Compare(a.Line, b.Line) })
 	return f.Book
 }
