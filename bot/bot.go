@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"tickler/bot/internal/accounts"
 	"tickler/bot/internal/assistant"
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/inbox"
@@ -59,6 +59,7 @@ type Bot struct {
 	lock *os.File
 	db   *sql.DB
 
+	accounts  *accounts.Accounts
 	inbox     *inbox.Inbox
 	turns     *turn.Handler
 	scheduler *scheduler.Scheduler
@@ -101,19 +102,28 @@ func (b *Bot) assemble(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
+	b.accounts, err = accounts.Open(ctx, accounts.Options{
+		DB: b.db, Client: o.Client, Rooms: directory, Files: accounts.Files{Client: o.Client, Folders: folders}, Data: userData{b}, Log: b.log,
+	})
+	if err != nil {
+		return err
+	}
 	people := &users.People{Config: o.Config, Client: o.Client, Rooms: directory, Person: store.Person}
+	folders.Accounts, folders.Allowed = b.accounts, people.Allowed
 	b.courier = &deliver.Courier{
-		Client: o.Client, Rooms: directory, Outbox: b.outbox, People: people, Log: b.log,
+		Client: o.Client, Rooms: directory, Outbox: b.outbox, People: people, Accounts: b.accounts, Log: b.log,
 		Mail: mail.New(o.Config.SMTP), Assistant: assistant.New(o.Config.Assistant),
 	}
 	b.turns = &turn.Handler{
-		Client: o.Client, Store: store, Rooms: directory, People: people, Folders: folders,
+		Client: o.Client, Store: store, Rooms: directory, People: people, Accounts: b.accounts, Folders: folders,
 		Outbox: b.outbox, Courier: b.courier, Log: b.log, LogText: b.logText,
 	}
 	b.inbox = inbox.New(o.Client, directory, b.turns.Handle, b.log)
 	b.scheduler, err = scheduler.New(ctx, scheduler.Options{
 		DB: b.db, Files: folders, Listener: listener{b.courier, b.turns}, Log: b.log, ClockOffset: o.Client.ClockOffset,
-		Allowed:   func(owner scheduler.Owner) bool { return people.Allowed(nextcloud.UserID(owner)) },
+		Allowed: func(owner scheduler.Owner) bool {
+			return people.Allowed(nextcloud.UserID(owner)) && !b.accounts.IsReplacing(nextcloud.UserID(owner))
+		},
 		GuessZone: people.GuessZone,
 	})
 	if err != nil {
@@ -141,7 +151,9 @@ func (b *Bot) Run(ctx context.Context) error {
 		return fmt.Errorf("resume the unfinished answers: %w", err)
 	}
 	handlers := b.courier.Handlers()
-	maps.Copy(handlers, b.turns.Handlers())
+	for kind, h := range b.turns.Handlers() {
+		handlers[kind] = b.courier.UnlessDeleted(h)
+	}
 
 	ctx, stop := context.WithCancel(ctx)
 	var parts sync.WaitGroup
@@ -149,6 +161,7 @@ func (b *Bot) Run(ctx context.Context) error {
 	defer stop()
 	parts.Go(func() { b.inbox.Run(ctx) })
 	parts.Go(func() { b.outbox.Run(ctx, handlers, b.turns.ReportFault) })
+	parts.Go(func() { b.accounts.Run(ctx) })
 	if b.mounted {
 		parts.Go(func() { b.watchMount(ctx) })
 	}

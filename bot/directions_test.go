@@ -53,6 +53,12 @@ func (s *stage) setScene(verb string, args []string) bool {
 			codes = append(codes, code)
 		}
 		s.mail.Refuse(codes...)
+	case "disable", "enable":
+		s.server.SetEnabled(nextcloud.UserID(args[0]), verb == "enable")
+	case "address-book":
+		s.server.SetAddressBook(args[0] == "on")
+	case "new-user":
+		s.addNewHolder(nextcloud.UserID(args[0]))
 	case "delete-user":
 		s.server.DeleteUser(nextcloud.UserID(args[0]))
 	default:

@@ -59,6 +59,7 @@ and keeps each person's reminders in a CRON.md file that they can edit.`,
 		runCommand(),
 		statusCommand(),
 		healthCommand(),
+		forgetCommand(),
 	} {
 		root.AddCommand(cmd)
 	}

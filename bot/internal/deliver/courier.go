@@ -9,14 +9,15 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"log/slog"
 	"strings"
 	"sync"
 	"time"
 
-	"github.com/jpillora/backoff"
 	"golang.org/x/time/rate"
 
+	"tickler/bot/internal/accounts"
 	"tickler/bot/internal/assistant"
 	"tickler/bot/internal/mail"
 	"tickler/bot/internal/outbox"
@@ -62,6 +63,7 @@ type Courier struct {
 	Mail      *mail.Sender
 	Assistant *assistant.Assistant
 	People    People
+	Accounts  *accounts.Accounts
 	Log       *slog.Logger
 	// Observe is called for each reminder that has arrived or failed for good.
 	Observe func(Delivery)
@@ -130,18 +132,25 @@ type attempt struct {
 
 func (a attempt) owner() nextcloud.UserID { return nextcloud.UserID(a.Owner) }
 
-// handler wraps do: it decodes the payload, holds back the reminders of users
-// who may not use the bot, and reports the deliveries that end.
+// handler wraps do: it decodes the payload, holds back the items of owners who
+// are suspended, and reports the deliveries that end.
 func (c *Courier) handler(do func(context.Context, attempt) (outbox.Result, error)) func(context.Context, *outbox.Attempt) (outbox.Result, error) {
-	return func(ctx context.Context, stored *outbox.Attempt) (outbox.Result, error) {
+	return func(ctx context.Context, stored *outbox.Attempt) (result outbox.Result, err error) {
 		a := attempt{Attempt: stored}
 		if err := a.Decode(&a.payload); err != nil {
 			return outbox.Result{}, err
 		}
-		if a.Firing != nil && !c.People.Allowed(a.owner()) {
-			return c.suspend(a, "the user may not use the bot"), nil
+		select {
+		case <-c.Rooms.Listed():
+		case <-time.After(readFirstFor):
+			return outbox.Result{Note: "the server has not answered yet"}, nil
 		}
-		result, err := do(ctx, a)
+		if err = c.checkOwner(ctx, a); err == nil {
+			result, err = do(ctx, a)
+		}
+		if reason, ok := errors.AsType[suspension](err); ok {
+			return c.suspend(a, reason), nil
+		}
 		if err == nil && result.Outcome != outbox.Waiting {
 			a.Outcome, a.Note, a.Finished = result.Outcome, result.Note, time.Now()
 			if d, ok := delivery(a.Record, a.payload); ok {
@@ -150,19 +159,6 @@ func (c *Courier) handler(do func(context.Context, attempt) (outbox.Result, erro
 		}
 		return result, err
 	}
-}
-
-var retrySuspended = &backoff.Backoff{Min: time.Minute, Max: 24 * time.Hour}
-
-// suspend keeps a reminder, in case its owner comes back.
-func (c *Courier) suspend(a attempt, reason string) outbox.Result {
-	if a.Note != reason {
-		c.Log.Warn("suspended", "owner", a.Owner, "reason", reason)
-	}
-	if a.Firing == nil {
-		return outbox.Result{Outcome: outbox.Failed, Note: reason}
-	}
-	return outbox.Result{Pause: retrySuspended.ForAttempt(float64(a.Tries)), Note: reason}
 }
 
 // key names an item. It is also the referenceId of a post and the Message-ID of an email.

@@ -19,8 +19,8 @@ const (
 
 func (c *Courier) email(ctx context.Context, a attempt) (outbox.Result, error) {
 	private, err := c.privateRoom(ctx, a.owner())
-	if errors.Is(err, errUserGone) {
-		return c.suspend(a, err.Error()), nil
+	if errors.Is(err, errNoRoom) {
+		return outbox.Result{}, err
 	}
 	if c.Mail == nil {
 		return c.emailFailed(ctx, a, wording.NoMailServer, "no SMTP server is set"), nil

@@ -2,7 +2,6 @@ package deliver
 
 import (
 	"context"
-	"errors"
 
 	"tickler/bot/internal/assistant"
 	"tickler/bot/internal/outbox"
@@ -28,9 +27,7 @@ func (c *Courier) execute(ctx context.Context, a attempt) (outbox.Result, error)
 		return c.answered(a, a.payload), nil
 	}
 	room, err := c.roomForPrompt(ctx, a)
-	if errors.Is(err, errUserGone) {
-		return c.suspend(a, err.Error()), nil
-	} else if err != nil {
+	if err != nil {
 		return outbox.Result{}, err
 	}
 	zone := c.People.Zone(ctx, a.owner()).String()
@@ -51,11 +48,6 @@ func (c *Courier) execute(ctx context.Context, a attempt) (outbox.Result, error)
 
 // roomForPrompt is the job's room only if its owner may post there.
 func (c *Courier) roomForPrompt(ctx context.Context, a attempt) (nextcloud.RoomToken, error) {
-	select {
-	case <-c.Rooms.Listed():
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
 	if room, known := c.Rooms.Room(a.Room); known {
 		if _, err := c.audience(ctx, a, room); err == nil {
 			return room.Token, nil

@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
@@ -41,8 +40,7 @@ func (c *Courier) audience(ctx context.Context, a attempt, room nextcloud.Room) 
 		return audience{mentions: []string{nextcloud.Mention(owner)}}, nil
 	}
 	// The members must be those of a moment when the item was already due.
-	due := slices.MaxFunc([]time.Time{a.Added, a.NotBefore}, time.Time.Compare)
-	members, err := c.Rooms.Members(ctx, room.Token, due)
+	members, err := c.Rooms.Members(ctx, room.Token, a.due())
 	if err != nil {
 		return audience{}, err
 	}

@@ -23,8 +23,6 @@ const (
 
 var retryRejected = &backoff.Backoff{Min: 5 * time.Second, Max: time.Hour}
 
-var errUserGone = errors.New("the user no longer exists")
-
 // roomError is why a room cannot take a post, which then goes to its owner.
 type roomError struct{ reason wording.Message }
 
@@ -32,11 +30,6 @@ func (u roomError) Error() string { return wording.Voice{}.Render(u.reason) }
 
 // post sends an item to Talk, or finds that an earlier attempt has.
 func (c *Courier) post(ctx context.Context, a attempt) (outbox.Result, error) {
-	select {
-	case <-c.Rooms.Listed():
-	case <-time.After(readFirstFor):
-		return outbox.Result{Note: "the server has not answered yet"}, nil
-	}
 	room, err := c.roomOf(ctx, a)
 	if err != nil {
 		return c.handlePostError(ctx, a, err)
@@ -125,8 +118,6 @@ func (c *Courier) posted(a attempt, room nextcloud.RoomToken, resent bool) outbo
 func (c *Courier) handlePostError(ctx context.Context, a attempt, err error) (outbox.Result, error) {
 	var refusal roomError
 	switch {
-	case errors.Is(err, errUserGone):
-		return c.suspend(a, err.Error()), nil
 	case errors.Is(err, nextcloud.ErrRejected) && (a.Tries+1 < maxRejections || a.Plain):
 		return outbox.Result{Pause: retryRejected.ForAttempt(float64(a.Tries)), Note: err.Error()}, nil
 	case errors.Is(err, nextcloud.ErrRejected):
@@ -145,7 +136,7 @@ func (c *Courier) handlePostError(ctx context.Context, a attempt, err error) (ou
 	case a.Room == "" && refusal.reason.ID != wording.TextRejected.ID:
 		// There is nowhere else to go, unless the server now names another room.
 		if _, openErr := c.Rooms.OpenPrivate(ctx, a.owner()); errors.Is(openErr, nextcloud.ErrNotFound) {
-			return c.suspend(a, errUserGone.Error()), nil
+			return outbox.Result{}, errNoRoom
 		}
 		return outbox.Result{}, err
 	}
@@ -169,14 +160,13 @@ func (c *Courier) roomOf(ctx context.Context, a attempt) (nextcloud.Room, error)
 	return room, nil
 }
 
-// privateRoom also shows that the user exists.
 func (c *Courier) privateRoom(ctx context.Context, user nextcloud.UserID) (nextcloud.RoomToken, error) {
 	if token, ok := c.Rooms.Private(user); ok {
 		return token, nil
 	}
 	token, err := c.Rooms.OpenPrivate(ctx, user)
 	if errors.Is(err, nextcloud.ErrNotFound) {
-		return "", errUserGone
+		return "", errNoRoom
 	}
 	return token, err
 }

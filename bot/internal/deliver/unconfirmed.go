@@ -115,6 +115,9 @@ func (c *Courier) IsPost(m nextcloud.Message) bool {
 
 // IsUnknown reports whether the outbox has no record of having sent a post.
 func (c *Courier) IsUnknown(ctx context.Context, post nextcloud.Message) (bool, error) {
+	if forgotten, err := c.Outbox.WasForgotten(ctx, post.Reference); forgotten || err != nil {
+		return false, err
+	}
 	r, _, err := c.Outbox.Find(ctx, post.Reference)
 	return r.Outcome == outbox.Waiting && r.MaybeSentAt.IsZero(), err
 }

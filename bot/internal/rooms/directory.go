@@ -23,10 +23,11 @@ type Directory struct {
 	listed     chan struct{}
 	markListed func()
 
-	mu      sync.Mutex
-	rooms   map[nextcloud.RoomToken]Progress
-	private map[nextcloud.UserID]nextcloud.RoomToken
-	members map[nextcloud.RoomToken]memberList
+	mu          sync.Mutex
+	refreshedAt time.Time
+	rooms       map[nextcloud.RoomToken]Progress
+	private     map[nextcloud.UserID]nextcloud.RoomToken
+	members     map[nextcloud.RoomToken]memberList
 
 	requests map[nextcloud.RoomToken]*ReadRequest // those whose read has not started
 	queue    []*ReadRequest                       // those that the poller has not taken
@@ -102,8 +103,11 @@ func (d *Directory) Refresh(ctx context.Context, since time.Time) (asOf time.Tim
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if err := d.update(ctx, listed...); err != nil || !since.IsZero() {
+	if err := d.update(ctx, listed...); err != nil {
 		return asOf, err
+	}
+	if d.refreshedAt = asked; !since.IsZero() {
+		return asOf, nil
 	}
 	for token, p := range d.rooms {
 		if p.listedAt.Before(asked) {
@@ -115,6 +119,13 @@ func (d *Directory) Refresh(ctx context.Context, since time.Time) (asOf time.Tim
 	}
 	d.markListed()
 	return asOf, nil
+}
+
+// RefreshedAt returns when the last Refresh that succeeded began.
+func (d *Directory) RefreshedAt() time.Time {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.refreshedAt
 }
 
 // update takes in rooms from the server. A new one starts at its read marker.

@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"tickler/bot/internal/accounts"
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/dialog"
 	"tickler/bot/internal/intent"
@@ -29,6 +30,7 @@ type Handler struct {
 	Store     Store
 	Rooms     *rooms.Directory
 	People    *users.People
+	Accounts  *accounts.Accounts
 	Folders   users.Folders
 	Scheduler *scheduler.Scheduler
 	Outbox    *outbox.Outbox
@@ -57,6 +59,9 @@ func (h *Handler) Handle(ctx context.Context, room nextcloud.Room, posted nextcl
 	}()
 	if posted.Actor.Type != nextcloud.Users || !h.People.Allowed(m.User) {
 		return h.refuse(ctx, room, posted.Actor, m)
+	}
+	if ok, err := h.identify(ctx, room, m, key); !ok {
+		return err
 	}
 	state, err := h.Store.state(ctx, m.User, room.Token)
 	if errors.Is(err, errUndecodable) {

@@ -42,7 +42,7 @@ func (h *Handler) snapshot(ctx context.Context, room nextcloud.Room, user nextcl
 	for _, member := range s.Members {
 		owner := scheduler.Owner(member.User)
 		jobs := h.Scheduler.Jobs(owner)
-		if owner != speaker && slices.ContainsFunc(jobs, func(e scheduler.Entry) bool { return e.Job.Room == string(room.Token) }) {
+		if owner != speaker && !h.Accounts.IsDeleted(member.User) && slices.ContainsFunc(jobs, func(e scheduler.Entry) bool { return e.Job.Room == string(room.Token) }) {
 			s.Owners[owner] = h.owner(ctx, owner, jobs)
 		}
 	}

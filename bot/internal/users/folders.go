@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"tickler/bot/internal/accounts"
 	"tickler/nextcloud"
 	"tickler/scheduler"
 )
@@ -19,6 +20,9 @@ const (
 type Folders struct {
 	Files  nextcloud.Files
 	BotDir string
+	// Accounts and Allowed are needed only by the scheduler's methods.
+	Accounts *accounts.Accounts
+	Allowed  func(nextcloud.UserID) bool
 }
 
 // Of is the folder that is shared with a user. The client refuses a path that leaves it.
@@ -36,12 +40,28 @@ func (f Folders) Probe(ctx context.Context) error {
 	return err
 }
 
+// HasFiles reports whether either of a user's files exists.
+func (f Folders) HasFiles(ctx context.Context, user nextcloud.UserID) (bool, error) {
+	for _, path := range []string{f.CronPath(user), f.TasksPath(user)} {
+		if file, err := f.Files.Read(ctx, path, scheduler.MaxBytes); err != nil || file.Exists {
+			return file.Exists, err
+		}
+	}
+	return false, nil
+}
+
 func (f Folders) Read(ctx context.Context, owner scheduler.Owner, limit int64) (scheduler.File, error) {
+	if err := f.checkOwner(ctx, owner); err != nil {
+		return scheduler.File{}, err
+	}
 	file, err := f.Files.Read(ctx, f.CronPath(nextcloud.UserID(owner)), limit)
 	return scheduler.File(file), forScheduler(err)
 }
 
 func (f Folders) Update(ctx context.Context, owner scheduler.Owner, limit int64, change func(scheduler.File) ([]byte, error)) (scheduler.File, error) {
+	if err := f.checkOwner(ctx, owner); err != nil {
+		return scheduler.File{}, err
+	}
 	file, err := f.Files.Update(ctx, f.CronPath(nextcloud.UserID(owner)), limit, func(file nextcloud.File) ([]byte, error) {
 		return change(scheduler.File(file))
 	})
@@ -49,7 +69,21 @@ func (f Folders) Update(ctx context.Context, owner scheduler.Owner, limit int64,
 }
 
 func (f Folders) Watch(ctx context.Context, changed func(scheduler.Owner)) error {
-	return f.Files.Watch(ctx, usersDir, f.BotDir+cronName, func(child string) { changed(scheduler.Owner(child)) })
+	return f.Files.Watch(ctx, usersDir, f.BotDir+cronName, func(child string) {
+		if user := nextcloud.UserID(child); f.Allowed(user) {
+			f.Accounts.HasFolder(user)
+		}
+		changed(scheduler.Owner(child))
+	})
+}
+
+// checkOwner keeps a deleted user's jobs from the file under their id, which may be someone else's by now.
+func (f Folders) checkOwner(ctx context.Context, owner scheduler.Owner) error {
+	standing, err := f.Accounts.Check(ctx, nextcloud.UserID(owner))
+	if standing == accounts.Deleted {
+		return fmt.Errorf("%w: %s", scheduler.ErrRefused, standing)
+	}
+	return err
 }
 
 func forScheduler(err error) error {

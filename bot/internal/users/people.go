@@ -103,6 +103,13 @@ func (p *People) GuessZone(ctx context.Context, owner scheduler.Owner) (*time.Lo
 	return g.zone, g.err
 }
 
+// Forget drops the guess at a user's zone.
+func (p *People) Forget(user nextcloud.UserID) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.guesses, user)
+}
+
 func (p *People) profileZone(ctx context.Context, user nextcloud.UserID) guess {
 	p.mu.Lock()
 	last, known := p.guesses[user]
