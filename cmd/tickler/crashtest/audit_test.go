@@ -13,14 +13,15 @@ import (
 
 // What must not happen.
 const (
-	lost       = "lost"
-	early      = "early"
-	doubled    = "doubled in Talk"
-	savedTwice = "doubled in a file"
-	unsaved    = "confirmed but unsaved"
-	unanswered = "unanswered messages"
-	overwrite  = "lost hand edits"
-	leftBehind = "entries left behind"
+	lost         = "lost"
+	early        = "early"
+	doubled      = "doubled in Talk"
+	savedTwice   = "doubled in a file"
+	unsaved      = "confirmed but unsaved"
+	unanswered   = "unanswered messages"
+	overwrite    = "lost hand edits"
+	leftBehind   = "entries left behind"
+	takenForPast = "reported as past"
 )
 
 type wrong struct{ kind, detail string }
@@ -31,7 +32,7 @@ type findings struct {
 }
 
 func (f findings) counts() tally {
-	counts := tally{lost: 0, early: 0, doubled: 0, savedTwice: 0, unsaved: 0, unanswered: 0, overwrite: 0, leftBehind: 0}
+	counts := tally{lost: 0, early: 0, doubled: 0, savedTwice: 0, unsaved: 0, unanswered: 0, overwrite: 0, leftBehind: 0, takenForPast: 0}
 	for _, w := range f.wrongs {
 		counts[w.kind]++
 	}
@@ -70,9 +71,6 @@ func audit(users []*user, seen *witness) findings {
 			if trace.toldToCheck {
 				f.asked["of those by chat, answered with \"please check\" after a restore"]++
 			}
-			if trace.takenForPast() {
-				f.asked["of those by hand, taken for past"]++
-			}
 			for _, kind := range trace.wrongs() {
 				f.wrongs = append(f.wrongs, wrong{kind, fmt.Sprintf("%s of %s (%s, due %s)",
 					w.mark, u.client.Self(), w.kind, w.due.Format(time.TimeOnly))})
@@ -98,24 +96,21 @@ type trace struct {
 	toldToCheck bool
 }
 
-func (t trace) takenForPast() bool {
-	return t.maybePast && len(t.posts) == 0 && t.inFiles == 1 && t.notices > 0
-}
-
 func (t trace) wrongs() (kinds []string) {
-	byHand, falls := t.kind == handJob || t.kind == handNote, t.kind == soon || t.kind == handJob
+	byHand, falls := t.kind == handJob || t.kind == handNote || t.kind == staleNote, t.kind == soon || t.kind == handJob
 	confirmed, posted := t.confirmations > 0, len(t.posts) > 0
 	// A reminder and its cancelling may share a write, which then shows neither.
 	saved := t.kind == cancelled || t.savedFirst && (falls || t.inFiles > 0)
 	for kind, happened := range map[string]bool{
-		lost:       falls && !posted && !t.takenForPast() && !t.toldToCheck,
-		early:      posted && t.posts[0].Before(t.due),
-		doubled:    len(t.posts) > 1 || t.confirmations > 1 || t.cancellations > 1,
-		savedTwice: t.inFiles > 1,
-		unsaved:    confirmed && !saved,
-		unanswered: !t.toldToCheck && (!byHand && !confirmed || t.kind == cancelled && t.cancellations == 0),
-		overwrite:  byHand && !posted && t.inFiles == 0,
-		leftBehind: (posted || t.cancellations > 0) && t.inFiles > 0,
+		lost:         falls && !posted && !t.toldToCheck,
+		takenForPast: t.kind == handJob && !posted && t.inFiles > 0 && t.notices > 0,
+		early:        posted && t.posts[0].Before(t.due),
+		doubled:      len(t.posts) > 1 || t.confirmations > 1 || t.cancellations > 1,
+		savedTwice:   t.inFiles > 1,
+		unsaved:      confirmed && !saved,
+		unanswered:   !t.toldToCheck && (!byHand && !confirmed || t.kind == cancelled && t.cancellations == 0),
+		overwrite:    byHand && !posted && t.inFiles == 0,
+		leftBehind:   (posted || t.cancellations > 0) && t.inFiles > 0,
 	} {
 		if happened {
 			kinds = append(kinds, kind)

@@ -41,16 +41,16 @@ func TestCrash(t *testing.T) {
 	data := filepath.Join(t.ArtifactDir(), "data")
 	bot := installBot(t, server, proxy.url, data)
 	bot.Start()
+	killer := &killer{t: t, bot: bot, proxy: proxy, random: random(1), life: *life, kills: tally{}, data: data, backup: t.TempDir()}
 	users := make([]*user, len(server.users))
 	for i, account := range server.users {
-		users[i] = meet(t, server, account, proxy.witness, random(2+i))
+		users[i] = meet(t, server, account, proxy.witness, &killer.lives, random(2+i))
 	}
 	for _, u := range users {
 		u.awaitFolder()
 	}
 
 	proxy.storm()
-	killer := killer{t: t, bot: bot, proxy: proxy, random: random(1), life: *life, kills: tally{}, data: data, backup: t.TempDir()}
 	busy, rest := context.WithCancel(t.Context())
 	var active sync.WaitGroup
 	for _, u := range users {

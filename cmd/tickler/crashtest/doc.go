@@ -1,6 +1,6 @@
 // Package crashtest holds the crash test of the real binary, and no other code.
 //
-// Users chat and edit their files, while a proxy injects faults into the bot's requests and
+// Users chat, edit their files and save stale copies of them, while a proxy injects faults into the bot's requests and
 // the bot is killed again and again, now and then to get an old copy of its data folder. Then the faults stop, and an audit compares
 // what was asked for with what the server holds. A seed fixes the choices, but
 // not the timing. The short run is part of the tests; this is the long one:

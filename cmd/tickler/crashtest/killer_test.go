@@ -3,6 +3,7 @@ package crashtest
 import (
 	"math/rand/v2"
 	"os"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -13,7 +14,12 @@ import (
 const longLife, longLifeEvery = 45 * time.Second, 50
 
 // Of each so many kills, one is followed by a backup of the data folder, and a later one by its restore.
-const restoreEvery, backUpAt, restoreAt = 10, 3, 7
+const restoreEvery, backUpAt, restoreAt = 10, 5, 7
+
+// isRolledBack reports whether the life after so many kills is one that a restore takes back, or the first after it.
+func isRolledBack(kills int64) bool {
+	return kills%restoreEvery >= backUpAt && kills%restoreEvery <= restoreAt
+}
 
 // moment is when to kill: before or after the server has acted on a step. The zero moment is any.
 type moment struct {
@@ -40,6 +46,7 @@ type killer struct {
 	life   time.Duration // about how long the bot lives
 	deck   []moment
 	kills  tally
+	lives  atomic.Int64 // the sum of kills, for others to read
 
 	data, backup string // the data folder, and its copy
 	restores     int
@@ -75,7 +82,7 @@ func (k *killer) endLife() {
 		k.bot.Kill()
 	}
 	k.kills[at.String()]++
-	switch k.kills.sum() % restoreEvery {
+	switch k.lives.Add(1) % restoreEvery {
 	case backUpAt:
 		k.copyFolder(k.data, k.backup)
 	case restoreAt:

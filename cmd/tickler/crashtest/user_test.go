@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -22,6 +23,7 @@ const (
 	task      wishKind = "tasks"
 	handJob   wishKind = "reminders by hand"
 	handNote  wishKind = "comments by hand"
+	staleNote wishKind = "comments in a stale save"
 )
 
 // wish is one thing that a user has asked for or typed.
@@ -31,9 +33,6 @@ type wish struct {
 	due  time.Time // no earlier than this
 	// messages are those that asked for it, and for its cancelling.
 	messages []nextcloud.MessageID
-	// maybePast is a hand job whose file was saved after its time, before the bot
-	// had told of it. The bot may take it for a typo, say so, and leave it in the file.
-	maybePast bool
 }
 
 // user chats and edits at once. Each of the two has wishes of its own.
@@ -42,6 +41,7 @@ type user struct {
 	client  *nextcloud.Client
 	editor  editor
 	witness *witness
+	lives   *atomic.Int64 // how many of the bot's have ended
 	random  *rand.Rand
 	bot     nextcloud.UserID
 	room    nextcloud.RoomToken
@@ -51,9 +51,9 @@ type user struct {
 }
 
 // meet has a user confirm a time zone, upon which the bot shares their folder.
-func meet(t *testing.T, s server, account nextcloud.Account, w *witness, random *rand.Rand) *user {
+func meet(t *testing.T, s server, account nextcloud.Account, w *witness, lives *atomic.Int64, random *rand.Rand) *user {
 	u := &user{
-		t: t, client: signIn(t, account), witness: w, random: random, bot: nextcloud.UserID(s.bot.User),
+		t: t, client: signIn(t, account), witness: w, lives: lives, random: random, bot: nextcloud.UserID(s.bot.User),
 		editor: editor{account, s.botDir + "/config/", nextcloud.NewTransport()},
 	}
 	room, err := u.client.OpenOneToOne(t.Context(), u.bot)
@@ -157,23 +157,36 @@ func (u *user) sitDown(random *rand.Rand) {
 		note := wish{kind: handNote, mark: newMark()}
 		u.save(note, "# "+string(note.mark)+"\n")
 	}
+	u.saveStale(random)
 }
 
-// save adds lines to the end of the file's jobs.
-func (u *user) save(w wish, lines string) {
-	err := u.editor.change(u.t.Context(), cronFile, func(text string) string {
-		fence := strings.LastIndex(text, "```")
-		return text[:fence] + lines + text[fence:]
-	})
-	if !check(u.t, err) {
+// saveStale types a comment into a version that it opened a while ago, and saves it over whatever is there now.
+func (u *user) saveStale(random *rand.Rand) {
+	lives := u.lives.Load()
+	opened, err := u.editor.open(u.t.Context(), cronFile)
+	if !check(u.t, err) || opened.status != http.StatusOK {
 		return
 	}
-	u.typed = append(u.typed, w)
-	for i, w := range u.typed {
-		_, reported := u.witness.saw(w.mark, noStep)
-		_, posted := u.witness.saw(w.mark, posting)
-		if w.kind == handJob && !reported && !posted && !time.Now().Before(w.due) {
-			u.typed[i].maybePast = true
-		}
+	time.Sleep(time.Duration(500+random.IntN(3000)) * time.Millisecond)
+	if isRolledBack(lives) || isRolledBack(u.lives.Load()) { // merging needs the database's record of the chat changes
+		return
 	}
+	note := wish{kind: staleNote, mark: newMark()}
+	saved, err := u.editor.request(u.t.Context(), http.MethodPut, cronFile, typeInto(string(opened.body), "# "+string(note.mark)+"\n"), http.Header{})
+	if check(u.t, err) && saved.status/100 == 2 {
+		u.typed = append(u.typed, note)
+	}
+}
+
+func (u *user) save(w wish, lines string) {
+	err := u.editor.change(u.t.Context(), cronFile, func(text string) string { return typeInto(text, lines) })
+	if check(u.t, err) {
+		u.typed = append(u.typed, w)
+	}
+}
+
+// typeInto adds lines to the end of a file's jobs.
+func typeInto(text, lines string) string {
+	fence := strings.LastIndex(text, "```")
+	return text[:fence] + lines + text[fence:]
 }
