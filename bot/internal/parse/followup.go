@@ -206,7 +206,7 @@ func settleCue(d *intent.Request, now time.Time) {
 
 // pickRun takes a time as saying which runs a change is for. It reports whether it can.
 func pickRun(req *intent.Request, g timeGroup, now time.Time) bool {
-	if days := g.spec.Weekdays(); days != 0 && g.spec.Repeats() {
+	if days := g.spec.Weekdays(); days != 0 && (g.spec.Repeats() || days.Len() > 1) {
 		req.Ref.Weekdays = days
 		return true
 	}
