@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tickler/bot/internal/markdown"
 	"tickler/scheduler/textfile"
 )
 
@@ -18,6 +19,10 @@ const (
 var (
 	taskStart  = regexp.MustCompile(`^` + space + `*` + bullet + `\[(` + space + `|[xX])\]` + space)
 	fenceStart = regexp.MustCompile(`^` + space + `*(?:` + bullet + ")?(?:(`{3,})[^`]*$|(~{3,}))")
+
+	// nextLine is an indented line that starts no block of its own, and blockStart one that does.
+	nextLine   = regexp.MustCompile(`^[ \t]+[^\s\p{Zs}]`)
+	blockStart = regexp.MustCompile(`^` + space + `*(?:` + bullet + `|[-*+]$|>|#{1,6} |\||:::)`)
 
 	errUnreadable = errors.New("TODO.md would not read back the same in its encoding; save it as UTF-8")
 )
@@ -36,6 +41,8 @@ type line struct {
 	// fenced marks the lines of a code block after the one that opens it.
 	fenced, opensFence bool
 	task               Task
+	// continues marks the further lines of a task's text.
+	continues bool
 }
 
 func (l line) isTask() bool { return l.task.Text != "" }
@@ -58,20 +65,36 @@ func read(content []byte) (*file, error) {
 	fence := ""
 	for text != "" {
 		var l line
+		var more []line
 		l.text, l.ending, text = cutLine(text)
 		if l.fenced = fence != ""; l.fenced {
 			if bare := strings.TrimSpace(l.text); strings.HasPrefix(bare, fence) && strings.Trim(bare, fence[:1]) == "" {
 				fence = ""
 			}
 		} else if start := taskStart.FindStringSubmatch(l.text); start != nil {
-			l.task = Task{Text: Clean(unescape(l.text[len(start[0]):])), Done: strings.EqualFold(start[1], "x")}
+			var source string
+			source, more, text = cutTask(l.text[len(start[0]):], text)
+			l.task = Task{Text: Clean(markdown.Inline(source)), Done: strings.EqualFold(start[1], "x")}
 		} else if start := fenceStart.FindStringSubmatch(l.text); start != nil {
 			fence, l.opensFence = start[1]+start[2], true
 		}
-		f.lines = append(f.lines, l)
+		f.lines = append(append(f.lines, l), more...)
 	}
 	f.endsInFence = fence != ""
 	return f, nil
+}
+
+// cutTask takes the further lines of a task off the text that follows its first, and returns its whole source.
+func cutTask(first, text string) (source string, more []line, rest string) {
+	sources := []string{first}
+	for {
+		l := line{continues: true}
+		l.text, l.ending, rest = cutLine(text)
+		if !nextLine.MatchString(l.text) || blockStart.MatchString(l.text) || fenceStart.MatchString(l.text) {
+			return strings.Join(sources, "\n"), more, text
+		}
+		sources, more, text = append(sources, l.text), append(more, l), rest
+	}
 }
 
 func cutLine(text string) (first, ending, rest string) {
@@ -146,10 +169,17 @@ func (f *file) insert(place int, text string) {
 	f.lines = slices.Insert(f.lines, place, added)
 }
 
-// remove takes out the lines of a kind. A file with no final line break stays so.
+// remove takes out the tasks of a kind, with their further lines. A file with no final line break stays so.
 func (f *file) remove(is func(line) bool) {
 	unended := len(f.lines) > 0 && f.lines[len(f.lines)-1].ending == ""
-	if f.lines = slices.DeleteFunc(f.lines, is); unended && len(f.lines) > 0 {
+	var kept []line
+	removing := false
+	for _, l := range f.lines {
+		if removing = is(l) || removing && l.continues; !removing {
+			kept = append(kept, l)
+		}
+	}
+	if f.lines = kept; unended && len(f.lines) > 0 {
 		f.lines[len(f.lines)-1].ending = ""
 	}
 }

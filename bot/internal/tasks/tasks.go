@@ -16,7 +16,8 @@ var (
 	ErrNoText   = errors.New("a task needs a text")
 )
 
-// Task is a line with a box. Its text is as [Clean] returns it.
+// Task is a list item with a box. Its text is the item's first paragraph as an
+// editor shows it, and as [Clean] returns it.
 type Task struct {
 	Text string
 	Done bool
@@ -67,7 +68,7 @@ func Untick(content []byte, text string) ([]byte, error) {
 }
 
 // Remove takes out every open task with this text, and so undoes [Add]. Done ones
-// stay, as do the lines indented below it.
+// stay, as do the lists and further paragraphs below it.
 func Remove(content []byte, text string) ([]byte, error) {
 	return edit(content, text, func(f *file, text string) { f.remove(holds(Task{Text: text})) })
 }

@@ -39,6 +39,26 @@ func TestParse(t *testing.T) {
 	}
 }
 
+func TestTasksAsTextSavesThem(t *testing.T) {
+	for source, want := range map[string]string{
+		"Read <https://example.org/a_>":                  "Read https://example.org/a_",
+		"**Pay** the *rent* __now__ ~~or~~ `a*b`":        "Pay the rent now or a*b",
+		"See [the plan](https://example.org/p (title))":  "See the plan",
+		"Ask @[Mai Tran](mention://user/mai%20tran) why": "Ask @Mai Tran why",
+		"Call Ann  \n  about **the\n  lease**":           "Call Ann about the lease",
+		"Call Ann\\\n  today":                            "Call Ann today",
+		"Shop\n  - milk":                                 "Shop",
+		"Shop\n\n  A note":                               "Shop",
+		"Shop\nProse":                                    "Shop",
+		`\[urgent\] R&amp;D <b> 2 * 3 # 1.`:              "[urgent] R&D <b> 2 * 3 # 1.",
+		"# 1 fan":                                        "# 1 fan",
+	} {
+		if got, err := Parse([]byte("- [ ] " + source + "\n")); err != nil || !slices.Equal(got, []Task{{Text: want}}) {
+			t.Errorf("%q: got %v (error %v), want %q", source, got, err, want)
+		}
+	}
+}
+
 func TestNewFileHasNoTasks(t *testing.T) {
 	for _, language := range locale.All() {
 		if got, err := Parse(language.TasksGuide()); err != nil || got != nil {
@@ -60,6 +80,8 @@ func TestEdits(t *testing.T) {
 		{"add markup as text", Add, "*a*\n- [ ] <b> __c__ &lt;", "", `- [ ] \*a\* - \[ \] \<b> \_\_c\_\_ \&lt;` + "\n"},
 		{"add a link as it is", Add, "https://example.org/a_b?c=1&d=2", "", "- [ ] https://example.org/a_b?c=1&d=2\n"},
 		{"tick twins", Tick, "a", "- [ ] a\n- [ ] ab\n 2. [ ]  a \n", "- [x] a\n- [ ] ab\n 2. [x]  a \n"},
+		{"tick as shown", Tick, "a b", "- [ ] **a**  \n  b\n", "- [x] **a**  \n  b\n"},
+		{"remove all its lines", Remove, "a b", "- [ ] a  \n  b\n  - c\n- [ ] d\n  e\n", "  - c\n- [ ] d\n  e\n"},
 		{"tick nothing", Tick, "b", "- [ ] a\n", "- [ ] a\n"},
 		{"untick one twin", Untick, "a", "- [x] a\n- [X] a\n", "- [x] a\n- [ ] a\n"},
 		{"remove the open twins", Remove, "a", "- [ ] a\n- [x] a\n- [ ] a", "- [x] a"},

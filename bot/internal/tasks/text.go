@@ -8,12 +8,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-var (
-	// An underscore inside a word and a plain ampersand are no markup. Leaving them
-	// alone keeps links usable.
-	markup  = regexp.MustCompile("[\\\\`*\\[\\]<~]|\\b_+|_+\\b|&#?\\w+;")
-	escaped = regexp.MustCompile(`\\([[:punct:]])`)
-)
+// An underscore inside a word and a plain ampersand are no markup. Leaving them
+// alone keeps links usable.
+var markup = regexp.MustCompile("[\\\\`*\\[\\]<~]|\\b_+|_+\\b|&#?\\w+;")
 
 // Clean returns a text as a task holds it: one line, with single spaces and composed accents.
 func Clean(text string) string {
@@ -32,5 +29,3 @@ func escape(text string) string {
 		return `\` + found
 	})
 }
-
-func unescape(text string) string { return escaped.ReplaceAllString(text, "$1") }
