@@ -150,6 +150,7 @@ func (s *stage) showEmail(m mailsink.Message) {
 
 var (
 	serialInLink = regexp.MustCompile(`(#message_|/f/)\d+`)
+	invisible    = strings.NewReplacer("\u2060", "␣", "\u200A", "␣")
 	isReminder   = regexp.MustCompile(`^@.* (Reminder|Nhắc nhở): `)
 )
 
@@ -190,7 +191,7 @@ func (s *stage) takeShown() string {
 	})
 	var out strings.Builder
 	for _, e := range s.shown {
-		text := serialInLink.ReplaceAllString(strings.ReplaceAll(e.text, "\u2060", "␣"), "${1}N")
+		text := serialInLink.ReplaceAllString(invisible.Replace(e.text), "${1}N")
 		for name, token := range s.rooms {
 			text = strings.ReplaceAll(text, string(token), strings.ReplaceAll(name, " ", "_"))
 		}

@@ -1,10 +1,17 @@
 package nextcloud_test
 
 import (
+	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	gmtext "github.com/yuin/goldmark/text"
 
 	"tickler/nextcloud"
 )
@@ -16,6 +23,7 @@ func TestEscapeLeavesProseAlone(t *testing.T) {
 		"see https://example.org/_a_/~b/~c?x=1&copy;=2#top.", "https://example.org/@ann", "R&D {a, b}",
 	} {
 		equal(t, "Escape", nextcloud.Escape(text), text)
+		equal(t, "EscapeInvisibly", nextcloud.EscapeInvisibly(text), text)
 	}
 }
 
@@ -29,6 +37,8 @@ func TestEscape(t *testing.T) {
 		"<b>&amp;":                    `\<b>\&amp;`,
 		`a\*b\`:                       `a\\\*b\\`,
 		"# h\n> q\n - l\n1. n\n===":   "\\# h\n\\> q\n \\- l\n1\\. n\n\\===",
+		"https://example.org/a*b/c_.": "https://example.org/a%2Ab/c%5F.",
+		"*https://example.org/a~*":    `\*https://example.org/a%7E\*`,
 		"a|b\n:-|-":                   "a\\|b\n:-\\|-",
 		"https://example.org/-@all":   "https://example.org/-%40all",
 		"_https://example.org_":       `\_https://example.org\_`,
@@ -43,7 +53,7 @@ func FuzzEscape(f *testing.F) {
 	}
 	fires := regexp.MustCompile(`(^|[\s\v\-@.'])@["\w\-@.']|\{mention-\w+\}`)
 	escaped := regexp.MustCompile(`\\([[:punct:]])`)
-	same := strings.NewReplacer("\u2060", "", "%40", "@")
+	same := strings.NewReplacer("\u2060", "", "%40", "@", "%5F", "_", "%7E", "~", "%2A", "*")
 	f.Fuzz(func(t *testing.T, text string) {
 		got := nextcloud.Escape(text)
 		if fires.MatchString(got) {
@@ -53,6 +63,38 @@ func FuzzEscape(f *testing.F) {
 			equal(t, "as shown", same.Replace(escaped.ReplaceAllString(got, "$1")), same.Replace(text))
 		}
 	})
+}
+
+// Whatever the signs, Markdown finds only text and bare links, and the source looks as typed.
+func TestEscapeInvisibly(t *testing.T) {
+	pieces := []string{
+		"*", "**", "_", "__", "~", "~~", "`", "```", "#", "# ", "> ", "- ", "+ ", "1. ", "---", "===", "|", ":-", "[", "]", "(", ")", ":", "[ ] ", "!",
+		"<", "<b>", "&amp;", `\`, "\n", " ", "a", "é", ".", "@all", "{file}", " https://example.org/a ",
+	}
+	reader := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser()
+	harmless := []ast.NodeKind{ast.KindDocument, ast.KindParagraph, ast.KindText, ast.KindAutoLink}
+	asSeen := strings.NewReplacer("\u2060", "", "\u200A", "", "\u02CB", "`")
+	fires := regexp.MustCompile(`(^|[\s\-@.'])@all|\{file\}`)
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 5000 {
+		text := ""
+		for range 1 + random.IntN(8) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		if strings.Contains(text, "    ") { // an indented line shows as code
+			continue
+		}
+		got := nextcloud.EscapeInvisibly(text)
+		if asSeen.Replace(got) != text || fires.MatchString(got) {
+			t.Fatalf("%q gives %q", text, got)
+		}
+		check(ast.Walk(reader.Parse(gmtext.NewReader([]byte(got))), func(n ast.Node, _ bool) (ast.WalkStatus, error) {
+			if !slices.Contains(harmless, n.Kind()) {
+				t.Fatalf("%q gives %q, which has %s", text, got, n.Kind())
+			}
+			return ast.WalkContinue, nil
+		}))
+	}
 }
 
 func TestMention(t *testing.T) {

@@ -143,7 +143,7 @@ func (s *screen) showEmail(m mailsink.Message) {
 }
 
 // markup matches an escape, a mention, a code span, a link, and what Talk does not show.
-var markup = regexp.MustCompile(`\\([[:punct:]])|(@)"([^"]+)"|` + "(`[^`]+`)" + `|\[((?:\\.|[^\]\\])+)\](\(\S+\))|\*\*|\x{2060}`)
+var markup = regexp.MustCompile(`\\([[:punct:]])|(@)"([^"]+)"|` + "(`[^`]+`)" + `|\[((?:\\.|[^\]\\])+)\](\(\S+\))|\*\*|[\x{2060}\x{200A}]`)
 
 // render gives a message's text as Talk would show it.
 func render(message string) string {

@@ -26,7 +26,7 @@ func (c *Courier) compose(ctx context.Context, a attempt, room nextcloud.Room) (
 	if err != nil {
 		return "", err
 	}
-	quote := nextcloud.Escape
+	quote := nextcloud.EscapeInvisibly
 	if a.Plain {
 		quote = plain
 	}

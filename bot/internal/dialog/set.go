@@ -29,7 +29,7 @@ func (c *chat) setJob(job scheduler.Job, warnings []wording.Text) {
 	switch {
 	case !ok:
 	case c.req.Fields != nil && job.Text != "" && len(warnings) == 0:
-		c.say(wording.UserText(c.req.JSON(it.Next.In(c.zone()))))
+		c.say(wording.Verbatim(c.req.JSON(it.Next.In(c.zone()))))
 	default:
 		c.confirm(it)
 		if c.say(warnings...); job.Text == "" && c.req.Question != nil {
@@ -183,7 +183,7 @@ func (c *chat) alert() {
 	case len(warnings) > 0:
 		c.say(warnings...)
 	case c.req.Fields != nil:
-		c.say(wording.UserText(c.req.JSON(now)))
+		c.say(wording.Verbatim(c.req.JSON(now)))
 	case !job.Talk || job.Execute:
 		c.Nod = true
 	}

@@ -8,6 +8,7 @@ import (
 
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/dialog"
+	"tickler/bot/internal/markdown"
 	"tickler/bot/internal/parse/token"
 	"tickler/nextcloud"
 )
@@ -56,7 +57,9 @@ func hear(room nextcloud.Room, m nextcloud.Message, bot nextcloud.UserID, link l
 	if isBots(m.Parent) {
 		h.Addressed, h.reference = h.Addressed || !h.ToRoot, m.Parent.Reference
 	} else if p := m.Parent; p != nil && p.Kind != nextcloud.Deleted && p.Text != "" {
-		shown := p.Expand(func(p nextcloud.Parameter) string { return p.Name })
+		formatted := *p
+		formatted.Text = markdown.Plain(p.Text) // before the names go in, which are not Markdown
+		shown := formatted.Expand(func(p nextcloud.Parameter) string { return p.Name })
 		h.Quote = &dialog.Quote{Author: p.Actor.Name, Text: truncate.Truncate(shown, maxQuote, "…", truncate.PositionEnd), Link: link(room.Token, p.ID)}
 	}
 	h.Addressed = h.Addressed || room.Type == nextcloud.OneToOne

@@ -19,6 +19,8 @@ type (
 	Raw string
 	// UserText is a user's words, whole.
 	UserText string
+	// Verbatim is text that must stay exact when it is copied from the chat.
+	Verbatim string
 	// Title is the start of a user's words, on one line. An empty one has a stand-in.
 	Title string
 	// Count is a number. In the placeholder of that name, it picks the plural form.
@@ -57,6 +59,13 @@ func (d LunarDay) render(v Voice) string { return v.LunarDay(rule.Date(d)) }
 func (c Clock) render(v Voice) string    { return v.Clock(rule.Clock(c)) }
 func (s Repeat) render(v Voice) string   { return v.escape(v.Repeat(rule.Schedule(s))) }
 func (s Every) render(v Voice) string    { return v.Every(rule.Span(s)) }
+
+func (t Verbatim) render(v Voice) string {
+	if v.Plain {
+		return string(t)
+	}
+	return nextcloud.Escape(string(t))
+}
 
 func (t Title) render(v Voice) string {
 	if t == "" {

@@ -26,5 +26,5 @@ func (v Voice) escape(text string) string {
 	if v.Plain {
 		return text
 	}
-	return nextcloud.Escape(text)
+	return nextcloud.EscapeInvisibly(text)
 }
