@@ -156,6 +156,9 @@ func (o *request) findOptions(d *intent.Draft) {
 		if before, _ := o.besideRequest(p.span); p.has(tagNearby) && !before {
 			continue
 		}
+		if o.isLabel(p, d.ForTasks) {
+			continue
+		}
 		if len(o.options) < 16 {
 			o.options = append(o.options, p.span)
 		}
