@@ -160,6 +160,7 @@ func (b *Bot) Run(ctx context.Context) error {
 	defer parts.Wait()
 	defer stop()
 	parts.Go(func() { b.inbox.Run(ctx) })
+	parts.Go(func() { b.turns.KeepShares(ctx) })
 	parts.Go(func() { b.outbox.Run(ctx, handlers, b.turns.ReportFault) })
 	parts.Go(func() { b.accounts.Run(ctx) })
 	if b.mounted {

@@ -31,6 +31,9 @@ func (s *stage) useTalk(verb string, args []string) bool {
 	case "thread":
 		messages := s.server.Messages(room)
 		root := slices.IndexFunc(messages, func(m standin.Message) bool { return strings.Contains(m.Text, args[1]) })
+		if root < 0 {
+			s.t.Fatalf("no message has %q, after:\n%s", args[1], s.takeShown())
+		}
 		s.server.StartThread(room, messages[root].ID)
 	case "attach":
 		s.server.Attach(room, nextcloud.UserID(args[1]), args[2], args[3])

@@ -46,6 +46,7 @@ type Server struct {
 	rooms        map[nextcloud.RoomToken]*room
 	logins       map[string]*user // by token; nil until granted
 	failedLogins recent
+	expiry       expiryRule
 	listeners    []func(Message)
 	unannounced  []Message
 

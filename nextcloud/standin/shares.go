@@ -26,6 +26,8 @@ type Share struct {
 	With        nextcloud.UserID
 	Target      string // its name in With's files
 	Permissions int    // 1 read, 2 update, 4 create, 8 delete, 16 share
+	Mailed      bool
+	Expires     string // a date, or ""
 }
 
 type share struct {
@@ -34,6 +36,31 @@ type share struct {
 	with        *user
 	target      string
 	permissions int
+	mailed      bool
+	expires     string
+}
+
+// expiryRule is an admin's default expiry for shares with users.
+type expiryRule struct {
+	days     int // 0 for none
+	enforced bool
+}
+
+// SetShareExpiry gives new shares a default life. An enforced one is also the most that can be set.
+func (s *Server) SetShareExpiry(days int, enforced bool) {
+	defer s.lock()()
+	s.expiry = expiryRule{days, enforced}
+}
+
+func (s *Server) inDays(n int) string { return s.now().AddDate(0, 0, n).Format(time.DateOnly) }
+
+// endExpiredShares is done when an owner's shares are looked at.
+func (s *Server) endExpiredShares(owner *user) {
+	for _, sh := range slices.Clone(owner.given) {
+		if sh.expires != "" && sh.expires <= s.inDays(0) {
+			sh.end()
+		}
+	}
 }
 
 // Share has an owner share a file or folder, with all permissions.
@@ -46,9 +73,10 @@ func (s *Server) Share(owner nextcloud.UserID, name string, with nextcloud.UserI
 // Shares lists what an owner has shared, oldest first.
 func (s *Server) Shares(owner nextcloud.UserID) []Share {
 	defer s.lock()()
+	s.endExpiredShares(s.user(owner))
 	var list []Share
 	for _, sh := range s.user(owner).given {
-		list = append(list, Share{sh.node.path(), sh.with.ID, sh.target, sh.permissions})
+		list = append(list, Share{sh.node.path(), sh.with.ID, sh.target, sh.permissions, sh.mailed, sh.expires})
 	}
 	return list
 }
@@ -89,6 +117,7 @@ func (u *user) mounted(name string) *share {
 func (s *Server) routeShares() {
 	s.ocs("GET", sharesAPI, s.listShares)
 	s.ocs("POST", sharesAPI, s.createShare)
+	s.ocs("PUT", sharesAPI+"/{id}", s.updateShare)
 	s.ocs("DELETE", sharesAPI+"/{id}", deleteShare)
 }
 
@@ -97,6 +126,7 @@ func (s *Server) listShares(c call) (int, any) {
 	if n == nil {
 		return http.StatusNotFound, nil
 	}
+	s.endExpiredShares(c.user)
 	list := []object{}
 	for _, sh := range c.user.given {
 		if sh.node == n || n == c.user.home {
@@ -118,7 +148,27 @@ func (s *Server) createShare(c call) (int, any) {
 	case via != nil || with == c.user || n == c.user.home:
 		return http.StatusForbidden, nil
 	}
-	return http.StatusOK, s.share(n, with, cmp.Or(int(c.number("permissions")), allPermissions)).wire()
+	sh := s.share(n, with, cmp.Or(int(c.number("permissions")), allPermissions))
+	sh.mailed, sh.expires = !c.Form.Has("sendMail") || c.FormValue("sendMail") == "true", c.FormValue("expireDate")
+	if sh.expires == "" && s.expiry.days > 0 && (s.expiry.enforced || !c.Form.Has("expireDate")) {
+		sh.expires = s.inDays(s.expiry.days)
+	}
+	return http.StatusOK, sh.wire()
+}
+
+// updateShare changes only the expiry date.
+func (s *Server) updateShare(c call) (int, any) {
+	s.endExpiredShares(c.user)
+	at := slices.IndexFunc(c.user.given, func(sh *share) bool { return sh.id == c.number("id") })
+	date := c.FormValue("expireDate")
+	switch {
+	case at < 0, s.expiry.enforced && date > s.inDays(s.expiry.days):
+		return http.StatusNotFound, nil
+	case s.expiry.enforced && date == "":
+		return http.StatusBadRequest, nil
+	}
+	c.user.given[at].expires = date
+	return http.StatusOK, c.user.given[at].wire()
 }
 
 func deleteShare(c call) (int, any) {
@@ -132,7 +182,12 @@ func deleteShare(c call) (int, any) {
 }
 
 func (sh *share) wire() object {
+	var expiration *string
+	if sh.expires != "" {
+		expiration = new(sh.expires + " 00:00:00")
+	}
 	return object{
+		"expiration": expiration, "mail_send": bit(sh.mailed),
 		"id": strconv.FormatInt(sh.id, 10), "share_type": 0, "share_with": sh.with.ID, "uid_owner": sh.node.owner.ID,
 		"path": "/" + sh.node.path(), "file_target": "/" + sh.target, "permissions": sh.permissions,
 	}

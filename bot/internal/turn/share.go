@@ -7,6 +7,8 @@ import (
 	"path"
 	"time"
 
+	"github.com/goaux/timer"
+
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/locale"
 	"tickler/bot/internal/outbox"
@@ -51,7 +53,7 @@ func (h *Handler) showFolder(ctx context.Context, a *outbox.Attempt) (outbox.Res
 	target, link, err := h.shareFolder(ctx, user, c.Language)
 	switch {
 	case err == nil:
-		post.Text = voice.Render(wording.Folder(wording.UserText(path.Base(target)), wording.Raw(link)))
+		post.Text = voice.Render(wording.Lines(wording.Folder(wording.UserText(path.Base(target)), wording.Raw(link)), wording.AcceptShare))
 	case users.IsPermanent(err), errors.Is(err, nextcloud.ErrNotFound) && a.Tries >= 10:
 		h.Log.Error("cannot share a folder", "user", user, "error", err)
 		post.Text = voice.Render(wording.NotShared)
@@ -62,6 +64,18 @@ func (h *Handler) showFolder(ctx context.Context, a *outbox.Attempt) (outbox.Res
 		return outbox.Result{}, err
 	}
 	return outbox.Result{Outcome: outbox.Done}, h.Courier.Say(ctx, post)
+}
+
+// renewEvery is well within the shortest life that a share can be renewed for.
+const renewEvery = 6 * time.Hour
+
+// KeepShares renews the shares of users' folders that would expire, until ctx ends.
+func (h *Handler) KeepShares(ctx context.Context) {
+	for pause := time.Minute; timer.Sleep(ctx, pause) == nil; pause = renewEvery {
+		if err := h.Client.RenewShares(ctx, h.Folders.Root()); err != nil && ctx.Err() == nil {
+			h.Log.Warn("cannot renew the shares of users' folders", "error", err)
+		}
+	}
 }
 
 func (h *Handler) shareFolder(ctx context.Context, user nextcloud.UserID, code locale.Code) (target, link string, err error) {

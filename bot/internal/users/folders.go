@@ -25,6 +25,9 @@ type Folders struct {
 	Allowed  func(nextcloud.UserID) bool
 }
 
+// Root holds all users' folders.
+func (Folders) Root() string { return usersDir }
+
 // Of is the folder that is shared with a user. The client refuses a path that leaves it.
 func (f Folders) Of(user nextcloud.UserID) string {
 	return usersDir + "/" + string(user) + "/" + f.BotDir
