@@ -196,7 +196,7 @@ func TestUsersFromBeforeTheMarks(t *testing.T) {
 		accountTest(t, func(s *stage) {
 			restored(s)
 			s.follow("! wait 1m")
-			if mark, _ := s.server.ReadFile(botID, "Users/linh/tickler.owner"); strings.TrimSpace(string(mark)) != string(s.private("linh")) {
+			if mark, _ := s.server.ReadFile(botID, "Users/linh/tickler.owner"); string(mark) != `{"room":"`+string(s.private("linh"))+`","card_seen":true}` {
 				t.Errorf("the mark is %q", mark)
 			}
 			s.wantShown(s.follow("linh> list"), "1. ")
@@ -221,6 +221,14 @@ func TestARoomThatBothHaveLeftIsNoNewPerson(t *testing.T) {
 		s.addNewHolder("linh") // the same account, so only a new room
 		s.wantShown(s.follow("linh> list", "! wait 1m"), "Water")
 		s.wantNotShown(s.follow("! stop", "! delete-user linh", "! new-user linh", "! delete-database", "! start 10:30", "linh> list"), "water")
+	})
+}
+
+func TestANewDatabaseStillKnowsThatAMissingCardMeansDisabled(t *testing.T) {
+	accountTest(t, func(s *stage) {
+		s.follow("! known linh", "linh> email me at 10:10 to pay")
+		s.wantNotShown(s.follow("! stop", "! disable linh", "! delete-database", "! start 10:05", "! until 10:12"), "pay")
+		s.wantShown(s.follow("! enable linh", "! wait 1m"), "email to linh@example.org")
 	})
 }
 

@@ -90,14 +90,14 @@ func Open(ctx context.Context, o Options) (*Accounts, error) {
 	a := &Accounts{Options: o, table: table{o.DB}, writing: newLock(), changed: make(chan struct{}, 1), byUser: map[nextcloud.UserID]*entry{}}
 	rows, err := a.table.load(ctx)
 	for _, r := range rows {
-		a.byUser[r.user] = &entry{lock: newLock(), account: account{row: r, loaded: true}, askSoon: !r.seen}
+		a.byUser[r.user] = &entry{lock: newLock(), account: account{row: r, loaded: true}, askSoon: !r.Seen}
 	}
 	return a, err
 }
 
 // Check tells whether an owner is Present or Deleted. It makes no request for one whom it knows.
 func (a *Accounts) Check(ctx context.Context, user nextcloud.UserID) (Standing, error) {
-	if acc, err := a.update(ctx, user, a.identify); err != nil || !a.isFormer(acc.room) {
+	if acc, err := a.update(ctx, user, a.identify); err != nil || !a.isFormer(acc.Room) {
 		return Present, err
 	}
 	return Deleted, nil
@@ -108,7 +108,7 @@ func (a *Accounts) Check(ctx context.Context, user nextcloud.UserID) (Standing, 
 func (a *Accounts) CheckEnabled(ctx context.Context, user nextcloud.UserID, since time.Time) (Standing, error) {
 	acc, err := a.update(ctx, user, func(ctx context.Context, acc *account) error {
 		switch err := a.identify(ctx, acc); {
-		case err != nil, a.isFormer(acc.room), !acc.askedAt.Before(since) && time.Since(acc.askedAt) < answerFor:
+		case err != nil, a.isFormer(acc.Room), !acc.askedAt.Before(since) && time.Since(acc.askedAt) < answerFor:
 			return err
 		case since.IsZero() && acc.disabledAt.IsZero():
 			a.with(user, func(e *entry) { e.askSoon = true })
@@ -117,7 +117,7 @@ func (a *Accounts) CheckEnabled(ctx context.Context, user nextcloud.UserID, sinc
 		return a.ask(ctx, acc)
 	})
 	switch {
-	case a.isFormer(acc.room):
+	case a.isFormer(acc.Room):
 		return Deleted, err
 	case !acc.disabledAt.IsZero():
 		return Disabled, err
@@ -126,7 +126,7 @@ func (a *Accounts) CheckEnabled(ctx context.Context, user nextcloud.UserID, sinc
 }
 
 // IsDeleted reports whether the data under an id is known to be that of a deleted user. It does not block.
-func (a *Accounts) IsDeleted(user nextcloud.UserID) bool { return a.isFormer(a.peek(user).room) }
+func (a *Accounts) IsDeleted(user nextcloud.UserID) bool { return a.isFormer(a.peek(user).Room) }
 
 // IsReplacing reports whether the data under an id is being set aside. It does not block.
 func (a *Accounts) IsReplacing(user nextcloud.UserID) bool { return a.peek(user).replacing }
@@ -138,17 +138,18 @@ func (a *Accounts) Heard(ctx context.Context, user nextcloud.UserID, at time.Tim
 		return nil
 	}
 	acc, err := a.update(ctx, user, func(ctx context.Context, acc *account) error {
-		if err := a.identify(ctx, acc); err != nil || acc.disabledAt.IsZero() || a.isFormer(acc.room) {
+		if err := a.identify(ctx, acc); err != nil || acc.disabledAt.IsZero() || a.isFormer(acc.Room) {
 			return err
 		}
 		// Someone who has just written is enabled. If they still have no card, the admin has hidden it.
 		at := at.Add(-a.Client.ClockOffset())
 		if a.ask(ctx, acc) == nil && !acc.disabledAt.IsZero() && at.After(acc.disabledAt) && time.Since(at) < time.Minute {
-			acc.seen, acc.disabledAt = false, time.Time{}
+			acc.setMark(mark{Room: acc.Room})
+			acc.disabledAt = time.Time{}
 		}
 		return nil
 	})
-	if err == nil && a.isFormer(acc.room) {
+	if err == nil && a.isFormer(acc.Room) {
 		return a.replace(ctx, user)
 	}
 	return err
@@ -176,13 +177,13 @@ func (a *Accounts) identify(ctx context.Context, acc *account) error {
 		}
 	}
 	current, exists := a.Rooms.Private(acc.user)
-	if exists && current != acc.room && a.roomType(acc.room) == nextcloud.OneToOne {
+	if exists && current != acc.Room && a.roomType(acc.Room) == nextcloud.OneToOne {
 		// Nobody has two such rooms, so the list is behind.
 		if _, err := a.Rooms.Refresh(ctx, time.Time{}); err != nil {
 			return err
 		}
 	}
-	if _, listed := a.Rooms.Room(acc.room); listed {
+	if _, listed := a.Rooms.Room(acc.Room); listed {
 		return nil
 	}
 	// A room that is missing proves nothing: there was none yet, or both have left it.
@@ -195,7 +196,7 @@ func (a *Accounts) identify(ctx context.Context, acc *account) error {
 		}
 	}
 	if current != "" {
-		acc.room, acc.marked = current, false
+		acc.setMark(mark{Room: current, Seen: acc.Seen})
 	}
 	return nil
 }
@@ -203,7 +204,7 @@ func (a *Accounts) identify(ctx context.Context, acc *account) error {
 // recall starts an account that the table lacks from its mark. Data from before the
 // marks has none, and is its id's holder's, unless its only private chat is a former one.
 func (a *Accounts) recall(ctx context.Context, acc *account) error {
-	mark, err := a.Files.readMark(ctx, acc.user)
+	stored, err := a.Files.readMark(ctx, acc.user)
 	if err != nil {
 		return err
 	}
@@ -211,12 +212,12 @@ func (a *Accounts) recall(ctx context.Context, acc *account) error {
 	if err != nil {
 		return err
 	}
-	acc.room, acc.marked, acc.loaded = mark, mark != "", true
+	acc.mark, acc.marked, acc.loaded = stored, stored.Room != "", true
 	current, _ := a.Rooms.Private(acc.user)
-	if former := slices.IndexFunc(talkedIn, a.isFormer); mark == "" && former >= 0 && !slices.Contains(talkedIn, current) {
-		acc.room = talkedIn[former]
+	if former := slices.IndexFunc(talkedIn, a.isFormer); !acc.marked && former >= 0 && !slices.Contains(talkedIn, current) {
+		acc.Room = talkedIn[former]
 	}
-	a.with(acc.user, func(e *entry) { e.askSoon = true })
+	a.with(acc.user, func(e *entry) { e.askSoon = !stored.Seen })
 	a.wake()
 	return nil
 }
@@ -237,7 +238,7 @@ func (a *Accounts) ask(ctx context.Context, acc *account) error {
 		if _, err := a.openRoom(ctx, acc.user); err != nil {
 			return err
 		}
-		if err := a.identify(ctx, acc); err != nil || a.isFormer(acc.room) {
+		if err := a.identify(ctx, acc); err != nil || a.isFormer(acc.Room) {
 			return err
 		}
 	}
@@ -246,8 +247,9 @@ func (a *Accounts) ask(ctx context.Context, acc *account) error {
 	case err != nil:
 		return err
 	case visible:
-		acc.seen, acc.disabledAt = true, time.Time{}
-	case acc.seen && acc.disabledAt.IsZero():
+		acc.setMark(mark{Room: acc.Room, Seen: true})
+		acc.disabledAt = time.Time{}
+	case acc.Seen && acc.disabledAt.IsZero():
 		// If the bot's own card is missing too, the admin has hidden them all.
 		if showsCards, err := a.Client.Visible(ctx, a.Client.Self()); err != nil {
 			return err

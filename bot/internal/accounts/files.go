@@ -2,6 +2,7 @@ package accounts
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -41,18 +42,29 @@ func isRefusal(err error) bool {
 	return errors.Is(err, nextcloud.ErrForbidden) || errors.Is(err, nextcloud.ErrRejected) || errors.Is(err, nextcloud.ErrForeign)
 }
 
-// readMark gives no token if there is no mark.
-func (f Files) readMark(ctx context.Context, user nextcloud.UserID) (nextcloud.RoomToken, error) {
-	file, err := f.Client.Files().Read(ctx, f.Folders.Of(user)+markSuffix, maxMarkBytes)
-	if err != nil && !isRefusal(err) && !errors.Is(err, nextcloud.ErrTooLarge) {
-		return "", fmt.Errorf("find out whose the folder of %s is: %w", user, err)
-	}
-	return nextcloud.RoomToken(strings.TrimSpace(string(file.Content))), nil
+// mark is what a new database must know of a folder's owner. Its JSON keys are stored.
+type mark struct {
+	// Room is the owner's one-to-one room, if one could be opened.
+	Room nextcloud.RoomToken `json:"room"`
+	// Seen says that their contact card has shown. Only then does a missing one mean anything.
+	Seen bool `json:"card_seen"`
 }
 
-func (f Files) writeMark(ctx context.Context, user nextcloud.UserID, room nextcloud.RoomToken) error {
+// readMark gives the zero mark if there is none that can be decoded.
+func (f Files) readMark(ctx context.Context, user nextcloud.UserID) (m mark, err error) {
+	file, err := f.Client.Files().Read(ctx, f.Folders.Of(user)+markSuffix, maxMarkBytes)
+	if err != nil && !isRefusal(err) && !errors.Is(err, nextcloud.ErrTooLarge) {
+		return m, fmt.Errorf("find out whose the folder of %s is: %w", user, err)
+	}
+	if json.Unmarshal(file.Content, &m) != nil {
+		return mark{}, nil
+	}
+	return m, nil
+}
+
+func (f Files) writeMark(ctx context.Context, user nextcloud.UserID, m mark) error {
 	_, err := f.Client.Files().Update(ctx, f.Folders.Of(user)+markSuffix, maxMarkBytes, func(nextcloud.File) ([]byte, error) {
-		return []byte(room + "\n"), nil
+		return json.Marshal(m)
 	})
 	return err
 }

@@ -41,8 +41,8 @@ func (a *Accounts) replace(ctx context.Context, user nextcloud.UserID) error {
 // folderPassedOn reports whether a deleted owner's folder is already the new holder's,
 // as it is when an old copy of the database is put back.
 func (a *Accounts) folderPassedOn(ctx context.Context, user nextcloud.UserID) (bool, error) {
-	mark, err := a.Files.readMark(ctx, user)
-	return mark != "" && !a.isFormer(mark), err
+	m, err := a.Files.readMark(ctx, user)
+	return m.Room != "" && !a.isFormer(m.Room), err
 }
 
 // Forget drops what is known of the holder of an id.

@@ -83,7 +83,7 @@ func (a *Accounts) keepUp(ctx context.Context, user nextcloud.UserID, p *progres
 	if err != nil {
 		return err
 	}
-	if a.isFormer(acc.room) && !p.markRead {
+	if a.isFormer(acc.Room) && !p.markRead {
 		passedOn, err := a.folderPassedOn(ctx, user)
 		if err != nil {
 			return err
@@ -92,8 +92,8 @@ func (a *Accounts) keepUp(ctx context.Context, user nextcloud.UserID, p *progres
 		}
 		p.markRead = true
 	}
-	if a.peek(user).hasFolder && acc.room != "" && !acc.marked {
-		return a.mark(ctx, user)
+	if a.peek(user).hasFolder && acc.Room != "" && !acc.marked {
+		return a.writeMark(ctx, user)
 	}
 	return nil
 }
@@ -106,7 +106,7 @@ func (a *Accounts) refresh(ctx context.Context, acc *account) error {
 			return err
 		}
 	}
-	if !a.peek(acc.user).askSoon || a.isFormer(acc.room) {
+	if !a.peek(acc.user).askSoon || a.isFormer(acc.Room) {
 		return nil
 	}
 	if err := a.ask(ctx, acc); err != nil {
@@ -116,21 +116,21 @@ func (a *Accounts) refresh(ctx context.Context, acc *account) error {
 	return nil
 }
 
-// mark writes outside the user's lock, so that a slow write holds up no message or delivery.
-func (a *Accounts) mark(ctx context.Context, user nextcloud.UserID) error {
+// writeMark writes outside the user's lock, so that a slow write holds up no message or delivery.
+func (a *Accounts) writeMark(ctx context.Context, user nextcloud.UserID) error {
 	if err := a.writing.acquire(ctx); err != nil {
 		return err
 	}
 	defer a.writing.release()
-	room := a.peek(user).room
-	if room == "" {
+	m := a.peek(user).mark
+	if m.Room == "" {
 		return nil // the data was set aside meanwhile
 	}
-	if err := a.Files.writeMark(ctx, user, room); err != nil {
+	if err := a.Files.writeMark(ctx, user, m); err != nil {
 		return err
 	}
 	_, err := a.update(ctx, user, func(_ context.Context, acc *account) error {
-		acc.marked = acc.room == room
+		acc.marked = acc.mark == m
 		return nil
 	})
 	return err

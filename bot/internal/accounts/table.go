@@ -16,14 +16,14 @@ const schema = `CREATE TABLE accounts (
 // row is the part of an account that outlasts a restart.
 type row struct {
 	user nextcloud.UserID
-	// room is the owner's one-to-one room, if one could be opened; marked, that the mark names it.
-	room   nextcloud.RoomToken
+	mark
+	// marked says that the file has that mark.
 	marked bool
-	// seen says that the contact card has shown. Only then does a missing one mean anything.
-	seen bool
 	// disabledAt is when the card was first missed, or zero.
 	disabledAt time.Time
 }
+
+func (r *row) setMark(m mark) { r.mark, r.marked = m, r.marked && m == r.mark }
 
 type table struct{ db *sql.DB }
 
@@ -32,7 +32,7 @@ func (t table) load(ctx context.Context) ([]row, error) {
 		return nil, err
 	}
 	return database.Select(ctx, t.db, func(r *row) []any {
-		return []any{&r.user, &r.room, &r.marked, &r.seen, database.Time{V: &r.disabledAt}}
+		return []any{&r.user, &r.Room, &r.marked, &r.Seen, database.Time{V: &r.disabledAt}}
 	}, `SELECT user, room, marked, seen, disabled_at FROM accounts`)
 }
 
@@ -41,7 +41,7 @@ func (t table) save(ctx context.Context, r row) (err error) {
 	if r == (row{user: r.user}) {
 		_, err = t.db.ExecContext(ctx, `DELETE FROM accounts WHERE user = ?`, r.user)
 	} else {
-		_, err = t.db.ExecContext(ctx, `REPLACE INTO accounts VALUES (?, ?, ?, ?, ?)`, r.user, r.room, r.marked, r.seen, database.Time{V: &r.disabledAt})
+		_, err = t.db.ExecContext(ctx, `REPLACE INTO accounts VALUES (?, ?, ?, ?, ?)`, r.user, r.Room, r.marked, r.Seen, database.Time{V: &r.disabledAt})
 	}
 	return err
 }
