@@ -232,6 +232,28 @@ func TestANewDatabaseStillKnowsThatAMissingCardMeansDisabled(t *testing.T) {
 	})
 }
 
+type slowCards struct{ http.RoundTripper }
+
+func (t slowCards) RoundTrip(r *http.Request) (*http.Response, error) {
+	if strings.Contains(r.URL.Path, "/hovercard/") {
+		time.Sleep(25 * time.Second)
+	}
+	return t.RoundTripper.RoundTrip(r)
+}
+
+func TestASlowContactCardHoldsUpNoPrivateChat(t *testing.T) {
+	accountTest(t, func(s *stage) {
+		s.faults.next = slowCards{s.faults.next}
+		s.begin()
+		for _, text := range []string{"hello", "list"} {
+			s.server.Say(s.private("linh"), "linh", text)
+			time.Sleep(5 * time.Second)
+			s.wantShown(s.takeShown(), "to linh")
+		}
+		time.Sleep(time.Minute)
+	})
+}
+
 type countingTransport struct {
 	http.RoundTripper
 	aboutUsers atomic.Int64

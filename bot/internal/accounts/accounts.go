@@ -97,6 +97,9 @@ func Open(ctx context.Context, o Options) (*Accounts, error) {
 
 // Check tells whether an owner is Present or Deleted. It makes no request for one whom it knows.
 func (a *Accounts) Check(ctx context.Context, user nextcloud.UserID) (Standing, error) {
+	if a.isPresent(user) {
+		return Present, nil
+	}
 	if acc, err := a.update(ctx, user, a.identify); err != nil || !a.isFormer(acc.Room) {
 		return Present, err
 	}
@@ -106,12 +109,15 @@ func (a *Accounts) Check(ctx context.Context, user nextcloud.UserID) (Standing, 
 // CheckEnabled also tells whether an owner is Disabled, from an answer that is no older than since.
 // With the zero time, one who was last enabled counts as that, and the server is asked afterwards.
 func (a *Accounts) CheckEnabled(ctx context.Context, user nextcloud.UserID, since time.Time) (Standing, error) {
+	if since.IsZero() && a.isPresent(user) {
+		a.with(user, func(e *entry) { e.askSoon = true })
+		return Present, nil
+	}
 	acc, err := a.update(ctx, user, func(ctx context.Context, acc *account) error {
 		switch err := a.identify(ctx, acc); {
 		case err != nil, a.isFormer(acc.Room), !acc.askedAt.Before(since) && time.Since(acc.askedAt) < answerFor:
 			return err
 		case since.IsZero() && acc.disabledAt.IsZero():
-			a.with(user, func(e *entry) { e.askSoon = true })
 			return nil
 		}
 		return a.ask(ctx, acc)
@@ -134,7 +140,7 @@ func (a *Accounts) IsReplacing(user nextcloud.UserID) bool { return a.peek(user)
 // Heard takes note of a message, before anything stored under its author's id is looked
 // at. The messages of a deleted user lose their author, so this one is a new holder's.
 func (a *Accounts) Heard(ctx context.Context, user nextcloud.UserID, at time.Time, addressed bool) error {
-	if !addressed && !a.peek(user).loaded {
+	if a.isPresent(user) || !addressed && !a.peek(user).loaded {
 		return nil
 	}
 	acc, err := a.update(ctx, user, func(ctx context.Context, acc *account) error {
@@ -153,6 +159,13 @@ func (a *Accounts) Heard(ctx context.Context, user nextcloud.UserID, at time.Tim
 		return a.replace(ctx, user)
 	}
 	return err
+}
+
+// isPresent is the usual case, which need not wait for a request about the user that is under way.
+func (a *Accounts) isPresent(user nextcloud.UserID) bool {
+	e := a.peek(user)
+	current, exists := a.Rooms.Private(user)
+	return exists && current == e.Room && e.disabledAt.IsZero()
 }
 
 func (a *Accounts) roomType(token nextcloud.RoomToken) nextcloud.RoomType {
