@@ -88,3 +88,12 @@ func TestAReportWaitsForASaveThatTheWatchHasYetToNotice(t *testing.T) {
 		w.wantReports("+b")
 	})
 }
+
+func TestAnIntervalKeepsItsPaceWhenItsStartIsDueWithANewZone(t *testing.T) {
+	running(t, job("j", "", `every = "50h"`), func(w *world) {
+		w.submit(Edit{Settings: Settings{Zone: "Europe/Berlin"}})
+		w.wait(editingTime)
+		w.wantInFile("2027-03-01T04:00")
+		w.equal("next", monday.Add(50*time.Hour), w.entry("j").Next)
+	})
+}

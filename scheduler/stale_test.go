@@ -192,3 +192,36 @@ func TestAOneOffTypedTooLateIntoAWatchedFileIsPast(t *testing.T) {
 		w.want()
 	})
 }
+
+func TestAOneOffTypedWhileTheWatchSeesNothing(t *testing.T) {
+	running(t, "", func(w *world) {
+		w.wait(30 * time.Minute)
+		w.put(linh, File{[]byte(block(job("typed", "5 10 1 3 *", once))), monday.Add(20 * time.Minute), true})
+		w.wait(0)
+		w.want("typed Mar 1 10:05 late 25m0s")
+	})
+}
+
+func TestAStaleSaveThatLacksOnlyWhatIsDeliveredIsLeftAlone(t *testing.T) {
+	running(t, "", func(w *world) {
+		tab := w.openTab()
+		w.edit(add("tea", time.Minute))
+		w.wait(2 * time.Minute)
+		tab.save("# Reminders", "# Mine")
+		w.wantReports()
+		w.equal("file", tab.text, w.content(linh))
+	})
+}
+
+func TestAStaleSaveCanTakeBackItsOwnTyping(t *testing.T) {
+	running(t, job("j", "0 9 * * *"), func(w *world) {
+		tab := w.openTab()
+		w.edit(w.move("j", time.Hour))
+		tab.save(`prompt = "j"`, `prompt = "typo"`)
+		w.edit(w.move("j", 2*time.Hour))
+		tab.save("# Reminders", "# Mine")
+		tab.save("typo", "j")
+		w.wait(2 * time.Hour)
+		w.want("saved", "saved", "j Mar 1 12:00")
+	})
+}

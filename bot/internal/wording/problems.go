@@ -20,5 +20,5 @@ func (p problemText) render(v Voice) string {
 		return v.Stamp(t)
 	}
 	// The whole sentence is escaped, because its examples have Markdown's signs too.
-	return nextcloud.Escape(p.problem.Translate(locale.Get(locale.Code(v.Language)).Catalogue().Sentence, stamp))
+	return nextcloud.Escape(p.problem.Translate(locale.Get(v.Language).Catalogue().Sentence, stamp))
 }
