@@ -15,7 +15,7 @@ import (
 // askForRest puts the question without which nothing can be set.
 func (c *chat) askForRest() {
 	q := *c.req.Question
-	switch _, ok := c.addressees(); {
+	switch addressees, ok := c.addressees(); {
 	case !ok:
 	case q.Reason != when.Leftover:
 		c.ask(q, c.held.Target)
@@ -23,13 +23,21 @@ func (c *chat) askForRest() {
 		c.say(wording.LeftoverInCommand(wording.Title(q.Words)))
 	default:
 		c.open(Pending{Kind: AskedForDetail, Held: []Held{c.held}, Question: q})
-		job := scheduler.Job{Text: c.req.Title, Schedule: c.req.Schedule}
-		if job.Schedule.Equal(rule.Schedule{}) {
-			c.say(wording.Question(q))
-		} else {
-			c.say(wording.SetAnyway(wording.Title(q.Words), c.when(c.withJob(c.restarted(item{owner: c.speaker}), job)), wording.Title(job.Text)))
-		}
+		c.say(c.setAnyway(q, scheduler.Job{Text: c.req.Title, Schedule: c.req.Schedule, Addressees: addressees}))
 	}
+}
+
+// setAnyway quotes the leftover words, and shows what would be set in spite of them.
+func (c *chat) setAnyway(q intent.Question, job scheduler.Job) wording.Text {
+	if job.Schedule.Equal(rule.Schedule{}) {
+		return wording.Question(q)
+	}
+	words, title := wording.Title(q.Words), wording.Title(job.Text)
+	at := c.when(c.withJob(c.restarted(item{owner: c.speaker}), job))
+	if len(job.Addressees) > 0 {
+		return wording.SetAnywayForOthers(words, wording.Spaced(c.whom(job), at), title)
+	}
+	return wording.SetAnyway(words, at, title)
 }
 
 // confirmed reports whether the request has had a yes to a question, and else asks it.

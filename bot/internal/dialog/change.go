@@ -105,10 +105,12 @@ func (c *chat) moveOnWeekdays(it item) bool {
 }
 
 // keepsUnnamedRuns asks before a change takes away runs that it does not speak of.
-// A new repeat or a new end speaks of them all.
+// A new repeat, a new end, or nothing but a new start speaks of them all.
 func (c *chat) keepsUnnamedRuns(it item, schedule rule.Schedule) bool {
 	const weeks, mostRuns = 8, 500
-	if said := c.req.When; !it.repeats() || said.Repeats() || said.Ends() {
+	said := c.req.When
+	onlyStarts := said.OpenEnded() && !said.HasTime() && !said.HasDay()
+	if !it.repeats() || said.Repeats() || said.Ends() || onlyStarts {
 		return true
 	}
 	changed := it

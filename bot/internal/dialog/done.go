@@ -99,7 +99,7 @@ func (c *chat) acknowledge() {
 	if !c.message.RepliesToReminder() {
 		return
 	}
-	if it, ok := c.find(*c.message.About); ok && it.nagging && (it.addresses(c.speaker) || !c.world.InGroup()) {
+	if it, ok := c.find(*c.message.About); ok && it.nagging && c.mayAcknowledge(it) {
 		c.stopNagging(it)
 		c.say(wording.If(!c.isOwn(it), wording.Done(wording.Title(it.Job.Text))))
 		c.tellOwner(it.owner, wording.DoneByAddressee)

@@ -21,24 +21,50 @@ func (c *chat) takeAsFollowUp(asNew intent.Request) bool {
 	req := c.threadOf(h).Request()
 	last, recent := c.justConfirmed()
 	switch named := c.namedByFollowUp(); {
-	case f.Draft.Action == "":
+	case f.Draft.Action == "", c.isWholeDespiteAlso(asNew):
 		return false
-	case d.HasVerb && f.Draft.Adds && f.Words.HasSpecific() && asNew.Action != intent.Ask && asNew.Action != intent.Task:
-		return false // "also remind me at 5 to call Ann" is whole
 	case f.Draft.Action == intent.Undo:
-		if record := c.world.LastRecord; len(named) > 0 && (!recent || !among(named, last)) || !recent || record == nil || c.message.At.Sub(record.At) > followUpLife {
+		if !c.justChanged() || len(named) > 0 && !among(named, last) {
 			return false
 		}
 		req = intent.Request{Action: intent.Undo, Language: d.Language}
 	case f.Draft.Action == intent.Other, len(named) > 0:
-	case recent && !f.Draft.Ref.Name.HasSpecific() && len(f.Draft.Ref.Numbers) == 0 && f.Draft.Action != intent.List:
+	case recent && namesNothing(f.Draft.Ref) && f.Draft.Action != intent.List:
 		h.Target = new(last.subject())
-	case !f.Sure, asNew.Action == intent.Other && (req.When.IsZero() || req.Action == intent.List), d.HasVerb && req.Action != intent.List:
+	case !c.cannotBeNew(req, asNew):
 		return false
 	}
 	c.closeQuestionFor(req)
 	c.carryOut(h, req)
 	return true
+}
+
+// isWholeDespiteAlso is for "also remind me at 5 to call Ann".
+func (c *chat) isWholeDespiteAlso(asNew intent.Request) bool {
+	m := c.message.Meaning
+	isComplete := asNew.Action != intent.Ask && asNew.Action != intent.Task
+	return isComplete && m.Draft.HasVerb && m.FollowUp.Draft.Adds && m.FollowUp.Words.HasSpecific()
+}
+
+// cannotBeNew says that a follow-up which names nothing that exists is still no new request or remark.
+func (c *chat) cannotBeNew(req, asNew intent.Request) bool {
+	switch m := c.message.Meaning; {
+	case !m.FollowUp.Sure:
+		return false
+	case req.Action == intent.List:
+		return asNew.Action != intent.Other
+	default:
+		return !m.Draft.HasVerb && (asNew.Action != intent.Other || !req.When.IsZero())
+	}
+}
+
+func namesNothing(ref intent.Reference) bool { return !ref.Name.HasSpecific() && len(ref.Numbers) == 0 }
+
+// justChanged says that what the bot has just confirmed was a change that can be undone.
+func (c *chat) justChanged() bool {
+	_, recent := c.justConfirmed()
+	record := c.world.LastRecord
+	return recent && record != nil && c.message.At.Sub(record.At) <= followUpLife
 }
 
 // isSureFollowUp says that the message is as good as a command: "no warfarin tonight".
@@ -54,28 +80,6 @@ func (c *chat) namedByFollowUp() []item {
 	}
 	named, _ := mentioned(c.visible(), f.Draft.Ref.Name, f.Words)
 	return named
-}
-
-// mentioned returns the items that the first fitting name says the most about, and how well it fits.
-func mentioned(items []item, names ...intent.Name) (best []item, how intent.Mention) {
-	for _, name := range names {
-		for _, it := range items {
-			m := name.Mentions(it.text())
-			if name.Matches(it.text()) {
-				m = intent.Mention{Words: len(name.Words) + 1}
-			}
-			if m.Words > how.Words {
-				best, how = nil, m
-			}
-			if m.Words > 0 && m.Words == how.Words {
-				best = append(best, it)
-			}
-		}
-		if best != nil {
-			break
-		}
-	}
-	return best, how
 }
 
 // justConfirmed returns what the bot has lately spoken of in this room. It may be gone by now.
@@ -97,19 +101,27 @@ func setsSomething(req intent.Request) bool {
 // It catches the corrections whose wording no rule knows.
 func (c *chat) mayBeAboutAnother() bool {
 	first := c.held.request()
-	words := first.Meaning.FollowUp.Words
-	d := first.Meaning.Draft
-	isBareRequest := d.Action == "" && !d.HasIntent && d.Mode != intent.ModeExecute && first.Quote == nil && setsSomething(c.req)
-	if !isBareRequest || c.held.FollowUp || len(c.held.Said) > 1 {
+	if !isBare(first) || !setsSomething(c.req) || c.held.FollowUp || len(c.held.Said) > 1 {
 		return false
 	}
-	like, how := mentioned(c.visible(), words)
-	if last, recent := c.justConfirmed(); recent && last.text() != "" && last.task == "" && !words.HasSpecific() && (d.Title == "" || !d.When.Repeats()) {
+	like, how := mentioned(c.visible(), first.Meaning.FollowUp.Words)
+	if last, recent := c.justConfirmed(); recent && last.Job.Text != "" && c.mayCorrect(first.Meaning) {
 		like, how = []item{last}, intent.Mention{}
 	}
-	if like == nil || how.Rival {
+	if like == nil || how.Rival || how.Lacks && first.Meaning.FollowUp.Chore {
 		return false
 	}
 	c.refer(like[0].subject())
 	return !c.confirmed(wording.AskSecond(c.line(like[0]), wording.Title(first.Text)))
+}
+
+// isBare says that nothing but a time makes a message a request.
+func isBare(m Message) bool {
+	d := m.Meaning.Draft
+	return d.Action == "" && !d.HasIntent && d.Mode != intent.ModeExecute && m.Quote == nil
+}
+
+// mayCorrect says that a message is talk, or has no subject of its own.
+func (c *chat) mayCorrect(m intent.Message) bool {
+	return m.FollowUp.Talks || !m.FollowUp.Words.HasSpecific() && (m.Draft.Title == "" || !c.req.When.Repeats())
 }

@@ -42,8 +42,11 @@ func (c *chat) pauseEach(items []item, resumes rule.Local) {
 		}
 		return wording.Lines(wording.PausedUntil(wording.Day(resumes.Date), wording.Title(it.Job.Text)), nextTime(it))
 	})
-	hasOneOffs := slices.ContainsFunc(c.visible(), func(it item) bool { return c.isOwn(it) && !it.repeats() })
-	c.say(wording.If(c.namesNone(c.req.Ref) && hasOneOffs, wording.OneOffsStillCome), wording.If(resumes.IsZero(), wording.SayResume))
+	c.say(wording.If(c.namesNone(c.req.Ref) && c.hasOneOffs(), wording.OneOffsStillCome), wording.If(resumes.IsZero(), wording.SayResume))
+}
+
+func (c *chat) hasOneOffs() bool {
+	return slices.ContainsFunc(c.visible(), func(it item) bool { return c.isOwn(it) && !it.repeats() })
 }
 
 // inZoneOf turns a time of the speaker's into the job's own.
@@ -118,7 +121,11 @@ func (c *chat) forgetResumed() {
 
 // namesNone reports whether a pause or resume is about no reminder in particular.
 func (c *chat) namesNone(ref intent.Reference) bool {
-	return ref.All && ref.Name.Text == "" || ref.IsBare() && !ref.It && c.held.request().About == nil
+	if ref.All {
+		return ref.Name.Text == ""
+	}
+	named, _ := mentioned(c.visible(), ref.Context) // "the dog is at the kennels, pause"
+	return ref.IsBare() && !ref.It && c.held.request().About == nil && named == nil
 }
 
 func (c *chat) pickSeries(ref intent.Reference, candidates []item) []item {

@@ -32,60 +32,6 @@ func (c *chat) pick(ref intent.Reference, candidates []item) []item {
 	return c.spokenOf(ref, candidates)
 }
 
-// isLoose says that no title has all of a name's words, or that only the rest of the message names one.
-func (c *chat) isLoose(ref intent.Reference, candidates []item) bool {
-	if ref.Name.HasSpecific() || ref.Name.Text != "" && !c.held.FollowUp {
-		return len(only(candidates, func(it item) bool { return ref.Name.Matches(it.text()) })) == 0
-	}
-	named, _ := mentioned(candidates, ref.Context)
-	return !ref.All && c.held.request().About == nil && named != nil || ref.Name.Text != ""
-}
-
-// pickLoosely takes several names joined by "and", or else what the words mention.
-func (c *chat) pickLoosely(ref intent.Reference, candidates []item) []item {
-	if parts := ref.Name.Parts(); len(parts) > 1 && !c.held.FollowUp {
-		if items := eachNamed(parts, candidates); items != nil {
-			return items
-		}
-	}
-	candidates = only(candidates, func(it item) bool { return matchesKind(ref, it) })
-	named, how := mentioned(candidates, ref.Name, ref.Context)
-	if named == nil && !ref.Name.HasSpecific() && c.held.FollowUp {
-		ref.Name, ref.Context = intent.Name{}, intent.Name{}
-		return c.pick(ref, candidates)
-	}
-	partial := how.Unsure || len(ref.Name.Parts()) > 1 && !c.held.FollowUp
-	if last, recent := c.justConfirmed(); named == nil && recent && c.held.FollowUp && c.req.Action == intent.Change && among(candidates, last) {
-		named, partial = []item{last}, true
-	}
-	if len(named) == 1 && partial && !c.confirmed(wording.AskMeant(c.line(named[0]))) {
-		return nil
-	}
-	return c.theOne(ref, named)
-}
-
-// eachNamed returns an item for each name, or nothing unless each fits exactly one.
-func eachNamed(names []intent.Name, candidates []item) (items []item) {
-	for _, name := range names {
-		named := only(candidates, func(it item) bool { return name.Matches(it.text()) })
-		if len(named) != 1 {
-			return nil
-		}
-		if !among(items, named[0]) {
-			items = append(items, named[0])
-		}
-	}
-	return items
-}
-
-// alsoNamed is for the end of "cancel water, payroll and rent". A reason there names nothing.
-func (c *chat) alsoNamed(ref intent.Reference, first []item) []item {
-	if len(first) != 1 || c.held.FollowUp || ref.Name.Text == "" {
-		return nil
-	}
-	return only(eachNamed(ref.Context.Parts(), c.visible()), func(it item) bool { return !among(first, it) })
-}
-
 // theOne returns the only candidate.
 func (c *chat) theOne(ref intent.Reference, candidates []item) []item {
 	switch {

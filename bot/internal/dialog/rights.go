@@ -93,6 +93,9 @@ func (c *chat) onlyRunsLess(old, changed scheduler.Job) bool {
 // mayEndNagging reports whether the speaker's "done" counts for a reminder.
 func (c *chat) mayEndNagging(it item) bool { return it.addresses(c.speaker) || c.mayChange(it.owner) }
 
+// mayAcknowledge reports whether the speaker's reaction ends the nagging. That of a bystander, even a moderator, does not.
+func (c *chat) mayAcknowledge(it item) bool { return it.addresses(c.speaker) || !c.world.InGroup() }
+
 // mayAddress reports whether the room lets the speaker notify these addressees.
 func (c *chat) mayAddress(ids []string) bool {
 	return !slices.Contains(ids, deliver.Everyone) || !c.world.Room.OnlyModeratorsMentionAll || c.moderates()

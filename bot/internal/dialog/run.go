@@ -56,8 +56,25 @@ func (c *chat) runToMove(it item) (time.Time, bool) {
 	// "The Monday meeting" is the name of a weekly series, but one run of a daily one.
 	case it.repeats() && (ref.OneRun || !ref.Day.IsZero() && (!ref.Recurs || c.comesOftenerThanWeekly(it))):
 		return c.runNear(it, ref.Day, ref.Day, ref.Clock), true
+	case it.repeats() && ref.Day.IsZero():
+		run := c.onlyRunOnNewDay(it)
+		return run, !run.IsZero()
 	}
 	return time.Time{}, false
+}
+
+// onlyRunOnNewDay returns the run that "tonight at 11 instead" is about, or zero.
+func (c *chat) onlyRunOnNewDay(it item) time.Time {
+	said := c.req.When
+	first, last, _ := said.Dates(c.timeSetting().Now)
+	if first.IsZero() || first != last || !said.HasHour() || said.Repeats() || said.Recurs() || said.Bounded() {
+		return time.Time{}
+	}
+	run := c.firstIn(it, first, first)
+	if run.IsZero() || c.dateOf(c.next(it, run)) == first {
+		return time.Time{}
+	}
+	return run
 }
 
 func (c *chat) comesOftenerThanWeekly(it item) bool {

@@ -40,13 +40,14 @@ func (c *chat) skip() {
 		c.skipWeekdays(items)
 	default:
 		c.skipEach(items, days, around)
+		c.say(wording.If(ref.All && c.hasOneOffs(), wording.OneOffsStillCome))
 	}
 }
 
 // skipsOneOff reports whether "no dentist tomorrow" names a one-off on that day, and cancels it.
 func (c *chat) skipsOneOff(ref intent.Reference) bool {
 	named, how := mentioned(c.visible(), ref.Name)
-	if len(named) != 1 || how.Unsure || named[0].repeats() || len(c.req.Days) != 1 || len(named[0].Job.Schedule.Cron) != 1 ||
+	if len(named) != 1 || how.Unsure || how.Lacks && ref.Strict || named[0].repeats() || len(c.req.Days) != 1 || len(named[0].Job.Schedule.Cron) != 1 ||
 		c.firstIn(named[0], c.req.Days[0].From, c.req.Days[0].Until).IsZero() {
 		return false
 	}

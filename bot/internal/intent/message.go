@@ -45,6 +45,8 @@ type FollowUp struct {
 	Draft Draft
 	// Sure says that with those words it cannot be a new request.
 	Sure bool
+	// Chore says that it starts as a thing to do; Talks, that it reads as a remark with a time in it.
+	Chore, Talks bool
 	// Words are all that may name a reminder.
 	Words Name
 }

@@ -52,6 +52,8 @@ type Mention struct {
 	// lacks: "gym membership". Rival says that the title has another there: "piano
 	// lesson" and "swimming lesson".
 	Unsure, Rival bool
+	// Lacks says that the title lacks a specific word, wherever that stands.
+	Lacks bool
 }
 
 // Mentions holds words against a title that need not have them all.
@@ -59,7 +61,7 @@ func (n Name) Mentions(title string) (m Mention) {
 	tokens := token.Split(title)
 	for i, w := range n.Words {
 		at := n.indexIn(w, tokens, title)
-		if w.Weight != Specific || at < 0 {
+		if m.Lacks = m.Lacks || w.Weight == Specific && at < 0; w.Weight != Specific || at < 0 {
 			continue
 		}
 		m.Words++
@@ -90,14 +92,28 @@ func (n Name) Parts() (parts []Name) {
 	return parts
 }
 
-// indexIn finds a word among a title's tokens, also as two in a row: "pickup".
+// indexIn finds a word among a title's tokens. Either may be written as two: "standup", "stand-up".
 func (n Name) indexIn(w NameWord, tokens []token.Token, title string) int {
+	own := make([]token.Token, len(n.Words))
+	for i, word := range n.Words {
+		own[i] = word.Token
+	}
+	at := slices.IndexFunc(own, func(t token.Token) bool { return t.Start == w.Start })
 	for i, t := range tokens {
-		if sameWord(w.Token, t, n.Text, title) || w.Key != "" && i+1 < len(tokens) && t.Key+tokens[i+1].Key == w.Key {
+		if sameWord(w.Token, t, n.Text, title) || isCompound(w.Key, tokens[i:]) || isCompound(t.Key, own[at:]) {
 			return i
 		}
 	}
 	return -1
+}
+
+// isCompound says that a word is the first two of some tokens, with or without a hyphen between them.
+func isCompound(key string, tokens []token.Token) bool {
+	second := 1
+	if len(tokens) > 2 && tokens[1].IsSign("-") {
+		second++
+	}
+	return len(tokens) > second && tokens[0].Key != "" && tokens[second].Kind == token.Word && sameStem(key, tokens[0].Key+tokens[second].Key)
 }
 
 // sameWord also takes "plant" for "plants", and "calling" for "call".
@@ -108,11 +124,14 @@ func sameWord(a, b token.Token, textA, textB string) bool {
 	if a.Marks.Accented() && b.Marks.Accented() && a.Marks != b.Marks {
 		return false
 	}
-	short, long := a.Key, b.Key
+	return a.Key == b.Key || a.Kind == token.Word && sameStem(a.Key, b.Key)
+}
+
+func sameStem(short, long string) bool {
 	if len(short) > len(long) {
 		short, long = long, short
 	}
 	ending, isStem := strings.CutPrefix(long, short)
-	return short == long || isStem && a.Kind == token.Word && len(short) > 2 &&
+	return short == long || isStem && len(short) > 2 &&
 		slices.ContainsFunc(locale.All(), func(l *locale.Language) bool { return slices.Contains(l.Endings, ending) })
 }

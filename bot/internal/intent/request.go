@@ -201,6 +201,8 @@ type Reference struct {
 	Name    Name
 	// Context is the rest of the message, which may name more, or what Name only points to.
 	Context Name
+	// Strict says that a title which lacks a word of Name is meant only if the user says so.
+	Strict bool
 	// Weekdays are those that a change or a skip is for, every week: "on Fridays".
 	Weekdays rule.Set
 	// Day and Clock pick by the time: "cancel tomorrow's 3pm reminder".

@@ -11,6 +11,14 @@ type clause struct {
 	opened bool
 }
 
+// asReasons makes the times in some clauses their own: "I'm away until Monday".
+func asReasons(clauses []clause) []clause {
+	for i := range clauses {
+		clauses[i].later = false
+	}
+	return clauses
+}
+
 // clauses splits a span at the rule Break, but not inside a time or a claimed phrase.
 func (r *parser) clauses(in span) (all []clause) {
 	current := span{in.from, in.to}

@@ -68,25 +68,23 @@ func (r *parser) readCommand(now time.Time) intent.Draft {
 func (r *parser) readObject(req *intent.Request, rest span, named bool, now time.Time) {
 	own, further := r.ownClause(rest, now)
 	left := []span{own}
-	forAWhile := req.Action == intent.Cancel && slices.ContainsFunc(r.timesIn(own, now), func(g timeGroup) bool { return g.spec.Spans(now) })
-	if takesTime := req.Action != intent.Cancel && req.Action != intent.Done && req.Action != intent.Resume; !takesTime && !forAWhile {
-		r.reference(req, own, now)
-	} else {
+	if r.takesTime(req.Action, own, now) {
+		timed := own
 		if len(further) > 0 && len(r.timesIn(own, now)) == 0 && req.Action != intent.Change { // "pause it, I'm away until Monday"
-			own.to = rest.to
-			for i := range further {
-				further[i].later = false
-			}
+			timed.to, further = rest.to, asReasons(further)
 		}
-		left = without(left[0], r.commandTime(req, own, now))
-		if req.Action == intent.List {
+		left = without(own, r.commandTime(req, timed, now))
+		switch {
+		case req.Action == intent.List:
 			req.Ref.Context = r.nameIn(left, now)
-		} else if req.Action != intent.Change && !named {
+		case req.Action != intent.Change && !named:
 			r.name(req, left, now)
 		}
-		if forAWhile { // "cancel the pills next week" is no end to them
+		if req.Action == intent.Cancel {
 			settleCue(req, now)
 		}
+	} else {
+		r.reference(req, own, now)
 	}
 	if len(further) > 0 {
 		req.Ref.Context = nameOf(r.words(span{further[0].from, rest.to}))
@@ -100,6 +98,14 @@ func (r *parser) readObject(req *intent.Request, rest span, named bool, now time
 	words := r.instructionIn(further, false)
 	req.Leftover = r.words(words)
 	r.mark(roleLeftover, words)
+}
+
+// takesTime says that a time after a command says when, and not which reminder.
+func (r *parser) takesTime(action intent.Action, own span, now time.Time) bool {
+	if action == intent.Cancel { // "cancel the pills next week" is no end to them
+		return slices.ContainsFunc(r.timesIn(own, now), func(g timeGroup) bool { return g.spec.Spans(now) && !g.first().has(tagTimes) })
+	}
+	return action != intent.Done && action != intent.Resume
 }
 
 // ownClause is the start of a span, up to the first break that is not inside a time.

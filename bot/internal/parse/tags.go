@@ -32,6 +32,7 @@ const (
 	// Those of package when that also bear on which time is the request's.
 	tagStep      grammar.Tag = "step"
 	tagRepeats   grammar.Tag = "repeats"
+	tagTimes     grammar.Tag = "times"
 	tagCron      grammar.Tag = "cron"
 	tagWeekday   grammar.Tag = "weekday"
 	tagFrom      grammar.Tag = "from"
@@ -76,6 +77,7 @@ const (
 
 	// Of a cue, besides its action.
 	tagSure        grammar.Tag = "sure"        // the message cannot be a new request
+	tagStrict      grammar.Tag = "strict"      // it is about a reminder only if the title has all the other words: "is away"
 	tagAdds        grammar.Tag = "adds"        // "also"
 	tagDespiteVerb grammar.Tag = "despiteVerb" // it counts in a message with "remind me" too
 

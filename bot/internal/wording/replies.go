@@ -234,6 +234,7 @@ var (
 // What is not understood for sure.
 var (
 	SetAnyway          = with3("SetAnyway", "Words", "When", "Title")
+	SetAnywayForOthers = with3("SetAnywayForOthers", "Words", "WhomAndWhen", "Title")
 	LeftoverInCommand  = with1("LeftoverInCommand", "Words")
 	AskSecond          = with2("AskSecond", "Item", "Request")
 	AskMeant           = with1("AskMeant", "Item")
