@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"tickler/bot/internal/deliver"
-	"tickler/bot/internal/intent"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
@@ -22,7 +21,7 @@ func (c *chat) cancel() {
 		c.askToCancel(wording.AskCancelOne(c.line(items[0])), items)
 	case ref.Weekdays != 0:
 		c.skipWeekdays(items)
-	case c.req.Unsure, one && items[0].repeats() && namesOnlyPartOfDay(ref):
+	case c.req.Unsure:
 		c.askToCancel(wording.AskCancelIt(wording.List{Items: wording.Each(items, c.line)}), items)
 	case one && c.wantsToLeave(items[0]):
 		c.leave(items[0])
@@ -32,11 +31,6 @@ func (c *chat) cancel() {
 		c.sayEach(c.cancelEach(items), c.cancelled)
 		c.say(wording.If(one && c.cancelsOneRun(items[0]), wording.OnlyThatDay))
 	}
-}
-
-// namesOnlyPartOfDay is for "turn off notifications at night", which may not be about any one reminder.
-func namesOnlyPartOfDay(ref intent.Reference) bool {
-	return ref.Rough && ref.Day.IsZero() && ref.Name.Text == ""
 }
 
 // cancelConfirmed removes what was listed in the question, and nothing set since.

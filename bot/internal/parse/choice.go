@@ -54,6 +54,7 @@ func (c *timeChoice) consider(g timeGroup, rank timeRank) {
 	case c.isTheSubjects(g, rank):
 	case c.mayBeTheSubjects(g, rank):
 		c.askAboutDay(g)
+	case c.isInAside(g): // it stays in the title, where it is a leftover
 	default:
 		c.take(g)
 	}
@@ -80,6 +81,20 @@ func (c *timeChoice) isBound(g timeGroup) bool {
 		return true
 	}
 	return g.spec.Bounded() && c.spec.Repeats() && (!g.spec.Repeats() || !c.spec.Clashes(g.spec))
+}
+
+// isInAside says that a group follows other words in a clause after the subject: "at 10
+// to call, keep trying hourly". The last item of a list is no such clause.
+func (c *timeChoice) isInAside(g timeGroup) bool {
+	if !c.sure() || !c.spec.HasTime() || g.from < c.timeSpans[0].to {
+		return false
+	}
+	clauses := c.clauses(c.trimStart(span{c.timeSpans[0].to, g.to}, c.rules.opening))
+	if len(clauses) < 2 {
+		return false
+	}
+	before := c.trimStart(span{clauses[len(clauses)-1].from, g.from}, c.rules.chatter)
+	return !before.isEmpty() && c.find(c.rules.itemJoint, span{before.from + 1, before.to}).isEmpty()
 }
 
 // considerClash leaves a group that cannot add to the time to the subject, unless it may be the one that was meant.

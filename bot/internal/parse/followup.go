@@ -48,7 +48,7 @@ func (r *parser) isPlainRequest(d intent.Draft) bool {
 		return false
 	}
 	first, end := r.phrases[0], len(r.tokens)
-	return first.from == 0 && first.kind() == tagRequest && !r.match(r.rules.cue, end-1).has(tagAdds)
+	return first.from == 0 && first.has(tagSpeaker) && !r.match(r.rules.cue, end-1).has(tagDespiteVerb)
 }
 
 // talks says that a message with no verb reads as talk, and not as a thing to do:
