@@ -53,7 +53,7 @@ func (r *parser) named(s span) []intent.Field {
 		s.to--
 	}
 	if r.tokens[s.from].Kind == token.Quote {
-		inner := r.language.parser(token.Unquote(r.words(span{s.from, s.from + 1})))
+		inner := r.parser(token.Unquote(r.words(span{s.from, s.from + 1})))
 		return inner.named(inner.all())
 	}
 	var known []intent.Field

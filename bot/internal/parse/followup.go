@@ -67,7 +67,7 @@ func (r *parser) laterCommand(clauses []clause, now time.Time) (intent.Draft, in
 		return intent.Draft{}, -1
 	}
 	for i := 1; i < min(len(clauses), mostClauses); i++ {
-		rest := r.language.parser(r.words(span{clauses[i].from, len(r.tokens)}))
+		rest := r.parser(r.words(span{clauses[i].from, len(r.tokens)}))
 		if rest.command = rest.match(rest.rules.command, 0); rest.command.isEmpty() {
 			continue
 		}
@@ -81,11 +81,11 @@ func (r *parser) laterCommand(clauses []clause, now time.Time) (intent.Draft, in
 
 // nameIn joins the words of some pieces that are no times.
 func (r *parser) nameIn(pieces []span, now time.Time) intent.Name {
-	text := ""
+	var all []string
 	for _, piece := range pieces {
 		for _, words := range without(piece, spansOf(r.timesIn(piece, now))) {
-			text += ", " + r.words(words)
+			all = append(all, r.words(words))
 		}
 	}
-	return nameOf(tidy(text[min(len(text), 1):]))
+	return nameOf(tidy(strings.Join(all, ", ")))
 }
