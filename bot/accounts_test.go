@@ -280,11 +280,11 @@ func TestAnIdleBotAsksNothingAboutUsers(t *testing.T) {
 	})
 }
 
-func (s *stage) forget(user string) (string, error) {
+func (s *stage) forgetLinh() (string, error) {
 	settings := s.config
 	settings.Nextcloud = config.Nextcloud{URL: s.account.URL, User: s.account.User, AppPassword: config.Secret(s.account.Password)}
 	var out strings.Builder
-	err := Forget(s.t.Context(), settings, s.faults, user, &out)
+	err := Forget(s.t.Context(), settings, s.faults, "linh", &out)
 	return out.String(), err
 }
 
@@ -294,17 +294,17 @@ func TestForgetLeavesNothingOfAUser(t *testing.T) {
 		s.opening = time.Now()
 		s.giveSecrets()
 		s.follow("bob> remind me in 35 minutes to rest")
-		if _, err := s.forget("linh"); !errors.Is(err, ErrRunning) {
+		if _, err := s.forgetLinh(); !errors.Is(err, ErrRunning) {
 			t.Errorf("while the bot runs: %v", err)
 		}
 		s.follow("! stop", "! fault DELETE set-aside 503")
-		said, err := s.forget("linh")
+		said, err := s.forgetLinh()
 		if err == nil {
 			t.Error("no error for a folder that could not be deleted")
 		}
 		s.wantShown(said, "Stopped sharing Users/linh/tickler.\nDeleted Users/linh/tickler.\nDeleted Users/linh/tickler.owner.\n")
 		s.follow("! heal")
-		said, err = s.forget("linh")
+		said, err = s.forgetLinh()
 		s.must(err)
 		s.wantShown(said, "Deleted Users/linh/tickler.set-aside-2027-03-01-", "from the database")
 
@@ -324,7 +324,7 @@ func TestForgetLeavesNothingOfAUser(t *testing.T) {
 				}
 			}
 		}
-		if _, err := s.forget("linh"); err == nil || !strings.Contains(err.Error(), "holds nothing") {
+		if _, err := s.forgetLinh(); err == nil || !strings.Contains(err.Error(), "holds nothing") {
 			t.Errorf("a second time: %v", err)
 		}
 
@@ -342,7 +342,7 @@ func TestForgetIsNotTakenForARestoredBackup(t *testing.T) {
 			time.Sleep(10 * time.Millisecond)
 		}
 		s.stop()
-		_, err := s.forget("linh")
+		_, err := s.forgetLinh()
 		s.must(err)
 		s.wantShown(s.follow("! start 10:10", "bob> undo"), "Rest")
 	})
@@ -352,7 +352,7 @@ func TestForgetLeavesWhatOtherProgramsKeepForTheUser(t *testing.T) {
 	accountTest(t, func(s *stage) {
 		s.follow("! known linh", "! stop")
 		s.must(s.server.WriteFile(botID, "Users/linh/inbox/note", nil))
-		_, err := s.forget("linh")
+		_, err := s.forgetLinh()
 		s.must(err)
 		if names := s.botsFiles("Users/linh"); !slices.Equal(names, []string{"inbox"}) {
 			t.Errorf("Users/linh has %q", names)

@@ -90,7 +90,10 @@ func (f Files) setAside(ctx context.Context, user nextcloud.UserID) (string, err
 	case shows:
 		return to, fmt.Errorf("the mount still shows %s", folder)
 	}
-	return to, f.Client.DeleteFile(ctx, folder+markSuffix)
+	if _, err := f.Client.EraseFile(ctx, folder+markSuffix); !errors.Is(err, nextcloud.ErrNotFound) {
+		return to, err
+	}
+	return to, nil
 }
 
 // Erased is a file or folder that is gone for good.
