@@ -41,6 +41,7 @@ type Client struct {
 	site
 	account Account
 	gate    gate
+	session session
 	owners  owners
 	self    atomic.Pointer[UserID]
 	clock   atomic.Pointer[clockSample]
@@ -57,7 +58,9 @@ func New(a Account, transport http.RoundTripper) (*Client, error) {
 	if a.User == "" || a.Password == "" {
 		return nil, refused(ErrUnauthorized, "the user name or password is empty")
 	}
-	return &Client{site: s, account: a, gate: gate{queue: semaphore.NewWeighted(1)}}, nil
+	c := &Client{site: s, account: a, gate: gate{queue: semaphore.NewWeighted(1)}}
+	c.session.reset()
+	return c, nil
 }
 
 // Server describes the other side.
@@ -131,7 +134,7 @@ func (c *Client) send(ctx context.Context, r request) (answer, error) {
 		return answer{}, err
 	}
 	r.account = &c.account
-	a, err := c.exchange(ctx, r)
+	a, err := c.exchangeInSession(ctx, r)
 	c.gate.leave(ticket, a.status)
 	if date := a.time("Date"); !date.IsZero() {
 		c.clock.Store(&clockSample{server: date, local: time.Now()})

@@ -83,6 +83,8 @@ func (a answer) err() error {
 	case a.status == http.StatusServiceUnavailable &&
 		(a.header.Get("X-Nextcloud-Maintenance-Mode") != "" || a.mentions("ServerMaintenanceMode")):
 		return refused(ErrUnavailable, "maintenance mode")
+	case a.lacksCookies():
+		return refused(ErrUnavailable, detail+", cookies are missing; check the proxy")
 	case refusals[a.status] != nil:
 		return refused(refusals[a.status], detail)
 	case a.status/100 == 4:

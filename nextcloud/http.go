@@ -64,8 +64,9 @@ type request struct {
 	path    string // escaped, with its query
 	header  http.Header
 	body    []byte
-	account *Account // nil for an anonymous request
-	limit   int64    // a file's size limit, if the answer is one
+	account *Account       // nil for an anonymous request
+	jar     http.CookieJar // nil for one without cookies
+	limit   int64          // a file's size limit, if the answer is one
 }
 
 type answer struct {
@@ -101,12 +102,21 @@ func (s site) exchange(ctx context.Context, r request) (answer, error) {
 	req.Header.Set("User-Agent", "tickler")
 	if r.account != nil {
 		req.SetBasicAuth(r.account.User, r.account.Password)
+		req.Header.Set("Ocs-Apirequest", "true") // on WebDAV, it lifts the checks that are meant for browsers
+	}
+	if r.jar != nil {
+		for _, cookie := range r.jar.Cookies(req.URL) {
+			req.AddCookie(cookie)
+		}
 	}
 	resp, err := s.transport.RoundTrip(req)
 	if err != nil {
 		return answer{}, transportError(ctx, err, !connecting.Load() && !dialFailed(err))
 	}
 	defer resp.Body.Close()
+	if r.jar != nil {
+		r.jar.SetCookies(req.URL, resp.Cookies())
+	}
 	return receive(ctx, resp, r.limit)
 }
 
@@ -154,10 +164,7 @@ func dialFailed(err error) bool {
 // ocs calls the OCS API with a form, and decodes the answer's data. A 304
 // gives the zero T.
 func ocs[T any](ctx context.Context, c *Client, method, path string, form url.Values) (T, answer, error) {
-	r := request{method: method, path: "/ocs/v2.php" + path, header: http.Header{
-		"Ocs-Apirequest": {"true"},
-		"Accept":         {"application/json"},
-	}}
+	r := request{method: method, path: "/ocs/v2.php" + path, header: http.Header{"Accept": {"application/json"}}}
 	if method == http.MethodPost {
 		r.header.Set("Content-Type", "application/x-www-form-urlencoded")
 		r.body = []byte(form.Encode())

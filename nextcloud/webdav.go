@@ -107,7 +107,7 @@ func (d webDAV) replace(ctx context.Context, path string, old version, content [
 	}
 	err := call.outcome(call.dav().Write(path, content, 0))
 	switch {
-	case call.answer.status == http.StatusPreconditionFailed:
+	case call.answer.status == http.StatusPreconditionFailed && !call.answer.lacksCookies():
 		return File{}, &failure{error: errConflict}
 	case err != nil:
 		return File{}, err

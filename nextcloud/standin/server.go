@@ -44,7 +44,8 @@ type Server struct {
 	serial       int64 // the last id given to anything
 	users        map[nextcloud.UserID]*user
 	rooms        map[nextcloud.RoomToken]*room
-	logins       map[string]*user // by token; nil until granted
+	logins       map[string]*user   // by token; nil until granted
+	sessions     map[string]session // by id
 	failedLogins recent
 	expiry       expiryRule
 	listeners    []func(Message)
@@ -58,6 +59,7 @@ func New(options Options) *Server {
 	s := &Server{
 		options: options, routes: http.NewServeMux(),
 		users: map[nextcloud.UserID]*user{}, rooms: map[nextcloud.RoomToken]*room{}, logins: map[string]*user{},
+		sessions: map[string]session{},
 	}
 	s.routeUsers()
 	s.routeFiles()
@@ -126,7 +128,9 @@ func (s *Server) answer(r *http.Request) (*httptest.ResponseRecorder, error) {
 	w := httptest.NewRecorder()
 	defer s.lock()()
 	w.Header().Set("Date", s.now().Format(http.TimeFormat))
-	s.routes.ServeHTTP(w, r)
+	if s.resumeSession(w, r) {
+		s.routes.ServeHTTP(w, r)
+	}
 	return w, nil
 }
 

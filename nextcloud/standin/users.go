@@ -129,8 +129,8 @@ func (s *Server) authenticate(r *http.Request) (*user, int) {
 		return nil, http.StatusTooManyRequests
 	}
 	name, password, given := r.BasicAuth()
-	if u := s.findUser(name); u != nil && !u.disabled && (password == u.Password || u.appPasswords[password]) {
-		return u, http.StatusOK
+	if s.accepts(name, password) {
+		return s.findUser(name), http.StatusOK
 	}
 	if given {
 		s.failedLogins = append(s.failedLogins, s.now())
