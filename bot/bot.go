@@ -22,6 +22,7 @@ import (
 	"tickler/bot/internal/inbox"
 	"tickler/bot/internal/mail"
 	"tickler/bot/internal/outbox"
+	"tickler/bot/internal/quota"
 	"tickler/bot/internal/restore"
 	"tickler/bot/internal/rooms"
 	"tickler/bot/internal/turn"
@@ -67,13 +68,13 @@ type Bot struct {
 	courier   *deliver.Courier
 	restores  *restore.Checker
 	opened    time.Time
-	mounted   bool
+	dataDir   string
 	mountErr  atomic.Pointer[error]
 }
 
 // Open takes the data folder, and loads what is in it.
 func Open(ctx context.Context, o Options) (*Bot, error) {
-	b := &Bot{log: o.Log, logText: o.Config.Log.ReminderText, opened: time.Now()}
+	b := &Bot{log: o.Log, logText: o.Config.Log.ReminderText, opened: time.Now(), dataDir: o.Config.DataDir}
 	b.mountErr.Store(new(error))
 	err := b.openData(ctx, o.Config.DataDir)
 	if err == nil {
@@ -89,7 +90,7 @@ func Open(ctx context.Context, o Options) (*Bot, error) {
 func (b *Bot) assemble(ctx context.Context, o Options) error {
 	folders := users.Folders{Files: o.Client.Files(), BotDir: o.Config.BotDir}
 	if path := o.Config.Nextcloud.MountPath; path != "" {
-		folders.Files, b.mounted = nextcloud.Mount(path), true
+		folders.Files, folders.Mounted = o.Client.Mount(path), true
 	}
 	store, err := turn.OpenStore(ctx, b.db)
 	if err != nil {
@@ -163,7 +164,8 @@ func (b *Bot) Run(ctx context.Context) error {
 	parts.Go(func() { b.turns.KeepShares(ctx) })
 	parts.Go(func() { b.outbox.Run(ctx, handlers, b.turns.ReportFault) })
 	parts.Go(func() { b.accounts.Run(ctx) })
-	if b.mounted {
+	parts.Go(func() { quota.Watch(ctx, b.turns.Client, b.dataDir, b.log) })
+	if b.turns.Folders.Mounted {
 		parts.Go(func() { b.watchMount(ctx) })
 	}
 	wait.Until(ctx, catchUpFor, b.inbox.Idle)

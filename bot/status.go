@@ -15,6 +15,7 @@ import (
 
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/outbox"
+	"tickler/bot/internal/quota"
 	"tickler/bot/internal/users"
 	"tickler/bot/internal/wording"
 	"tickler/config"
@@ -47,6 +48,9 @@ func Status(ctx context.Context, settings config.Config, user string, out io.Wri
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	if !running(settings.DataDir) {
 		fmt.Fprint(table, "The bot is not running, so nothing is being delivered.\n\n")
+	}
+	if warning := quota.Warning(settings.DataDir); warning != "" {
+		fmt.Fprintf(table, "The storage is full or nearly so: %s. To let everyone save, %s.\n\n", warning, quota.Advice)
 	}
 	if user == "" {
 		waiting, err := outbox.NewJournal(db).Waiting(ctx)

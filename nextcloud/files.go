@@ -82,7 +82,7 @@ func (u *update) run(ctx context.Context) (File, error) {
 		if err == nil {
 			return file, nil
 		}
-		if !errors.Is(err, errConflict) {
+		if !errors.Is(err, errConflict) && !errors.Is(err, errStaleMount) {
 			failures++
 		}
 		retry := !u.final && (errors.Is(err, ErrLocked) || errors.Is(err, ErrUnavailable))
@@ -103,7 +103,7 @@ func (u *update) try(ctx context.Context) (File, time.Duration, error) {
 	old, err := u.storage.load(ctx, u.path, u.limit)
 	switch {
 	case err != nil:
-		return File{}, 0, err
+		return File{}, old.unsettled, err
 	case u.unconfirmed != nil && old.Exists && bytes.Equal(old.Content, u.unconfirmed):
 		return old.File, 0, nil
 	case old.unsettled > 0:

@@ -137,16 +137,17 @@ type entry struct {
 	name, etag, fileID string
 	owner              UserID
 	folder             bool
+	size, used, free   int64 // if asked for
 }
 
 const propfindBody = `<?xml version="1.0"?><d:propfind xmlns:d="DAV:" xmlns:oc="http://owncloud.org/ns">` +
-	`<d:prop><d:getetag/><d:resourcetype/><oc:fileid/><oc:owner-id/></d:prop></d:propfind>`
+	`<d:prop><d:getetag/><d:resourcetype/><oc:fileid/><oc:owner-id/>%s</d:prop></d:propfind>`
 
 // propfind describes something of the account's own, and then its children.
 // gowebdav cannot ask for owners, and takes half a listing for a whole one.
-func (c *Client) propfind(ctx context.Context, path string, d depth) ([]entry, error) {
+func (c *Client) propfind(ctx context.Context, path string, d depth, moreProps ...string) ([]entry, error) {
 	a, err := c.send(ctx, request{
-		method: "PROPFIND", path: c.davPath(path), body: []byte(propfindBody),
+		method: "PROPFIND", path: c.davPath(path), body: fmt.Appendf(nil, propfindBody, strings.Join(moreProps, "")),
 		header: http.Header{"Depth": {string(d)}, "Content-Type": {"application/xml"}},
 	})
 	if errors.Is(err, ErrNotFound) {
@@ -175,6 +176,9 @@ func parseListing(body []byte) []entry {
 				ETag   string    `xml:"getetag"`
 				FileID string    `xml:"fileid"`
 				Owner  UserID    `xml:"owner-id"`
+				Size   int64     `xml:"size"`
+				Used   int64     `xml:"quota-used-bytes"`
+				Free   int64     `xml:"quota-available-bytes"`
 				Folder *struct{} `xml:"resourcetype>collection"`
 			} `xml:"propstat>prop"`
 		} `xml:"response"`
@@ -190,7 +194,7 @@ func parseListing(body []byte) []entry {
 		}
 		for _, p := range r.Props {
 			if p.ETag != "" { // the other group lists what was not found
-				entries[i] = entry{name, p.ETag, p.FileID, p.Owner, p.Folder != nil}
+				entries[i] = entry{name, p.ETag, p.FileID, p.Owner, p.Folder != nil, p.Size, p.Used, p.Free}
 			}
 		}
 	}

@@ -36,6 +36,7 @@ func Mount(dir string) Files { return &mount{dir: dir} }
 
 type mount struct {
 	dir      string
+	server   *serverCheck
 	seen     sync.Map   // the top folders that have been there
 	renaming sync.Mutex // keeps our own writers out of each other's last check
 }
@@ -54,7 +55,7 @@ func (m *mount) Read(ctx context.Context, name string, limit int64) (File, error
 }
 
 func (m *mount) Update(ctx context.Context, name string, limit int64, change func(File) ([]byte, error)) (File, error) {
-	return (&update{storage: m, path: name, limit: limit, change: change}).run(ctx)
+	return (&update{storage: checkedMount{m, limit}, path: name, limit: limit, change: change}).run(ctx)
 }
 
 // open returns the mount if it is there. Whatever is done through the root
@@ -142,7 +143,7 @@ func readLocal(root *os.Root, name string, limit int64) (File, error) {
 	return File{Content: content, Modified: info.ModTime(), Exists: true}, err
 }
 
-func (m *mount) replace(_ context.Context, name string, old version, content []byte) (File, error) {
+func (m checkedMount) replace(ctx context.Context, name string, old version, content []byte) (File, error) {
 	root, err := m.open(name)
 	if err != nil {
 		return File{}, err
@@ -154,6 +155,9 @@ func (m *mount) replace(_ context.Context, name string, old version, content []b
 	modified, err := writeTemp(root, temp, name, content)
 	if err != nil {
 		return File{}, localError(err)
+	}
+	if err := m.server.requireShown(ctx, name, m.limit, old.File); err != nil {
+		return File{}, err
 	}
 	if err := m.swap(root, temp, name, old.File); err != nil {
 		return File{}, err

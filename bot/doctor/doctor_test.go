@@ -62,6 +62,25 @@ func (p *setup) cut(err error) {
 	p.Transport = transport(func(*http.Request) (*http.Response, error) { return nil, err })
 }
 
+// uploadOnly sets up a mount whose new files reach the server, and which never hears of a change there.
+func (p *setup) uploadOnly(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.Mkdir(filepath.Join(dir, "Users"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	p.Config.Nextcloud.MountPath = dir
+	p.Transport = transport(func(r *http.Request) (*http.Response, error) {
+		_, name, _ := strings.Cut(r.URL.Path, "/files/bot/")
+		content, err := os.ReadFile(filepath.Join(dir, name))
+		if _, uploaded := p.server.ReadFile("bot", name); err == nil && !uploaded {
+			if err := p.server.WriteFile("bot", name, content); err != nil {
+				return nil, err
+			}
+		}
+		return p.server.Transport().RoundTrip(r)
+	})
+}
+
 // examine wants a finding, and its advice, that match the pattern; and no other failure.
 func (p *setup) examine(t *testing.T, want string) {
 	t.Helper()
@@ -116,16 +135,25 @@ func TestFindings(t *testing.T) {
 			write(t, p, "alice")
 			p.server.Share("alice", "Users", "bot")
 		},
-		"FAIL Users .*\nFAIL writing .*WebDAV": func(_ *testing.T, p *setup) { p.answer("^PROPFIND", 405) },
-		"FAIL writing .*quota":                 func(_ *testing.T, p *setup) { p.server.SetQuota("bot", 1) },
-		"FAIL writing not allowed":             func(_ *testing.T, p *setup) { p.answer("^PUT", 403) },
-		"WARN tidying up .*delete tickler-":    func(_ *testing.T, p *setup) { p.answer("^DELETE /remote", 403) },
-		"FAIL sharing with alice: not allowed": func(_ *testing.T, p *setup) { p.answer("^POST .*/shares", 403) },
-		"FAIL sharing with nobody":             func(_ *testing.T, p *setup) { p.ShareWith = "nobody" },
-		"WARN sharing .*20 new shares":         func(_ *testing.T, p *setup) { p.answer("^POST .*/shares", 429) },
-		"ok mount":                             func(_ *testing.T, p *setup) { p.Config.Nextcloud.MountPath = p.files },
-		"FAIL mount .*is it mounted":           func(t *testing.T, p *setup) { p.Config.Nextcloud.MountPath = t.TempDir() },
-		"FAIL mount .*not on the server":       func(_ *testing.T, p *setup) { p.Config.Nextcloud.MountPath = filepath.Dir(p.files) },
+		"FAIL Users .*\n- storage .*\nFAIL writing .*WebDAV": func(_ *testing.T, p *setup) { p.answer("^PROPFIND", 405) },
+		"FAIL writing .*quota":                               func(_ *testing.T, p *setup) { p.server.SetQuota("bot", 1) },
+		`WARN storage .*"Users/alice" takes 1000 B.*\nFAIL writing`: func(t *testing.T, p *setup) {
+			write(t, p, "bot")
+			if err := p.server.WriteFile("bot", "Users/alice/tickler/config/TODO.md", make([]byte, 1000)); err != nil {
+				t.Fatal(err)
+			}
+			p.server.SetQuota("bot", 1000)
+		},
+		"ok storage 0 B of the bot's 1.0 MiB":                         func(_ *testing.T, p *setup) { p.server.SetQuota("bot", 1<<20) },
+		"FAIL mount .*on the server was not in .*--dir-cache-time 3s": func(t *testing.T, p *setup) { p.uploadOnly(t) },
+		"FAIL writing not allowed":                                    func(_ *testing.T, p *setup) { p.answer("^PUT", 403) },
+		"WARN tidying up .*delete tickler-":                           func(_ *testing.T, p *setup) { p.answer("^DELETE /remote", 403) },
+		"FAIL sharing with alice: not allowed":                        func(_ *testing.T, p *setup) { p.answer("^POST .*/shares", 403) },
+		"FAIL sharing with nobody":                                    func(_ *testing.T, p *setup) { p.ShareWith = "nobody" },
+		"WARN sharing .*20 new shares":                                func(_ *testing.T, p *setup) { p.answer("^POST .*/shares", 429) },
+		"ok mount":                                                    func(_ *testing.T, p *setup) { p.Config.Nextcloud.MountPath = p.files },
+		"FAIL mount .*is it mounted":                                  func(t *testing.T, p *setup) { p.Config.Nextcloud.MountPath = t.TempDir() },
+		"FAIL mount .*not on the server":                              func(_ *testing.T, p *setup) { p.Config.Nextcloud.MountPath = filepath.Dir(p.files) },
 	} {
 		t.Run(want, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

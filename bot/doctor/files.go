@@ -6,19 +6,12 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"time"
 
-	"github.com/goaux/timer"
-
+	"tickler/bot/internal/quota"
 	"tickler/nextcloud"
 )
 
-const (
-	probeLimit  = 1 << 10
-	syncTimeout = 30 * time.Second // davfs2 and rclone upload after 5 to 10 s
-)
+const probeLimit = 1 << 10
 
 var probeContent = []byte("`tickler doctor` made this folder as a test. It can be deleted.\n")
 
@@ -34,9 +27,11 @@ func (c *checker) files(ctx context.Context, client *nextcloud.Client, partner n
 		c.pass("Users", "the folder is the bot's own")
 	}
 
+	c.storage(ctx, client)
+
 	folder := "tickler-doctor-" + rand.Text()[:8]
 	defer c.remove(context.WithoutCancel(ctx), client, folder)
-	if err := writeProbe(ctx, client.Files(), folder+"/test.md"); err != nil {
+	if err := writeProbe(ctx, client.Files(), folder+"/test.md", probeContent); err != nil {
 		c.fail("writing", err, fileAdvice(err))
 		c.skip("sharing", "it needs a folder to share")
 	} else {
@@ -46,17 +41,28 @@ func (c *checker) files(ctx context.Context, client *nextcloud.Client, partner n
 	c.mount(ctx, client, folder)
 }
 
-func writeProbe(ctx context.Context, files nextcloud.Files, path string) error {
-	_, err := files.Update(ctx, path, probeLimit, func(nextcloud.File) ([]byte, error) { return probeContent, nil })
+func (c *checker) storage(ctx context.Context, client *nextcloud.Client) {
+	switch finding, low, err := quota.Check(ctx, client); {
+	case err != nil:
+		c.skip("storage", err.Error())
+	case low:
+		c.warn("storage", finding, quota.Advice)
+	default:
+		c.pass("storage", finding)
+	}
+}
+
+func writeProbe(ctx context.Context, files nextcloud.Files, path string, content []byte) error {
+	_, err := files.Update(ctx, path, probeLimit, func(nextcloud.File) ([]byte, error) { return content, nil })
 	if err != nil {
 		return err
 	}
-	return readProbe(ctx, files, path)
+	return readProbe(ctx, files, path, content)
 }
 
-func readProbe(ctx context.Context, files nextcloud.Files, path string) error {
+func readProbe(ctx context.Context, files nextcloud.Files, path string, content []byte) error {
 	file, err := files.Read(ctx, path, probeLimit)
-	if err == nil && !bytes.Equal(file.Content, probeContent) {
+	if err == nil && !bytes.Equal(file.Content, content) {
 		return errors.New("a file did not read back as it was written")
 	}
 	return err
@@ -96,29 +102,4 @@ func (c *checker) sharing(ctx context.Context, client *nextcloud.Client, folder 
 	default:
 		c.pass("sharing", fmt.Sprintf("shared a folder with %s, and took it back", partner))
 	}
-}
-
-// mount writes through the mount, and looks for the file on the server.
-func (c *checker) mount(ctx context.Context, client *nextcloud.Client, folder string) {
-	dir := c.Config.Nextcloud.MountPath
-	if dir == "" {
-		c.skip("mount", "not set up: files go over WebDAV")
-		return
-	}
-	defer os.RemoveAll(filepath.Join(dir, folder))
-	path := folder + "/mount.md"
-	if err := writeProbe(ctx, nextcloud.Mount(dir), path); err != nil {
-		c.fail("mount", err, "mount the bot's files at NEXTCLOUD_MOUNT_PATH, writable for this user, or unset it to use WebDAV")
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
-	defer cancel()
-	for readProbe(ctx, client.Files(), path) != nil {
-		if timer.Sleep(ctx, time.Second) != nil {
-			c.fail("mount", fmt.Errorf("a file written to %s was not on the server after %s", dir, syncTimeout),
-				"check that it is the top of the bot's own files, and that its mount or sync client is running")
-			return
-		}
-	}
-	c.pass("mount", "a file written to "+dir+" reached the server")
 }

@@ -23,6 +23,24 @@ type node struct {
 	modified time.Time
 	version  int64 // behind the ETag
 	locked   bool
+	figures  quotaFigures
+}
+
+// quotaFigures are a node's quota properties, and the quota that they were worked out for.
+type quotaFigures struct {
+	used, free, quota int64
+	until             time.Time
+}
+
+// cachedFigures keeps its answer for five minutes, or until the quota is changed.
+func (n *node) cachedFigures(now time.Time) quotaFigures {
+	if quota := n.owner.quota; n.figures.quota != quota || !now.Before(n.figures.until) {
+		n.figures = quotaFigures{used: n.size(), free: -3, quota: quota, until: now.Add(5 * time.Minute)}
+		if quota > 0 {
+			n.figures.free = max(0, quota-n.owner.home.size())
+		}
+	}
+	return n.figures
 }
 
 // ReadFile returns a file as a user sees it, shares included.

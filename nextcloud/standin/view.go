@@ -108,10 +108,14 @@ func (f *openFile) Readdir(int) ([]fs.FileInfo, error) {
 func (f *openFile) DeadProps() (map[xml.Name]webdav.Property, error) {
 	const owncloud = "http://owncloud.org/ns"
 	n, properties := f.info.node, map[xml.Name]webdav.Property{}
+	figures := n.cachedFigures(f.view.server.now())
 	for name, value := range map[xml.Name]string{
-		{Space: "DAV:", Local: "getetag"}:    n.etag(),
-		{Space: owncloud, Local: "fileid"}:   strconv.FormatInt(n.id, 10),
-		{Space: owncloud, Local: "owner-id"}: string(n.owner.ID),
+		{Space: "DAV:", Local: "getetag"}:               n.etag(),
+		{Space: owncloud, Local: "fileid"}:              strconv.FormatInt(n.id, 10),
+		{Space: owncloud, Local: "size"}:                strconv.FormatInt(n.size(), 10),
+		{Space: "DAV:", Local: "quota-available-bytes"}: strconv.FormatInt(figures.free, 10),
+		{Space: "DAV:", Local: "quota-used-bytes"}:      strconv.FormatInt(figures.used, 10),
+		{Space: owncloud, Local: "owner-id"}:            string(n.owner.ID),
 	} {
 		properties[name] = webdav.Property{XMLName: name, InnerXML: []byte(html.EscapeString(value))}
 	}

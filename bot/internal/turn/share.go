@@ -99,6 +99,6 @@ func (h *Handler) shareFolder(ctx context.Context, user nextcloud.UserID, code l
 	if err != nil {
 		return "", "", err
 	}
-	link, err = h.Client.FileLink(ctx, h.Folders.CronPath(user))
+	link, err = h.Client.FileLink(ctx, h.Folders.LinkPath(user))
 	return share.Target, link, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 
 	"tickler/bot/internal/accounts"
 	"tickler/nextcloud"
@@ -18,8 +19,9 @@ const (
 
 // Folders knows where each user's files are. It is the scheduler's Files.
 type Folders struct {
-	Files  nextcloud.Files
-	BotDir string
+	Files   nextcloud.Files
+	BotDir  string
+	Mounted bool
 	// Accounts and Allowed are needed only by the scheduler's methods.
 	Accounts *accounts.Accounts
 	Allowed  func(nextcloud.UserID) bool
@@ -36,6 +38,14 @@ func (f Folders) Of(user nextcloud.UserID) string {
 // CronPath and TasksPath are those of a user's two files.
 func (f Folders) CronPath(user nextcloud.UserID) string  { return f.Of(user) + cronName }
 func (f Folders) TasksPath(user nextcloud.UserID) string { return f.Of(user) + todoName }
+
+// LinkPath is what a link in chat leads to. On a mount each save gives CRON.md a new id, so there it is its folder.
+func (f Folders) LinkPath(user nextcloud.UserID) string {
+	if f.Mounted {
+		return path.Dir(f.CronPath(user))
+	}
+	return f.CronPath(user)
+}
 
 // Probe reads a file that need not exist, to see whether the folders can be reached.
 func (f Folders) Probe(ctx context.Context) error {
