@@ -43,12 +43,12 @@ func TestOneOwnersBacklogDelaysNobodyElse(t *testing.T) {
 			return fmt.Sprintf("prompt = 'Probe %d'\nsecond = %[1]d\nroom = '%s'", i, []nextcloud.RoomToken{rooms[0], ""}[i%2])
 		})
 		s.server.OnMessage(func(m standin.Message) {
-			var second time.Duration
+			var second int
 			_, rest, _ := strings.Cut(m.Text, "Reminder: Probe")
 			if _, err := fmt.Sscan(rest, &second); err == nil {
 				mu.Lock()
 				defer mu.Unlock()
-				posted, slowest = posted+1, max(slowest, time.Since(due.Add(second*time.Second)))
+				posted, slowest = posted+1, max(slowest, time.Since(due.Add(time.Duration(second)*time.Second)))
 			}
 		})
 		s.faults.next = roundTripper(func(r *http.Request) (*http.Response, error) {
