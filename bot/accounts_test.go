@@ -165,6 +165,14 @@ func TestAShareThatWasWaitingDoesNotGoToTheNewHolder(t *testing.T) {
 	})
 }
 
+func TestADeletedUsersWaitingTaskIsNotWritten(t *testing.T) {
+	accountTest(t, func(s *stage) {
+		s.follow("! known linh", "! fault PUT TODO.md 503", "linh> add secret milk to my tasks", "! delete-user linh", "! wait 1m", "! heal", "! wait 2m")
+		tasks, _ := s.server.ReadFile(botID, s.path("linh", "TODO.md"))
+		s.wantNotShown(string(tasks), "secret")
+	})
+}
+
 func TestAModeratorsUndoBringsNothingOfTheOldHolderBack(t *testing.T) {
 	accountTest(t, func(s *stage) {
 		s.wantShown(s.follow("! known linh", "! group team bob linh tickler", "linh in team> @tickler remind me at 5pm to run the secret meeting",
