@@ -9,6 +9,8 @@ type clause struct {
 	later bool
 	// opened says that "to" or "about" leads up to it, so that it is the subject.
 	opened bool
+	// topic says that the subject is a thing and not an action: "about the clinic".
+	topic bool
 }
 
 // asReasons makes the times in some clauses their own: "I'm away until Monday".

@@ -82,7 +82,7 @@ func (r *parser) readCue(cue phrase, clauses []clause, main int, now time.Time) 
 		d.Ref.OneRun = d.Ref.OneRun || p.has(tagOneRun)
 		if actionOf(p) == actionOf(cue) {
 			r.takeOptions(&d, p)
-			d.Adds, phrases = d.Adds || p.has(tagAdds), append(phrases, p)
+			d.Adds, phrases = d.Adds || p.has(tagAdds) && !cue.has(tagExtends), append(phrases, p)
 		}
 	}
 	for _, g := range r.withOtherClauses(groups, clauses, main, now) {

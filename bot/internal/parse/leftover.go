@@ -23,6 +23,15 @@ func (o *request) leftover(repeats bool) span {
 		some[0].later = i > 0 && !some[0].opened && (o.parted(span{o.titleSpans[i-1].to, piece.from}) || o.match(o.rules.clauseBreak, piece.from).has(tagJoins))
 		clauses = append(clauses, some...)
 	}
+	for i := range clauses {
+		clauses[i].topic = !o.topic.isEmpty() && !o.topic.has(tagStatement) && o.topic.to <= clauses[i].from
+	}
+	// "..., nhắc cả ông thợ": a second request, for someone whom the bot cannot name.
+	for _, v := range o.verbs[min(len(o.verbs), 1):] {
+		if len(clauses) > 1 && clauses[0].to <= v.from && v.to <= clauses[len(clauses)-1].from && o.verbs[0].to <= clauses[0].from && !v.has(tagSpeaker) && !v.has(tagIntent) {
+			return span{v.from, clauses[len(clauses)-1].to}
+		}
+	}
 	// Between "remind me" and the "to" of the subject, there is no room for anything else.
 	subject := slices.IndexFunc(clauses, func(c clause) bool { return c.opened })
 	for _, c := range clauses[:max(subject, 0)] {
@@ -55,7 +64,7 @@ func (r *parser) instructionIn(clauses []clause, repeats bool) span {
 					return false
 				}
 				p := r.match(rule, at)
-				return !p.isEmpty() && p.to <= c.to && (!takesIf || !p.has(tagIf))
+				return !p.isEmpty() && p.to <= c.to && (!takesIf || !p.has(tagIf)) && (c.topic || !p.has(tagAfterTopic))
 			}
 			switch {
 			case fits(c.later, r.rules.looseTime):
