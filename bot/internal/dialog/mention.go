@@ -1,6 +1,8 @@
 package dialog
 
 import (
+	"slices"
+
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
 )
@@ -46,12 +48,12 @@ func (c *chat) isLoose(ref intent.Reference, candidates []item) bool {
 func (c *chat) pickLoosely(ref intent.Reference, candidates []item) []item {
 	parts := ref.Name.Parts()
 	isList := len(parts) > 1 && !c.held.FollowUp
-	if items := eachNamed(parts, candidates); isList && items != nil {
+	if items := eachNamed(parts, candidates); len(items) > 1 || isList && items != nil {
 		return items
 	}
 	candidates = only(candidates, func(it item) bool { return matchesKind(ref, it) })
 	named, how := mentioned(candidates, ref.Name, ref.Context)
-	unsure := how.Unsure || isList || how.Lacks && c.needsWholeName(ref)
+	unsure := how.Unsure || isList || mentionsOthers(parts, candidates, named) || how.Lacks && c.needsWholeName(ref)
 	if named == nil && c.held.FollowUp {
 		if !ref.Name.HasSpecific() {
 			ref.Name, ref.Context = intent.Name{}, intent.Name{}
@@ -61,10 +63,20 @@ func (c *chat) pickLoosely(ref intent.Reference, candidates []item) []item {
 			named, unsure = []item{last}, true
 		}
 	}
-	if len(named) == 1 && unsure && !c.confirmed(wording.AskMeant(c.line(named[0]))) {
-		return nil
+	if len(named) == 1 && unsure {
+		if c.held.Target = new(named[0].asFound()); !c.confirmed(wording.AskMeant(c.line(named[0]))) {
+			return nil
+		}
 	}
 	return c.theOne(ref, named)
+}
+
+// mentionsOthers says that a part of a name is about a candidate that was not picked.
+func mentionsOthers(parts []intent.Name, candidates, picked []item) bool {
+	return slices.ContainsFunc(parts, func(part intent.Name) bool {
+		named, _ := mentioned(candidates, part)
+		return len(named) == 1 && !among(picked, named[0])
+	})
 }
 
 // needsWholeName says that a word which the title lacks may make the message about

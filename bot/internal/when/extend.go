@@ -32,6 +32,9 @@ func (s Spec) extended(old Old, at Setting) (Result, *Doubt) {
 // only the new ones, and apart is set.
 func (s Spec) Added(old Old, at Setting) (result Result, apart bool, doubt *Doubt) {
 	was := old.Schedule
+	if _, others, weekly := SplitByWeekday(was, s.Weekdays()); weekly && s.Weekdays() != 0 && slices.Equal(others, was.Cron) {
+		s.repeat.named = true // a weekday that is added to a weekly repeat is meant for every week
+	}
 	lead, isLead := s.shift.negated().span()
 	switch onlyLead := len(s.points) == 0 && !s.Repeats() && !s.Exact(); {
 	case !was.Once && onlyLead && (s.refers || isLead && lead.Count > 0):

@@ -22,6 +22,9 @@ type Old struct {
 
 // Retime applies it to a schedule. What it does not mention is kept.
 func (s Spec) Retime(old Old, at Setting) (Result, *Doubt) {
+	if old.Schedule.Once && s.HasDay() && !s.Repeats() { // "Thursday, not Wednesday"
+		s.repeat.except = nil
+	}
 	switch {
 	case s.repeat.extends:
 		return s.extended(old, at)
@@ -216,7 +219,9 @@ func (s *Spec) keepWindow(old Old, now time.Time) {
 	}
 	first, last := slices.MinFunc(crons.clocks, byMinute), slices.MaxFunc(crons.clocks, byMinute)
 	allDay := first.Hour == 0 && last.Hour == 23
-	if rep := &s.repeat; !allDay && len(crons.clocks) >= shortestWindow && !rep.from.hasClock() && !rep.until.hasClock() && rep.quiet == [2]point{} {
+	// A few doses are no window, unless the new step only fills in between them.
+	fillsIn := len(crons.clocks) == shortestWindow-1 && 2*s.repeat.step.elapsed < time.Duration(minutesOf(last)-minutesOf(first))*time.Minute
+	if rep := &s.repeat; !allDay && (len(crons.clocks) >= shortestWindow || fillsIn) && !rep.from.hasClock() && !rep.until.hasClock() && rep.quiet == [2]point{} {
 		rep.from.clock, rep.until.clock = clockOf(first), clockOf(last)
 	}
 	if p, _ := rule.ParseCron(old.Schedule.Cron[0]); !s.HasDay() && p.Weekdays != 0 {
