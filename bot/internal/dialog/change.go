@@ -86,8 +86,9 @@ func (c *chat) addTimes(it item) {
 // moveOnWeekdays reports whether a change is for some weekdays of a series, and leaves the others as they are.
 func (c *chat) moveOnWeekdays(it item) bool {
 	days := c.req.Ref.Weekdays
-	if days == 0 && c.req.When.HasTime() && c.req.When.Repeats() && !c.req.When.Stepped() { // "to 9:45 on Mondays"
-		days = c.req.When.Weekdays()
+	said := c.req.When
+	if weekly := said.Repeats() || c.held.FollowUp && said.Weekdays().Len() > 1; days == 0 && said.HasTime() && weekly && !said.Stepped() {
+		days = said.Weekdays() // "to 9:45 on Mondays"
 	}
 	on, others, ok := when.SplitByWeekday(it.Job.Schedule, days)
 	if !ok || on == nil || others == nil {

@@ -11,6 +11,13 @@ type clause struct {
 	opened bool
 	// topic says that the subject is a thing and not an action: "about the clinic".
 	topic bool
+	// untimed says that a reminder is asked for with no time.
+	untimed bool
+}
+
+// admits says that the clause is of the sort in which some words are an instruction.
+func (c clause) admits(p phrase) bool {
+	return (c.topic || !p.has(tagAfterTopic)) && (c.untimed || !p.has(tagUntimed))
 }
 
 // asReasons makes the times in some clauses their own: "I'm away until Monday".

@@ -80,19 +80,22 @@ func (r *parser) isForeign(d intent.Draft) bool {
 	if twelveHour, _ := d.When.Notation(); d.HasIntent || d.ForTasks || d.When.Repeats() || twelveHour {
 		return false
 	}
-	words, known := 0, 0
+	const shortWord = 2 // many languages have "o", "me" and "de"
+	words, known, long := 0, 0, 0
 	for at, word := range r.tokens {
 		switch {
-		case word.Kind != token.Word || r.matcher.InsideWord(at):
+		case word.Kind != token.Word || r.matcher.InsideWord(at) || at > 0 && word.Glued && r.tokens[at-1].Kind == token.Digits: // the "h" of "9h"
 		case r.isNative(word), r.knows(at) && slices.ContainsFunc(r.phrases, func(p phrase) bool { return p.from <= at && at < p.to && p.namesTimeInWords() }):
 			return false
 		case r.knows(at):
-			words, known = words+1, known+1
+			if words, known = words+1, known+1; len(word.Key) > shortWord {
+				long++
+			}
 		default:
 			words++
 		}
 	}
-	return words-known > 1 && 2*known < words
+	return words-known > 1 && 2*known < words || words-known > 2 && long == 0
 }
 
 // namesTimeInWords says that it is a time with more than a clock or a date in digits.

@@ -3,6 +3,7 @@ package parse
 import (
 	"slices"
 
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/parse/grammar"
 )
 
@@ -12,7 +13,7 @@ import (
 // stops phrases that nobody has listed.
 
 // leftover returns the first such words of the title, up to the end of their clause.
-func (o *request) leftover(repeats bool) span {
+func (o *request) leftover(d intent.Draft) span {
 	var clauses []clause
 	for i, piece := range o.titleSpans {
 		some := o.clauses(piece)
@@ -24,6 +25,7 @@ func (o *request) leftover(repeats bool) span {
 		clauses = append(clauses, some...)
 	}
 	for i := range clauses {
+		clauses[i].untimed = d.HasVerb && d.When.IsZero() && !d.ForTasks && !d.Now
 		clauses[i].topic = !o.topic.isEmpty() && !o.topic.has(tagStatement) && o.topic.to <= clauses[i].from
 	}
 	// "..., nhắc cả ông thợ": a second request, for someone whom the bot cannot name.
@@ -40,7 +42,7 @@ func (o *request) leftover(repeats bool) span {
 			return c.span
 		}
 	}
-	return o.instructionIn(clauses, repeats)
+	return o.instructionIn(clauses, d.When.Repeats())
 }
 
 // instructionIn looks through clauses word by word.
@@ -64,7 +66,7 @@ func (r *parser) instructionIn(clauses []clause, repeats bool) span {
 					return false
 				}
 				p := r.match(rule, at)
-				return !p.isEmpty() && p.to <= c.to && (!takesIf || !p.has(tagIf)) && (c.topic || !p.has(tagAfterTopic))
+				return !p.isEmpty() && p.to <= c.to && (!takesIf || !p.has(tagIf)) && c.admits(p)
 			}
 			switch {
 			case fits(c.later, r.rules.looseTime):

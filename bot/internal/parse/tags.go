@@ -65,6 +65,7 @@ const (
 	tagSpeaker    grammar.Tag = "speaker"
 	tagEveryone   grammar.Tag = "everyone"
 	tagElsewhere  grammar.Tag = "elsewhere"
+	tagUntimed    grammar.Tag = "untimed"    // an instruction only where no time is named: "when the price drops"
 	tagAfterTopic grammar.Tag = "afterTopic" // an instruction only where the subject is a thing: "about the clinic and text Bob"
 	tagStatement  grammar.Tag = "statement"  // a topic whose times are its own: "that"
 	tagReason     grammar.Tag = "reason"     // a statement wherever it stands: "because"
