@@ -95,7 +95,8 @@ func (r *parser) isForeign(d intent.Draft) bool {
 			words++
 		}
 	}
-	return words-known > 1 && 2*known < words || words-known > 2 && long == 0
+	unknown := words - known
+	return unknown > 1 && unknown > known || unknown > 2 && long == 0 || unknown > 3 && unknown == known
 }
 
 // namesTimeInWords says that it is a time with more than a clock or a date in digits.

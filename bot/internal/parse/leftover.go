@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"slices"
 
 	"tickler/bot/internal/intent"
@@ -14,7 +15,14 @@ import (
 
 // leftover returns the first such words of the title, up to the end of their clause.
 func (o *request) leftover(d intent.Draft) span {
-	var clauses []clause
+	clauses := o.titleClauses(d)
+	if len(clauses) == 0 {
+		return span{}
+	}
+	return cmp.Or(o.besideVerbs(clauses), o.beforeSubject(clauses), o.instructionIn(clauses, d.When.Repeats()))
+}
+
+func (o *request) titleClauses(d intent.Draft) (clauses []clause) {
 	for i, piece := range o.titleSpans {
 		some := o.clauses(piece)
 		if len(some) == 0 {
@@ -28,13 +36,26 @@ func (o *request) leftover(d intent.Draft) span {
 		clauses[i].untimed = d.HasVerb && d.When.IsZero() && !d.ForTasks && !d.Now
 		clauses[i].topic = !o.topic.isEmpty() && !o.topic.has(tagStatement) && o.topic.to <= clauses[i].from
 	}
-	// "..., nhắc cả ông thợ": a second request, for someone whom the bot cannot name.
-	for _, v := range o.verbs[min(len(o.verbs), 1):] {
-		if len(clauses) > 1 && clauses[0].to <= v.from && v.to <= clauses[len(clauses)-1].from && o.verbs[0].to <= clauses[0].from && !v.has(tagSpeaker) && !v.has(tagIntent) {
-			return span{v.from, clauses[len(clauses)-1].to}
+	return clauses
+}
+
+// besideVerbs finds words that a verb shows to be no subject.
+func (o *request) besideVerbs(clauses []clause) span {
+	first, last := clauses[0], clauses[len(clauses)-1]
+	for i, v := range o.verbs {
+		switch {
+		case v.from < first.to:
+		case v.has(tagIf) && first.untimed: // "giá xuống thì báo tôi": the condition is its only time
+			return first.span
+		case i > 0 && o.verbs[0].to <= first.from && v.to <= last.from && !v.has(tagSpeaker) && !v.has(tagIntent): // "..., nhắc cả ông thợ"
+			return span{v.from, last.to}
 		}
 	}
-	// Between "remind me" and the "to" of the subject, there is no room for anything else.
+	return span{}
+}
+
+// beforeSubject finds words between "remind me" and the "to" of the subject, where there is no room for any.
+func (o *request) beforeSubject(clauses []clause) span {
 	subject := slices.IndexFunc(clauses, func(c clause) bool { return c.opened })
 	for _, c := range clauses[:max(subject, 0)] {
 		isEvent := slices.ContainsFunc(o.phrases, func(p phrase) bool { return p.has(tagEvent) && p.to == c.from }) // of "an hour before my flight"
@@ -42,7 +63,7 @@ func (o *request) leftover(d intent.Draft) span {
 			return c.span
 		}
 	}
-	return o.instructionIn(clauses, d.When.Repeats())
+	return span{}
 }
 
 // instructionIn looks through clauses word by word.

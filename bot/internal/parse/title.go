@@ -21,7 +21,7 @@ func (o *request) title(ref *intent.Reference) string {
 		if len(pieces) == 0 || slices.ContainsFunc(o.verbs, func(v phrase) bool { return v.from >= pieces[len(pieces)-1].to && v.to <= piece.from }) {
 			piece = o.trimOpening(piece)
 		}
-		if subject := o.match(o.rules.subjectStart, o.trimStart(whole, o.rules.closing).from); !subject.isEmpty() && subject.to <= whole.to {
+		if o.opensSubject(whole) || o.opensSubject(o.trimStart(whole, o.rules.closing)) {
 			o.opened = append(o.opened, piece.from)
 		}
 		if piece = o.trimClosing(piece); piece.isEmpty() || len(pieces) == 0 && piece.to < o.body.to && o.trimStart(piece, o.rules.little).isEmpty() {
@@ -46,6 +46,11 @@ func (o *request) title(ref *intent.Reference) string {
 		}
 	}
 	return o.titleOf(pieces)
+}
+
+func (o *request) opensSubject(piece span) bool {
+	start := o.match(o.rules.subjectStart, piece.from)
+	return !start.isEmpty() && start.to <= piece.to
 }
 
 // eventTitle is the event that a lead holds within it: "trước cuộc họp 10 phút".

@@ -24,6 +24,9 @@ func (s Spec) extended(old Old, at Setting) (Result, *Doubt) {
 	case !end.IsZero():
 		end.Date = by.afterDate(end.Date)
 	}
+	if stored, _ := rule.New(r.result.Schedule, r.Now.Location(), r.Now); doubt == nil && len(stored.Upcoming(r.Now, 1)) == 0 {
+		doubt = newDoubt(Past) // the new end is before the next run
+	}
 	return r.result, doubt
 }
 
