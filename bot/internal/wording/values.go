@@ -13,7 +13,8 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// The values that go into a sentence's placeholders.
+// The values that go into a sentence's placeholders follow.
+
 type (
 	// Raw is words that need no translating or escaping.
 	Raw string
