@@ -39,7 +39,12 @@ func (r *parser) strongestCue(clauses []clause) (best phrase, main int) {
 
 // cuesIn leaves out a cue that is the end of a longer phrase: the "nghỉ" of "xin nghỉ" skips nothing.
 func (r *parser) cuesIn(s span) []phrase {
-	return slices.DeleteFunc(r.findAll(r.rules.cue, s), func(p phrase) bool { return r.insidePhrase(p.from) })
+	return slices.DeleteFunc(r.findAll(r.rules.cue, s), func(p phrase) bool {
+		if p.has(tagEither) {
+			return actionOf(r.command) != intent.Skip
+		}
+		return r.insidePhrase(p.from)
+	})
 }
 
 func actionOf(p phrase) intent.Action {

@@ -89,6 +89,7 @@ const (
 	tagNumber      grammar.Tag = "number"
 	tagUpTo        grammar.Tag = "upTo"
 	tagAll         grammar.Tag = "all"
+	tagEither      grammar.Tag = "either" // "or", which in a denial means both: "no gym Monday or Friday"
 	tagExtends     grammar.Tag = "extends"
 	tagIt          grammar.Tag = "it"
 	tagTasks       grammar.Tag = "tasks"

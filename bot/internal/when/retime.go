@@ -88,7 +88,7 @@ func (s Spec) retimeOneOff(old Old, at Setting) (Result, *Doubt) {
 	for i, t := range times {
 		was := []point{{dayOf(rule.DateOf(t)), clockOf(rule.ClockOf(t))}}
 		if only < 0 || i == only {
-			if s.HasTime() && !s.HasHour() {
+			if s.HasTime() && !s.HasHour() && !s.keepsHour(t.Hour()) {
 				was[0].clock = clock{} // "to the evening" is a time of its own
 			}
 			was = mergePoints(was, s.points)
@@ -97,6 +97,13 @@ func (s Spec) retimeOneOff(old Old, at Setting) (Result, *Doubt) {
 	}
 	s.points = points
 	return s.Resolve(at)
+}
+
+// keepsHour says that only the day is new, since an old hour lies in the part of it that is named: "Monday morning".
+func (s Spec) keepsHour(hour int) bool {
+	return s.HasDay() && !slices.ContainsFunc(s.points, func(p point) bool {
+		return hour < dayParts[p.clock.part].earliest || hour > dayParts[p.clock.part].latest
+	})
 }
 
 func (old Old) firings(now time.Time) []time.Time {
