@@ -120,7 +120,7 @@ func (c *chat) keepsUnnamedRuns(it item, schedule rule.Schedule) bool {
 	count := func(it item) int {
 		return len(slices.DeleteFunc(c.upcoming(it, c.held.at(), mostRuns), end.Before))
 	}
-	// One run may slip over either edge of the weeks that are counted.
+	// One run may cross either edge of the weeks that are counted.
 	if count(changed) >= count(it)-1 && schedule.Once == it.Job.Schedule.Once && !c.startsLater(it, changed) {
 		return true
 	}

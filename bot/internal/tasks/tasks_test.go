@@ -83,7 +83,7 @@ func TestEdits(t *testing.T) {
 		{"tick as shown", Tick, "a b", "- [ ] **a**  \n  b\n", "- [x] **a**  \n  b\n"},
 		{"remove all its lines", Remove, "a b", "- [ ] a  \n  b\n  - c\n- [ ] d\n  e\n", "  - c\n- [ ] d\n  e\n"},
 		{"tick nothing", Tick, "b", "- [ ] a\n", "- [ ] a\n"},
-		{"untick one twin", Untick, "a", "- [x] a\n- [X] a\n", "- [x] a\n- [ ] a\n"},
+		{"untick one duplicate", Untick, "a", "- [x] a\n- [X] a\n", "- [x] a\n- [ ] a\n"},
 		{"remove the open twins", Remove, "a", "- [ ] a\n- [x] a\n- [ ] a", "- [x] a"},
 	} {
 		content := []byte(row.before)
