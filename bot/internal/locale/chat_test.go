@@ -92,7 +92,7 @@ func TestALanguageIsAddedByAFolderAlone(t *testing.T) {
 		c.say("jes", "Mi pikos vin hodiaŭ (‹‹Mon› ‹1› ‹Mar››) am 10h03: Akvumi la ĝardenon\n", "‹Your reminders and tasks are in Files")
 		c.contains(c.file(cronPath), "# Memoraĵoj\n", `language = "art"`)
 		c.contains(c.file("Users/ana/tickler/config/TODO.md"), "# Taskoj\n")
-		c.hear()
+		time.Sleep(time.Minute) // to the very instant at which it is due
 		c.hear("Memoraĵo: Akvumi la ĝardenon\n")
 
 		// Words in its quotation marks are not read as a time.
