@@ -76,8 +76,9 @@ func TestWhatFellDueDuringARestoreComesLate(t *testing.T) {
 		restore := s.backUp()
 		s.say("linh", "remind me at 10:40 to call Ann", "remind me every day at 10:45 to stretch")
 		restore()
+		time.Sleep(10 * time.Minute)
 		s.say("linh", "remind me at 11:30 to leave")
-		time.Sleep(time.Hour)
+		time.Sleep(50 * time.Minute)
 
 		s.start()
 		time.Sleep(time.Hour)
@@ -134,6 +135,24 @@ func TestAMessageWithNoAnswerIsNotGuessedAtAfterARestore(t *testing.T) {
 			s.t.Errorf("the notice replies to %d, want %d", notice.ReplyTo, asked)
 		}
 		s.onTime("bob", "Reminder: Swim", 3*time.Hour)
+	})
+}
+
+func TestAMessageThatWasSavedButNotAnsweredIsNotActedOnAgain(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("bob", "remind me in 3 hours to swim")
+		restore := s.backUp()
+		s.say("linh", "help")
+		s.faults.set(fault{"POST", "/chat", "503"})
+		s.say("bob", "remind me in 1 minute to stand")
+		restore()
+		s.faults.set()
+		time.Sleep(10 * time.Minute)
+
+		s.start()
+		time.Sleep(10 * time.Minute)
+		s.once("bob", "restored from a backup")
+		s.once("bob", "Reminder: Stand")
 	})
 }
 

@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/goaux/timer"
@@ -21,7 +20,8 @@ import (
 )
 
 const (
-	// inFlight is how long before the last post a reminder may still have been on its way.
+	// inFlight is how long before the last post a reminder may still have been on its way,
+	// and how long after it a message may have been acted on without an answer.
 	inFlight = 5 * time.Minute
 	// noticeWithin is how long before the last post a message with no answer is still worth a notice.
 	noticeWithin = 24 * time.Hour
@@ -59,10 +59,9 @@ func (c *Checker) Check(ctx context.Context) {
 	}
 }
 
-// repair does nothing unless a backlog shows that the database is old. The cursors
-// move last: until then, a crash leaves the sign for the next start.
+// repair moves the cursors last: until then, a crash leaves the sign for the next start.
 func (c *Checker) repair(ctx context.Context, backlogs []backlog) error {
-	if !slices.ContainsFunc(backlogs, func(b backlog) bool { return b.hasUnknownPost }) {
+	if len(backlogs) == 0 {
 		return nil
 	}
 	var lastPost time.Time
@@ -87,12 +86,15 @@ func (c *Checker) repair(ctx context.Context, backlogs []backlog) error {
 		return fmt.Errorf("drop the old conversations: %w", err)
 	}
 	for _, b := range backlogs {
-		if err := c.Turns.Skip(ctx, b.room, b.messages, past); err != nil {
+		messages, _ := b.until(lastPost.Add(inFlight))
+		if err := c.Turns.Skip(ctx, b.room, messages, past); err != nil {
 			return fmt.Errorf("skip the old messages: %w", err)
 		}
 	}
 	for _, b := range backlogs {
-		if err := c.Rooms.Advance(ctx, rooms.Cursor{Room: b.room.Token, After: b.room.LastRead}, time.Time{}); err != nil {
+		_, cursor := b.until(lastPost.Add(inFlight))
+		p, _ := c.Rooms.Progress(b.room.Token)
+		if err := c.Rooms.Advance(ctx, rooms.Cursor{Room: b.room.Token, After: max(cursor, p.Cursor.After)}, time.Time{}); err != nil {
 			return fmt.Errorf("skip the old messages: %w", err)
 		}
 	}

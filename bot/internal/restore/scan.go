@@ -20,10 +20,10 @@ const (
 	giveUpAfter = 30 * time.Second
 )
 
-// backlog is the part of a room that lies past its cursor, though the bot has posted since.
+// backlog is the part of a room that lies past its cursor.
 type backlog struct {
 	room nextcloud.Room
-	// messages are those of others up to the bot's last post, and the bot's reactions, newest first.
+	// messages are all but the bot's posts, newest first.
 	messages       []nextcloud.Message
 	posts          []nextcloud.Message
 	hasUnknownPost bool
@@ -38,6 +38,7 @@ type scan struct {
 	read map[nextcloud.RoomToken]backlog
 }
 
+// run returns the backlogs if they show that the database is old, and else none.
 func (s *scan) run(ctx context.Context) ([]backlog, error) {
 	listed, _, err := s.Client.Rooms(ctx, time.Time{})
 	if err != nil {
@@ -45,10 +46,19 @@ func (s *scan) run(ctx context.Context) ([]backlog, error) {
 		return nil, err
 	}
 	// A post moves the read marker, so after an ordinary stop there is hardly a room to read.
-	listed = slices.DeleteFunc(listed, func(room nextcloud.Room) bool {
+	backlogs, err := s.readRooms(ctx, listed, func(room nextcloud.Room) nextcloud.MessageID { return room.LastRead })
+	if !slices.ContainsFunc(backlogs, func(b backlog) bool { return b.hasUnknownPost }) {
+		return nil, err
+	}
+	return s.readRooms(ctx, listed, func(room nextcloud.Room) nextcloud.MessageID { return room.LastMessage })
+}
+
+// readRooms adds the rooms in which some message lies past the cursor.
+func (s *scan) readRooms(ctx context.Context, listed []nextcloud.Room, message func(nextcloud.Room) nextcloud.MessageID) ([]backlog, error) {
+	listed = slices.DeleteFunc(slices.Clone(listed), func(room nextcloud.Room) bool {
 		_, done := s.read[room.Token]
 		p, _ := s.Rooms.Progress(room.Token)
-		return done || room.LastRead <= p.Cursor.After
+		return done || message(room) <= p.Cursor.After
 	})
 	var reads errgroup.Group
 	reads.SetLimit(maxScans)
@@ -99,13 +109,20 @@ func (c *Checker) backlogOf(ctx context.Context, room nextcloud.Room) (b backlog
 }
 
 func (c *Checker) add(ctx context.Context, b *backlog, m nextcloud.Message) (err error) {
-	switch {
-	case c.Courier.IsPost(m):
-		if b.posts = append(b.posts, m); !b.hasUnknownPost {
-			b.hasUnknownPost, err = c.Courier.IsUnknown(ctx, m)
-		}
-	case m.ID <= b.room.LastRead, m.Actor.ID == c.Client.Self():
+	if !c.Courier.IsPost(m) {
 		b.messages = append(b.messages, m)
+	} else if b.posts = append(b.posts, m); !b.hasUnknownPost {
+		b.hasUnknownPost, err = c.Courier.IsUnknown(ctx, m)
 	}
 	return err
+}
+
+// until returns the messages up to a time, and the cursor that lies past them.
+func (b backlog) until(end time.Time) ([]nextcloud.Message, nextcloud.MessageID) {
+	messages := slices.DeleteFunc(slices.Clone(b.messages), func(m nextcloud.Message) bool { return m.Time.After(end) })
+	cursor := b.room.LastRead
+	for _, m := range messages {
+		cursor = max(cursor, m.ID)
+	}
+	return messages, cursor
 }
