@@ -5,31 +5,61 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 )
+
+// The most messages in a page, and in a look at a room's end.
+const pageSize, endSize = 100, 10
 
 // MessagesAfter returns one page of messages, oldest first, without waiting or
 // marking anything as read. Go on from the cursor, which moves past expired
 // messages even if the page is empty. It equals after when there is no more.
 // The order is by time, so ids, and the cursor, may now and then step back.
 func (c *Client) MessagesAfter(ctx context.Context, room RoomToken, after MessageID) (msgs []Message, cursor MessageID, err error) {
-	msgs, cursor, err = c.page(ctx, room, after, "1")
+	msgs, cursor, err = c.page(ctx, room, after, "1", pageSize)
 	return msgs, cmp.Or(cursor, after), err
+}
+
+// NewestAfter is MessagesAfter for a cursor that may be at the room's end. From
+// there Talk answers "nothing new" out of a cache for 30 s, whatever reactions have
+// come. This misses none: it is ErrUnavailable while too many are hidden.
+func (c *Client) NewestAfter(ctx context.Context, room RoomToken, after MessageID) (msgs []Message, cursor MessageID, err error) {
+	msgs, oldest, err := c.page(ctx, room, 0, "0", endSize)
+	if err != nil {
+		return nil, after, err
+	}
+	switch i := slices.IndexFunc(msgs, func(m Message) bool { return m.ID == after }); {
+	case i >= 0:
+		msgs = msgs[:i]
+	case oldest <= after: // that message has expired
+		msgs = slices.DeleteFunc(msgs, func(m Message) bool { return m.ID < after })
+	default:
+		if msgs, cursor, err = c.MessagesAfter(ctx, room, after); err == nil && cursor == after {
+			err = unsure(ErrUnavailable, "the server does not show the newest reactions yet")
+		}
+		return msgs, cursor, err
+	}
+	if len(msgs) == 0 {
+		return nil, after, nil
+	}
+	slices.Reverse(msgs)
+	return msgs, msgs[len(msgs)-1].ID, nil
 }
 
 // MessagesBefore returns one page of history, newest first; for 0, the latest.
 // Go on from the cursor, which is 0 when there is no more.
 func (c *Client) MessagesBefore(ctx context.Context, room RoomToken, before MessageID) (msgs []Message, cursor MessageID, err error) {
-	return c.page(ctx, room, before, "0")
+	return c.page(ctx, room, before, "0", pageSize)
 }
 
-func (c *Client) page(ctx context.Context, room RoomToken, from MessageID, intoFuture string) ([]Message, MessageID, error) {
+func (c *Client) page(ctx context.Context, room RoomToken, from MessageID, intoFuture string, limit int) ([]Message, MessageID, error) {
 	path, err := room.under("/v1/chat")
 	if err != nil {
 		return nil, 0, err
 	}
 	list, a, err := ocs[[]wireMessage](ctx, c, http.MethodGet, path, url.Values{
-		"lookIntoFuture": {intoFuture}, "lastKnownMessageId": {from.decimal()}, "limit": {"100"}, "timeout": {"0"},
+		"lookIntoFuture": {intoFuture}, "lastKnownMessageId": {from.decimal()}, "limit": {strconv.Itoa(limit)}, "timeout": {"0"},
 		"setReadMarker": {"0"}, "markNotificationsAsRead": {"0"}, "noStatusUpdate": {"1"},
 	})
 	if err != nil {

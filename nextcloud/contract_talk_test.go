@@ -200,6 +200,31 @@ func TestContractEditsAndReactions(t *testing.T) {
 	})
 }
 
+func TestContractAReactionHidesFromTheRoomsEnd(t *testing.T) {
+	contract(t, func(w *world) {
+		room := w.group()
+		id := w.say(w.ann, room, "one")
+		events := func(msgs []nextcloud.Message, _ nextcloud.MessageID, err error) (all []nextcloud.SystemEvent) {
+			check(err)
+			for _, m := range msgs {
+				all = append(all, m.System)
+			}
+			return all
+		}
+		equal(w, "at the end", events(w.ann.MessagesAfter(w.Context(), room, id)), nil)
+		equal(w, "newest, at the end", events(w.bot.NewestAfter(w.Context(), room, id)), nil)
+		check(w.binh.React(w.Context(), room, id, "✅"))
+		if hidden := events(w.bot.MessagesAfter(w.Context(), room, id)); w.fake != nil { // a real server may have no cache
+			equal(w, "after a reaction", hidden, nil)
+		}
+		equal(w, "newest, after a reaction", events(w.bot.NewestAfter(w.Context(), room, id)), []nextcloud.SystemEvent{nextcloud.Reaction})
+		w.edit(room, id, "1")
+		both := []nextcloud.SystemEvent{nextcloud.Reaction, nextcloud.MessageEdited}
+		equal(w, "after an edit", events(w.bot.MessagesAfter(w.Context(), room, id)), both)
+		equal(w, "newest, after an edit", events(w.bot.NewestAfter(w.Context(), room, id)), both)
+	})
+}
+
 func TestContractMentions(t *testing.T) {
 	contract(t, func(w *world) {
 		room, ann := w.group(), string(w.ann.Self())

@@ -142,6 +142,9 @@ func (s *Server) store(r *room, m *message) *message {
 	if parent := r.message(m.ReplyTo); parent != nil {
 		m.topmost = parent.root()
 	}
+	if m.System != nextcloud.Reaction {
+		r.cachedUntil = time.Time{}
+	}
 	r.messages = append(r.messages, m)
 	s.unannounced = append(s.unannounced, m.Message)
 	return m

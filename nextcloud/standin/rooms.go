@@ -20,6 +20,9 @@ type room struct {
 	last                     *message              // edits, deletions and reactions do not count
 	readOnly, lobby          bool
 	onlyModeratorsMentionAll bool
+	// A read from cachedEnd finds nothing until cachedUntil, or until a message that is no reaction.
+	cachedEnd   nextcloud.MessageID
+	cachedUntil time.Time
 }
 
 // userGroup is a user group or a team in a room.

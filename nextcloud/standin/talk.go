@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"tickler/nextcloud"
@@ -108,6 +109,11 @@ func (s *Server) readChat(c call, r *room, m *member) (int, any) {
 	if c.flag("lookIntoFuture") {
 		start, _ := r.position(from + 1)
 		page = r.messages[start:min(start+limit, len(r.messages))]
+		if from == r.cachedEnd && s.now().Before(r.cachedUntil) {
+			page = nil
+		} else if len(page) == 0 {
+			r.cachedEnd, r.cachedUntil = from, s.now().Add(30*time.Second)
+		}
 		if c.FormValue("setReadMarker") != "0" {
 			m.lastRead = max(m.lastRead, from)
 		}

@@ -94,7 +94,10 @@ func (w *world) start() {
 }
 
 func (w *world) handle(ctx context.Context, _ nextcloud.Room, m nextcloud.Message) error {
-	if m.Kind != nextcloud.Comment || m.Actor.Type != nextcloud.Users || m.Actor.ID == "bot" {
+	if m.System == nextcloud.MessageEdited {
+		m = *m.Parent
+	}
+	if m.Kind != nextcloud.Comment && m.System != nextcloud.Reaction || m.Actor.Type != nextcloud.Users || m.Actor.ID == "bot" {
 		return nil
 	}
 	if err := w.react(ctx, m); err != nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/goaux/timer"
+	"golang.org/x/time/rate"
 
 	"tickler/bot/internal/rooms"
 	"tickler/nextcloud"
@@ -47,13 +48,16 @@ type Inbox struct {
 	// Rooms that end with the bot's own post are read one at a time, in the
 	// background, so that a burst of reminders does not crowd out the people who
 	// are writing.
-	urgent, background, woken slots
-	reads                     sync.WaitGroup
+	urgent, background, woken, rechecks slots
+	reads                               sync.WaitGroup
 
 	mu       sync.Mutex
 	readers  map[nextcloud.RoomToken]*reader
 	talkedAt time.Time
 	pollErr  error
+
+	quickRechecks *rate.Limiter
+	slowRecheckAt time.Time // of the last one
 }
 
 // New returns an inbox that keeps a directory up to date, and reads its rooms.
@@ -61,6 +65,7 @@ func New(client *nextcloud.Client, directory *rooms.Directory, handle Handler, l
 	return &Inbox{
 		client: client, rooms: directory, handle: handle, log: log, AfterGap: func(context.Context) {},
 		urgent: make(slots, maxReads), background: make(slots, 1), woken: make(slots, maxReads),
+		rechecks: make(slots, 2), quickRechecks: rate.NewLimiter(quickPerSecond, quickPerSecond*int(quietPoll/time.Second)),
 		readers: map[nextcloud.RoomToken]*reader{},
 		pollErr: errors.New("the rooms have not been listed yet"),
 	}
@@ -107,6 +112,9 @@ func (in *Inbox) recordPoll(err error) time.Duration {
 	if err == nil && time.Since(in.talkedAt) < activeFor {
 		return activePoll
 	}
+	if time.Since(in.slowRecheckAt) < slowGap {
+		return slowPoll
+	}
 	return quietPoll
 }
 
@@ -122,8 +130,7 @@ func (in *Inbox) Talking(token nextcloud.RoomToken) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.talkedAt = time.Now()
-	r := in.reader(token)
-	r.talkedAt, r.recheckAt = in.talkedAt, in.talkedAt.Add(firstRecheck)
+	in.reader(token).talkedAt = in.talkedAt
 }
 
 // Idle reports whether every message that is known of has been handled, but for

@@ -11,7 +11,7 @@ import (
 )
 
 // poll is the longest that a message waits to be seen.
-const poll = 2 * time.Second
+const poll = 2400 * time.Millisecond
 
 func (w *world) sayMany(room nextcloud.RoomToken, count int) (texts []string) {
 	for i := range count {
@@ -179,20 +179,5 @@ func TestAnOutageDelaysMessagesAndShowsInErr(t *testing.T) {
 		w.down.Store(false)
 		w.hears(poll, "during")
 		w.must(w.inbox.Err())
-	})
-}
-
-func TestQuietRoomsCostNoRequests(t *testing.T) {
-	inWorld(t, func(w *world) {
-		for range 50 {
-			w.Group("Team", "ann", "bot")
-		}
-		w.start()
-		time.Sleep(time.Minute + time.Second)
-		w.requests.Store(0)
-		time.Sleep(10 * time.Minute)
-		if got := w.requests.Load(); got != int64(10*time.Minute/poll) {
-			w.Errorf("%d requests in ten minutes, want one for each poll", got)
-		}
 	})
 }

@@ -17,12 +17,12 @@ const (
 )
 
 // read handles what is past a room's cursor, page by page.
-func (in *Inbox) read(ctx context.Context, token nextcloud.RoomToken, recent *tail) (err error) {
+func (in *Inbox) read(ctx context.Context, token nextcloud.RoomToken, r *reader) (err error) {
 	progress, known := in.rooms.Progress(token)
 	if !known {
 		return nil
 	}
-	room, at := progress.Room, progress.Cursor
+	room, at, recent := progress.Room, progress.Cursor, &r.tail
 	serverNow := time.Now().Add(in.client.ClockOffset())
 
 	for from, more := recent.start(at.After), true; more; from = at.After {
@@ -32,10 +32,15 @@ func (in *Inbox) read(ctx context.Context, token nextcloud.RoomToken, recent *ta
 			}
 			at.After, at.Fresh = from, false
 		}
-		page, next, err := in.client.MessagesAfter(ctx, token, from)
+		pageAfter := in.client.NewestAfter
+		if from < room.LastMessage { // not the room's end, so nothing hides
+			pageAfter = in.client.MessagesAfter
+		}
+		page, next, err := pageAfter(ctx, token, from)
 		if err != nil {
 			return err
 		}
+		in.noteRead(r, page)
 		heard, absent := in.whilePresent(room, page)
 		if err := in.handleAll(ctx, room, recent.unseen(heard)); err != nil {
 			return err

@@ -11,16 +11,14 @@ import (
 	"tickler/nextcloud"
 )
 
-// A room that was talked in is read again after firstRecheck, and then twice as late each time.
-const firstRecheck, lastRecheck = 10 * time.Second, 2 * time.Minute
-
 // retryRead starts below the time between polls, so that one failure costs no more than a poll.
 var retryRead = &backoff.Backoff{Min: activePoll / 2, Max: time.Minute}
 
 // reader says when one room is to be read. Inbox.mu guards it.
 type reader struct {
 	talkedAt  time.Time // when someone last wrote to the bot there
-	recheckAt time.Time // when to read it again for that, or zero
+	writtenAt time.Time // when anyone last wrote there, as far as it has been read
+	readAt    time.Time // when a poll last started a read of it
 	retryAt   time.Time
 	failures  int // of reads in a row
 
@@ -39,19 +37,6 @@ func (in *Inbox) reader(token nextcloud.RoomToken) *reader {
 	return in.readers[token]
 }
 
-// takeRecheck reports whether the room is to be read though the list shows
-// nothing new: it does not show edits, which mostly follow a message soon.
-func (r *reader) takeRecheck(now time.Time) bool {
-	if r.recheckAt.IsZero() || now.Before(r.recheckAt) {
-		return false
-	}
-	since := now.Sub(r.talkedAt)
-	if r.recheckAt = now.Add(since); since > lastRecheck {
-		r.recheckAt = time.Time{}
-	}
-	return true
-}
-
 // readChanged starts the reads that are due after a poll.
 func (in *Inbox) readChanged(ctx context.Context) {
 	in.mu.Lock()
@@ -61,33 +46,41 @@ func (in *Inbox) readChanged(ctx context.Context) {
 		return !known && r.woken == 0
 	})
 	now := time.Now()
+	var unchanged []rooms.Progress
 	for _, room := range in.rooms.All() {
-		r := in.reader(room.Token)
-		if r.urgent || r.retryAt.After(now) || !room.Unread() && !r.takeRecheck(now) {
-			continue
+		switch r := in.reader(room.Token); {
+		case r.urgent, r.retryAt.After(now):
+		case room.Behind():
+			in.startRead(ctx, room.Token, in.urgent, &r.urgent)
+		case r.background:
+		case room.Unread():
+			in.startRead(ctx, room.Token, in.background, &r.background)
+		case room.Readable():
+			unchanged = append(unchanged, room)
 		}
-		pool, started := in.background, &r.background
-		if room.Behind() {
-			pool, started = in.urgent, &r.urgent
-		}
-		if *started {
-			continue
-		}
-		*started = true
-		in.reads.Go(func() {
-			err := holding(ctx, func() error { return in.read(ctx, room.Token, &r.tail) }, pool, r.lock)
-			in.mu.Lock()
-			defer in.mu.Unlock()
-			*started = false
-			if err == nil || ctx.Err() != nil {
-				r.failures = 0
-				return
-			}
-			in.log.Warn("cannot read a room", "room", room.Token, "error", err)
-			r.retryAt = time.Now().Add(retryRead.ForAttempt(float64(r.failures)))
-			r.failures++
-		})
 	}
+	for _, token := range in.dueRechecks(unchanged, now) {
+		in.startRead(ctx, token, in.rechecks, &in.reader(token).background)
+	}
+}
+
+// startRead reads a room once it has a place in a pool, and keeps started set until then. The caller holds mu.
+func (in *Inbox) startRead(ctx context.Context, token nextcloud.RoomToken, pool slots, started *bool) {
+	r := in.reader(token)
+	*started, r.readAt = true, time.Now()
+	in.reads.Go(func() {
+		err := holding(ctx, func() error { return in.read(ctx, token, r) }, pool, r.lock)
+		in.mu.Lock()
+		defer in.mu.Unlock()
+		*started = false
+		if err == nil || ctx.Err() != nil {
+			r.failures = 0
+			return
+		}
+		in.log.Warn("cannot read a room", "room", token, "error", err)
+		r.retryAt = time.Now().Add(retryRead.ForAttempt(float64(r.failures)))
+		r.failures++
+	})
 }
 
 // readWoken reads each room that is woken, apart from the polls, until ctx ends.
@@ -126,7 +119,7 @@ func (in *Inbox) serve(ctx context.Context, request *rooms.ReadRequest) error {
 				return err
 			}
 		}
-		return in.read(ctx, request.Room, &r.tail)
+		return in.read(ctx, request.Room, r)
 	}, in.woken, r.lock)
 }
 

@@ -37,14 +37,15 @@ func tailOf(from nextcloud.MessageID, page []nextcloud.Message, asked time.Time)
 	return t
 }
 
-// start is where the next read begins.
-func (t tail) start(cursor nextcloud.MessageID) nextcloud.MessageID {
+// start is where the next read begins. It empties a tail that is void.
+func (t *tail) start(cursor nextcloud.MessageID) nextcloud.MessageID {
 	if len(t.seen) == 0 || t.cursor != cursor {
+		*t = tail{}
 		return cursor
 	}
 	return t.after
 }
 
-func (t tail) unseen(page []nextcloud.Message) []nextcloud.Message {
+func (t *tail) unseen(page []nextcloud.Message) []nextcloud.Message {
 	return slices.DeleteFunc(slices.Clone(page), func(m nextcloud.Message) bool { return slices.Contains(t.seen, m.ID) })
 }

@@ -17,10 +17,15 @@ type Progress struct {
 	readAt   time.Time           // by the server's clock
 }
 
+// Readable reports whether the room is one in which people can talk to the bot.
+func (p Progress) Readable() bool {
+	return !p.Lobby && (p.Type == nextcloud.OneToOne || p.Type == nextcloud.Group || p.Type == nextcloud.Public)
+}
+
 // Unread reports whether the room list shows anything past the cursor.
 func (p Progress) Unread() bool {
 	switch {
-	case p.Lobby, p.Type != nextcloud.OneToOne && p.Type != nextcloud.Group && p.Type != nextcloud.Public:
+	case !p.Readable():
 		return false
 	case p.LastMessage == 0: // the server does not tell
 		return !p.LastActivity.Before(p.readAt.Add(-2 * time.Second))
