@@ -21,6 +21,7 @@ import (
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/inbox"
 	"tickler/bot/internal/mail"
+	"tickler/bot/internal/marks"
 	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/quota"
 	"tickler/bot/internal/restore"
@@ -99,6 +100,10 @@ func (b *Bot) assemble(ctx context.Context, o Options) error {
 	if b.outbox, err = outbox.Open(ctx, b.db, b.log); err != nil {
 		return err
 	}
+	marked, err := marks.Open(ctx, b.db)
+	if err != nil {
+		return err
+	}
 	directory, err := rooms.Open(ctx, b.db, o.Client)
 	if err != nil {
 		return err
@@ -112,7 +117,7 @@ func (b *Bot) assemble(ctx context.Context, o Options) error {
 	people := &users.People{Config: o.Config, Client: o.Client, Rooms: directory, Person: store.Person}
 	folders.Accounts, folders.Allowed = b.accounts, people.Allowed
 	b.courier = &deliver.Courier{
-		Client: o.Client, Rooms: directory, Outbox: b.outbox, People: people, Accounts: b.accounts, Log: b.log,
+		Client: o.Client, Rooms: directory, Outbox: b.outbox, Marks: marked, People: people, Accounts: b.accounts, Log: b.log,
 		Mail: mail.New(o.Config.SMTP), Assistant: assistant.New(o.Config.Assistant),
 	}
 	b.turns = &turn.Handler{

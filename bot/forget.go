@@ -38,6 +38,9 @@ func (d userData) Forget(ctx context.Context, user nextcloud.UserID) error {
 	if err := d.turns.Forget(ctx, user); err != nil {
 		return err
 	}
+	if err := d.courier.Marks.Forget(ctx, user); err != nil {
+		return err
+	}
 	return d.outbox.Forget(ctx, string(user))
 }
 
@@ -85,7 +88,7 @@ func Forget(ctx context.Context, settings config.Config, transport http.RoundTri
 	case rows == 0 && len(erased) == 0:
 		return fmt.Errorf("the bot holds nothing about user %q; ids are case-sensitive", user)
 	}
-	fmt.Fprintf(out, "Removed their jobs, deliveries, conversations and undo records from the database (rows: %d), and rewrote its file.\n", rows)
+	fmt.Fprintf(out, "Removed their jobs, deliveries, \"done\" marks, conversations and undo records from the database (rows: %d), and rewrote its file.\n", rows)
 	fmt.Fprintln(out, "Not touched: messages in Talk, other people's reminders that name them, the settings, logs and backups.")
 	if _, err := os.Stat(path + ".corrupt"); err == nil {
 		fmt.Fprintf(out, "%s.corrupt may still hold their data. Delete it if you do not need it.\n", path)

@@ -122,6 +122,9 @@ func (s *stage) showPost(m standin.Message) {
 	if m.Actor.ID != botID || m.System != "" && m.System != nextcloud.Reaction && m.System != nextcloud.MessageDeleted {
 		return
 	}
+	if m.System == nextcloud.Reaction && s.showButton(m) {
+		return
+	}
 	var marks []string
 	switch {
 	case m.System == nextcloud.MessageDeleted:
@@ -141,7 +144,18 @@ func (s *stage) showPost(m standin.Message) {
 	if len(marks) > 0 {
 		where += " (" + strings.Join(marks, ", ") + ")"
 	}
-	s.show(where, m.Text)
+	s.showAs(m.ID, where, m.Text)
+}
+
+// showButton puts the bot's reaction to its own post at the end of that, if it is yet to be shown.
+func (s *stage) showButton(m standin.Message) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	i := slices.IndexFunc(s.shown, func(e event) bool { return e.post == m.ReplyTo })
+	if i >= 0 {
+		s.shown[i].text += " [" + m.Text + "]"
+	}
+	return i >= 0
 }
 
 func (s *stage) showEmail(m mailsink.Message) {
@@ -158,6 +172,7 @@ var (
 type event struct {
 	minute      time.Time
 	where, text string
+	post        nextcloud.MessageID
 }
 
 // order settles what may happen in either order: within a minute and a place,
@@ -173,10 +188,12 @@ func (e event) order() string {
 	return place + " 0"
 }
 
-func (s *stage) show(where, text string) {
+func (s *stage) show(where, text string) { s.showAs(0, where, text) }
+
+func (s *stage) showAs(post nextcloud.MessageID, where, text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.shown = append(s.shown, event{time.Now().Truncate(time.Minute), where, text})
+	s.shown = append(s.shown, event{time.Now().Truncate(time.Minute), where, text, post})
 }
 
 // takeShown returns the new lines of the transcript. What differs from run to run is given a name.

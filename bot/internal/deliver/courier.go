@@ -20,6 +20,7 @@ import (
 	"tickler/bot/internal/accounts"
 	"tickler/bot/internal/assistant"
 	"tickler/bot/internal/mail"
+	"tickler/bot/internal/marks"
 	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/rooms"
 	"tickler/bot/internal/wording"
@@ -37,6 +38,7 @@ const (
 	excessKind    outbox.Kind = "excess"
 	dedupeKind    outbox.Kind = "sweep"
 	cleanupKind   outbox.Kind = "spent"
+	buttonsKind   outbox.Kind = "buttons"
 )
 
 // TalkWorkers is how many posts are under way at once. More make a server no faster.
@@ -59,6 +61,7 @@ type Courier struct {
 	Client    *nextcloud.Client
 	Rooms     *rooms.Directory
 	Outbox    *outbox.Outbox
+	Marks     marks.Store
 	Scheduler *scheduler.Scheduler
 	Mail      *mail.Sender
 	Assistant *assistant.Assistant
@@ -81,6 +84,7 @@ func (c *Courier) Handlers() map[outbox.Kind]outbox.Handler {
 		assistantKind: {Do: c.handler(c.execute), Workers: 8, MaxBackoff: time.Minute},
 		excessKind:    {Do: c.handler(c.mergeExcess), Workers: 1, MaxBackoff: time.Minute},
 		dedupeKind:    {Do: c.handler(c.deleteDuplicates), Workers: 1, MaxBackoff: 10 * time.Minute},
+		buttonsKind:   {Do: c.handler(c.addButtons), Workers: 1, MaxBackoff: time.Minute},
 		cleanupKind:   {Do: c.handler(c.markDelivered), Workers: 1, MaxBackoff: time.Minute},
 	}
 }

@@ -87,7 +87,7 @@ func (c *Courier) send(ctx context.Context, a attempt, room nextcloud.RoomToken,
 	switch {
 	case err == nil:
 		c.Rooms.Posted(room, id)
-		return c.posted(a, room, resending), nil
+		return c.posted(a, room, id, resending), nil
 	case nextcloud.MayHaveActed(err):
 		a.MaybeSentAt = time.Now()
 		return outbox.Result{Pause: firstLookUp, Note: err.Error()}, nil
@@ -98,7 +98,7 @@ func (c *Courier) send(ctx context.Context, a attempt, room nextcloud.RoomToken,
 			return outbox.Result{}, lookErr
 		}
 		if len(copies) > 0 {
-			return c.posted(a, room, resending), nil
+			return c.posted(a, room, copies[len(copies)-1], resending), nil
 		}
 	}
 	a.MaybeSentAt = maybeSentAt
@@ -106,8 +106,8 @@ func (c *Courier) send(ctx context.Context, a attempt, room nextcloud.RoomToken,
 }
 
 // posted is the result for a post that is in the room.
-func (c *Courier) posted(a attempt, room nextcloud.RoomToken, resent bool) outbox.Result {
-	result := outbox.Result{Outcome: outbox.Done, Then: c.nextNag(a)}
+func (c *Courier) posted(a attempt, room nextcloud.RoomToken, id nextcloud.MessageID, resent bool) outbox.Result {
+	result := outbox.Result{Outcome: outbox.Done, Then: append(c.nextNag(a), buttonsItem(a, room, id)...)}
 	if resent {
 		result.Then = append(result.Then, dedupeItems(a, room)...)
 	}

@@ -38,7 +38,7 @@ func (c *Courier) checkUnconfirmed(ctx context.Context, a attempt, room nextclou
 		return outbox.Result{}, false, err
 	}
 	if len(copies) > 0 {
-		return c.posted(a, room, a.Tries > 1 || len(copies) > 1), true, nil
+		return c.posted(a, room, copies[len(copies)-1], a.Tries > 1 || len(copies) > 1), true, nil
 	}
 	if left > 0 {
 		return outbox.Result{Pause: left, Note: a.Note}, true, nil

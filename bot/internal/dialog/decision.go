@@ -6,6 +6,7 @@ import (
 
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/intent"
+	"tickler/bot/internal/marks"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
@@ -33,7 +34,7 @@ type Decision struct {
 
 // Effects are what is to be done. Each can be repeated after a crash.
 type Effects struct {
-	// Edit, OthersEdit and Tasks are saved in this order. All below but Recall and Answered waits for that.
+	// Edit, OthersEdit and Tasks are saved in this order. All below but Recall, Marks and Answered waits for that.
 	Edit *scheduler.Edit `json:"edit,omitempty"`
 	// OthersEdit is of someone else's file, where Edit is of the speaker's settings.
 	OthersEdit *scheduler.Edit `json:"others_edit,omitempty"`
@@ -48,6 +49,8 @@ type Effects struct {
 	// fired and are not to arrive.
 	Quiet  []deliver.Subject `json:"quiet,omitempty"`
 	Recall []deliver.Subject `json:"recall,omitempty"`
+	// Marks are stored at once, so that no nag follows a "done" while a file is being saved.
+	Marks []marks.Mark `json:"marks,omitempty"`
 	// ShowFolder shares the user's folder, and tells them where it is.
 	ShowFolder bool `json:"show_folder,omitempty"`
 	// Answered says that no request is waiting for an answer any more.

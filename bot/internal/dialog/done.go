@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"tickler/bot/internal/intent"
+	"tickler/bot/internal/marks"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
 )
@@ -35,6 +36,9 @@ func (c *chat) done() {
 		c.askWhich(items)
 	case c.inFile(items) == nil:
 	case len(items) > 1 || !c.dropNamedTimes(items[0], c.doneEarly):
+		for _, it := range only(items, func(it item) bool { return it.task == "" }) {
+			c.markDone(it)
+		}
 		c.remove(items, tasks.OpTick)
 		c.sayEach(items, c.doneEarly)
 	}
@@ -71,7 +75,7 @@ func (c *chat) finish(it item) {
 		c.say(wording.NotForYou)
 		return
 	}
-	c.stopNagging(it)
+	c.markDone(it)
 	later, snoozed := c.earlierSnooze(it)
 	if snoozed {
 		c.remove([]item{later}, tasks.OpTick)
@@ -94,15 +98,20 @@ func (c *chat) finish(it item) {
 	}
 }
 
-// acknowledge lets an addressee's reaction end the nagging.
+// acknowledge takes an addressee's reaction as the words that it stands for.
 func (c *chat) acknowledge() {
 	if !c.message.RepliesToReminder() {
 		return
 	}
-	if it, ok := c.find(*c.message.About); ok && it.nagging && c.mayAcknowledge(it) {
-		c.stopNagging(it)
-		c.say(wording.If(!c.isOwn(it), wording.Done(wording.Title(it.Job.Text))))
-		c.tellOwner(it.owner, wording.DoneByAddressee)
+	it, ok := c.find(*c.message.About)
+	switch c.req = c.threadOf(c.held).Request(); {
+	case !ok || !c.mayAcknowledge(it):
+	case c.req.Action == intent.Snooze:
+		c.guarded(c.snooze)
+	case len(marks.Missing([]string{string(c.speaker)}, *it.firing, c.marksOf(*it.firing))) > 0:
+		c.guarded(func() { c.finish(it) })
+	default: // it adds nothing, and in a large room an answer to each 👍 would be noise
+		c.Marks = append(c.Marks, c.newMark(it))
 	}
 }
 

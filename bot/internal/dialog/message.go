@@ -24,8 +24,10 @@ type Message struct {
 	ToRoot bool `json:"-"`
 	// Addressed is false for talk in a group that only counts as an answer.
 	Addressed bool `json:"addressed,omitempty"`
-	// Reaction marks a ✅ or 👍 on a message of the bot's.
+	// Reaction marks a tap on a message of the bot's. Its Text is ✅ or 💤.
 	Reaction bool `json:"-"`
+	// Tapped is that message.
+	Tapped nextcloud.MessageID `json:"-"`
 	// Attachment marks a file, a poll or a voice message with no words of its own.
 	Attachment bool `json:"-"`
 	// About is the subject of the bot's post that it replies or reacts to.

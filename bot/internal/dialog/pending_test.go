@@ -58,9 +58,9 @@ func TestAReactionAnswersNoQuestion(t *testing.T) {
 		s := private(fern, cactus)
 		s.world.Owners["ann"].Jobs[0].Nagging = true
 		reminder := s.deliver(fern, room)
-		reaction := q.ask(t, s).message("👍", reminder)
+		reaction := q.ask(t, s).message("✅", reminder)
 		reaction.Reaction = true
-		if d := s.decide(reaction); outcome(d) != "- | - | "+string(q.kind) || len(d.Quiet) != 1 {
+		if d := s.decide(reaction); outcome(d) != "DoneUntilNext | - | "+string(q.kind) || len(d.Quiet) != 1 {
 			t.Errorf("after %q: got %s, and the nagging of %v ends", q.request, outcome(d), d.Quiet)
 		}
 	}

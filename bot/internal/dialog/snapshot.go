@@ -5,6 +5,7 @@ import (
 
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/intent"
+	"tickler/bot/internal/marks"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
@@ -26,6 +27,8 @@ type Snapshot struct {
 	Owners map[scheduler.Owner]Owner
 	// Deliveries are the speaker's, or in a group that room's, newest first.
 	Deliveries []deliver.Delivery
+	// Marks are those on the reminders of Owners and Deliveries, newest first. Not all may be shown.
+	Marks []marks.Mark
 	// LastRecord is the speaker's last change, if there is one to undo.
 	LastRecord *Record
 

@@ -19,6 +19,8 @@ const (
 type snooze struct {
 	Of scheduler.ID `json:"of"`
 	As scheduler.ID `json:"as"`
+	// Run is the firing that was snoozed.
+	Run *scheduler.Firing `json:"run,omitempty"`
 }
 
 func (c *chat) snooze() {
@@ -97,7 +99,7 @@ func (c *chat) remindAgain(it item, schedule rule.Schedule) {
 	} else if added, ok = c.addJob(job); !ok {
 		return
 	}
-	c.State.Snoozes = appendLatest(c.State.Snoozes, snooze{it.ID, added.ID}, maxSnoozes)
+	c.State.Snoozes = appendLatest(c.State.Snoozes, snooze{it.ID, added.ID, new(c.runOf(it))}, maxSnoozes)
 	// Others who are nagged have not asked for a pause.
 	if !alone || slices.Equal(it.Job.Addressees, []string{string(c.speaker)}) {
 		c.stopNagging(it)

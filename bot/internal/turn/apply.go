@@ -50,6 +50,9 @@ func (h *Handler) start(ctx context.Context, t Turn) (err error) {
 	for _, subject := range t.Recall {
 		err = errors.Join(err, h.Courier.Recall(ctx, subject))
 	}
+	for _, mark := range t.Marks {
+		err = errors.Join(err, h.Courier.MarkDone(ctx, mark))
+	}
 	if err = errors.Join(err, h.nudge(ctx, t)); err != nil || t.Edit != nil {
 		return err
 	}

@@ -126,6 +126,9 @@ func (h *Handler) decide(ctx context.Context, room nextcloud.Room, m dialog.Mess
 	if err != nil {
 		return d, t, err
 	}
+	if s.Marks, err = h.marksFor(ctx, s); err != nil {
+		return d, t, err
+	}
 	defer func() {
 		if cause := recover(); cause != nil {
 			h.Log.Error("cannot answer a message", "room", room.Token, "message", m.ID, "panic", cause, "stack", string(debug.Stack()))

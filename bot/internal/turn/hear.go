@@ -36,10 +36,10 @@ func hear(room nextcloud.Room, m nextcloud.Message, bot nextcloud.UserID, link l
 	case isBots(&m), m.Actor.Type == nextcloud.Bots, m.EditedByOther:
 		return h, false
 	case m.System == nextcloud.Reaction:
-		if !isBots(m.Parent) || !strings.HasPrefix(m.Text, "✅") && !strings.HasPrefix(m.Text, "👍") {
+		if h.Text = deliver.Button(m.Text); h.Text == "" || !isBots(m.Parent) {
 			return h, false
 		}
-		h.Reaction, h.reference = true, m.Parent.Reference
+		h.Reaction, h.Tapped, h.reference = true, m.Parent.ID, m.Parent.Reference
 		return h, true
 	case m.System == nextcloud.MessageEdited && m.Parent != nil && m.Parent.Actor.ID == m.Actor.ID:
 		original, ok := hear(room, *m.Parent, bot, link)

@@ -5,6 +5,7 @@
 package turn
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -49,7 +50,7 @@ func keyOf(room nextcloud.RoomToken, id nextcloud.MessageID) string {
 func newTurn(room nextcloud.Room, m dialog.Message, d dialog.Decision) Turn {
 	v, reply := d.Voice, wording.Lines(d.Reply...)
 	t := Turn{
-		Key: keyOf(room.Token, m.ID), User: m.User, Room: room.Token, Message: m.ID, Group: room.Type != nextcloud.OneToOne,
+		Key: keyOf(room.Token, m.ID), User: m.User, Room: room.Token, Message: cmp.Or(m.Tapped, m.ID), Group: room.Type != nextcloud.OneToOne,
 		Thread: m.Thread != 0, At: m.At, Language: v.Language, Effects: d.Effects,
 		Reply: v.Render(reply), Private: v.Render(d.Private), Nudge: v.Render(d.Nudge),
 	}
