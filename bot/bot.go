@@ -137,7 +137,7 @@ func (b *Bot) assemble(ctx context.Context, o Options) error {
 	}
 	people.Scheduler, b.courier.Scheduler, b.turns.Scheduler = b.scheduler, b.scheduler, b.scheduler
 	b.restores = &restore.Checker{
-		Client: o.Client, Rooms: directory, Outbox: b.outbox, Courier: b.courier, Turns: b.turns, Scheduler: b.scheduler, Log: b.log,
+		Rooms: directory, Outbox: b.outbox, Courier: b.courier, Turns: b.turns, Scheduler: b.scheduler, Log: b.log,
 	}
 	b.inbox.AfterGap = b.restores.Check
 	b.turns.Talking, b.courier.Observe = b.inbox.Talking, b.measure(o.Metrics)

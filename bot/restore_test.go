@@ -1,7 +1,10 @@
 package bot
 
 import (
+	"net/http"
 	"os"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -190,6 +193,71 @@ func TestARestartOrAPostByHandIsNoRestore(t *testing.T) {
 		s.start()
 		time.Sleep(time.Minute)
 		s.once("bob", "Cancelled: Mon 1 Mar, 13:00 – Swim")
+	})
+}
+
+// watched is a transport that shows each request to a test first.
+type watched struct {
+	next http.RoundTripper
+	see  func(*http.Request)
+}
+
+func (w watched) RoundTrip(r *http.Request) (*http.Response, error) {
+	w.see(r)
+	return w.next.RoundTrip(r)
+}
+
+// count counts the requests that match, from the next start on.
+func (s *stage) count(matches func(*http.Request) bool) *atomic.Int64 {
+	var n atomic.Int64
+	s.faults.next = watched{s.faults.next, func(r *http.Request) {
+		if matches(r) {
+			n.Add(1)
+		}
+	}}
+	return &n
+}
+
+func TestAStartListsTheRoomsOnce(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("bob", "remind me in 3 hours to swim")
+		s.stop()
+		s.say("bob", "list")
+		lists := s.count(func(r *http.Request) bool { return r.Method == http.MethodGet && strings.HasSuffix(r.URL.Path, "/room") })
+		s.start()
+		time.Sleep(100 * time.Millisecond)
+		if s.once("bob", "1. "); lists.Load() != 1 {
+			s.t.Errorf("the rooms were listed %d times", lists.Load())
+		}
+	})
+}
+
+// stopBehindOwnPost leaves bob's room to be checked at the next start, and a message of linh's to be answered.
+func (s *stage) stopBehindOwnPost() {
+	s.say("bob", "remind me in 1 minute to stand")
+	s.faults.set(fault{"GET", "/chat/" + string(s.private("bob")), "423"})
+	time.Sleep(time.Minute)
+	s.stop()
+	s.say("linh", "add milk to my tasks")
+}
+
+func TestAStartIsHardlyDelayedByARequestThatFails(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.stopBehindOwnPost()
+		s.start()
+		time.Sleep(50 * time.Millisecond)
+		s.faults.set()
+		time.Sleep(500 * time.Millisecond)
+		s.once("linh", "Added")
+	})
+}
+
+func TestAStartWaitsHalfAMinuteForARoomThatCannotBeRead(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.stopBehindOwnPost()
+		s.silentFor("linh", 29*time.Second, s.start)
+		time.Sleep(3 * time.Second)
+		s.once("linh", "Added")
 	})
 }
 

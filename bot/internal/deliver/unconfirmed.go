@@ -17,7 +17,9 @@ const (
 	resendAfter = 30 * time.Second
 	// clockSlack covers the difference of the clocks. With a larger one, nothing fires.
 	clockSlack = 6 * time.Minute
-	maxPages   = 200
+	// A look-up reads a page of messages at least, and maxLookUp at most.
+	pageSize  = 100
+	maxLookUp = 200 * pageSize
 )
 
 var dedupeAfter = []time.Duration{time.Minute, 15 * time.Minute}
@@ -87,21 +89,16 @@ const (
 // findPosts returns the bot's posts with a reference since a time, newest first.
 func (c *Courier) findPosts(ctx context.Context, room nextcloud.RoomToken, reference string, since time.Time, how searchDepth) (ids []nextcloud.MessageID, err error) {
 	since = since.Add(min(c.Client.ClockOffset(), 0) - clockSlack)
-	var before nextcloud.MessageID
-	for range maxPages {
-		var page []nextcloud.Message
-		if page, before, err = c.Client.MessagesBefore(ctx, room, before); err != nil {
-			return nil, err
+	read := 0
+	for m, err := range c.Rooms.History(ctx, room, 0) {
+		if err != nil || m.Time.Before(since) {
+			return ids, err
 		}
-		for _, m := range page {
-			if m.Time.Before(since) {
-				return ids, nil
-			}
-			if m.Reference == reference && c.IsPost(m) {
-				ids = append(ids, m.ID)
-			}
+		if m.Reference == reference && c.IsPost(m) {
+			ids = append(ids, m.ID)
 		}
-		if before == 0 || how == latestPage || how == untilFound && len(ids) > 0 {
+		enough := how == latestPage || how == untilFound && len(ids) > 0
+		if read++; read == maxLookUp || read%pageSize == 0 && enough {
 			break
 		}
 	}

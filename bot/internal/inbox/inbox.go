@@ -71,17 +71,20 @@ func New(client *nextcloud.Client, directory *rooms.Directory, handle Handler, l
 	}
 }
 
-// Run polls until ctx ends.
+// Run polls until ctx ends. If the directory has just listed all rooms, that counts as the first poll.
 func (in *Inbox) Run(ctx context.Context) {
 	defer in.reads.Wait()
 	in.reads.Go(func() { in.readWoken(ctx) })
 	var since, fullAt, polledAt time.Time
-	for {
+	for asOf := in.rooms.AsOf(); ; asOf = (time.Time{}) {
 		started := time.Now()
 		if started.Sub(fullAt) >= fullListEvery {
 			since = time.Time{}
 		}
-		asOf, err := in.rooms.Refresh(ctx, since)
+		var err error
+		if asOf.IsZero() {
+			asOf, err = in.rooms.Refresh(ctx, since)
+		}
 		if ctx.Err() != nil {
 			return
 		}

@@ -83,21 +83,12 @@ func (in *Inbox) handleSafely(ctx context.Context, r nextcloud.Room, m nextcloud
 // findStart walks back from a room's end to the read marker, the bot's joining
 // or oldest, whichever comes first.
 func (in *Inbox) findStart(ctx context.Context, r nextcloud.Room, marker nextcloud.MessageID, oldest time.Time) (nextcloud.MessageID, error) {
-	for before := nextcloud.MessageID(0); ; {
-		page, next, err := in.client.MessagesBefore(ctx, r.Token, before)
-		if err != nil {
-			return 0, err
+	for m, err := range in.rooms.History(ctx, r.Token, marker) {
+		if err != nil || m.Time.Before(oldest) || in.rooms.IsBotMembershipEvent(nextcloud.UserAdded, r, m) {
+			return m.ID, err
 		}
-		for _, m := range page {
-			if m.ID <= marker || m.Time.Before(oldest) || in.isBotMembershipEvent(nextcloud.UserAdded, r, m) {
-				return max(m.ID, marker), nil
-			}
-		}
-		if next <= marker {
-			return marker, nil
-		}
-		before = next
 	}
+	return marker, nil
 }
 
 // whilePresent returns the part of a page since the bot last joined. If the
@@ -105,16 +96,11 @@ func (in *Inbox) findStart(ctx context.Context, r nextcloud.Room, marker nextclo
 func (in *Inbox) whilePresent(r nextcloud.Room, page []nextcloud.Message) (heard []nextcloud.Message, absent bool) {
 	for i, m := range slices.Backward(page) {
 		switch {
-		case in.isBotMembershipEvent(nextcloud.UserAdded, r, m):
+		case in.rooms.IsBotMembershipEvent(nextcloud.UserAdded, r, m):
 			return page[i:], false
-		case in.isBotMembershipEvent(nextcloud.UserRemoved, r, m):
+		case in.rooms.IsBotMembershipEvent(nextcloud.UserRemoved, r, m):
 			return nil, true
 		}
 	}
 	return page, false
-}
-
-// isBotMembershipEvent reports whether a message says that the bot was added to a group, or removed.
-func (in *Inbox) isBotMembershipEvent(event nextcloud.SystemEvent, r nextcloud.Room, m nextcloud.Message) bool {
-	return r.Type != nextcloud.OneToOne && m.System == event && nextcloud.UserID(m.Parameters["user"].ID) == in.client.Self()
 }

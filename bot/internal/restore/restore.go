@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/goaux/timer"
+	"github.com/jpillora/backoff"
 
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/outbox"
@@ -25,12 +26,13 @@ const (
 	inFlight = 5 * time.Minute
 	// noticeWithin is how long before the last post a message with no answer is still worth a notice.
 	noticeWithin = 24 * time.Hour
-	retryEvery   = time.Second
 )
+
+// retry starts short, because nothing else runs meanwhile.
+var retry = &backoff.Backoff{Min: 100 * time.Millisecond, Max: time.Second}
 
 // Checker holds the parts that remember something.
 type Checker struct {
-	Client    *nextcloud.Client
 	Rooms     *rooms.Directory
 	Outbox    *outbox.Outbox
 	Courier   *deliver.Courier
@@ -46,24 +48,18 @@ func (c *Checker) Check(ctx context.Context) {
 	}
 	s := scan{Checker: c, started: time.Now(), read: map[nextcloud.RoomToken]backlog{}}
 	for failures := 0; ; failures++ {
-		backlogs, err := s.run(ctx)
-		if err == nil {
-			err = c.repair(ctx, backlogs)
-		}
+		err := s.run(ctx)
 		if err != nil && failures == 0 && ctx.Err() == nil {
 			c.Log.Warn("cannot check the database against the chat; trying again", "error", err)
 		}
-		if err == nil || timer.Sleep(ctx, retryEvery) != nil {
+		if err == nil || timer.Sleep(ctx, retry.ForAttempt(float64(failures))) != nil {
 			return
 		}
 	}
 }
 
-// repair moves the cursors last: until then, a crash leaves the sign for the next start.
+// repair moves the cursors last, and all at once: until then, a crash leaves the sign for the next start.
 func (c *Checker) repair(ctx context.Context, backlogs []backlog) error {
-	if len(backlogs) == 0 {
-		return nil
-	}
 	var lastPost time.Time
 	posted := map[string]bool{}
 	for _, b := range backlogs {
@@ -85,18 +81,14 @@ func (c *Checker) repair(ctx context.Context, backlogs []backlog) error {
 	if err := c.Turns.StartOver(ctx, past); err != nil {
 		return fmt.Errorf("drop the old conversations: %w", err)
 	}
+	var cursors []rooms.Cursor
 	for _, b := range backlogs {
-		messages, _ := b.until(lastPost.Add(inFlight))
+		messages, end := b.until(lastPost.Add(inFlight))
 		if err := c.Turns.Skip(ctx, b.room, messages, past); err != nil {
 			return fmt.Errorf("skip the old messages: %w", err)
 		}
+		p, known := c.Rooms.Progress(b.room.Token)
+		cursors = append(cursors, rooms.Cursor{Room: b.room.Token, After: max(end, p.Cursor.After), Fresh: !known || p.Cursor.Fresh})
 	}
-	for _, b := range backlogs {
-		_, cursor := b.until(lastPost.Add(inFlight))
-		p, _ := c.Rooms.Progress(b.room.Token)
-		if err := c.Rooms.Advance(ctx, rooms.Cursor{Room: b.room.Token, After: max(cursor, p.Cursor.After)}, time.Time{}); err != nil {
-			return fmt.Errorf("skip the old messages: %w", err)
-		}
-	}
-	return nil
+	return c.Rooms.Skip(ctx, cursors...)
 }

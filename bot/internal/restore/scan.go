@@ -10,12 +10,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"tickler/bot/internal/rooms"
 	"tickler/nextcloud"
 )
 
 const (
-	maxPages = 20
-	maxScans = 4
+	maxMessages = 2000
+	maxScans    = 16
 	// giveUpAfter keeps one room that cannot be read from stopping everyone's reminders.
 	giveUpAfter = 30 * time.Second
 )
@@ -38,24 +39,30 @@ type scan struct {
 	read map[nextcloud.RoomToken]backlog
 }
 
-// run returns the backlogs if they show that the database is old, and else none.
-func (s *scan) run(ctx context.Context) ([]backlog, error) {
-	listed, _, err := s.Client.Rooms(ctx, time.Time{})
+// run repairs the database if the backlogs show that it is old. Only then does
+// the directory take in the rooms, since a new room's cursor would hide its posts.
+func (s *scan) run(ctx context.Context) error {
+	listing, err := s.Rooms.List(ctx, time.Time{})
 	if err != nil {
 		s.started = time.Now()
-		return nil, err
+		return err
 	}
 	// A post moves the read marker, so after an ordinary stop there is hardly a room to read.
-	backlogs, err := s.readRooms(ctx, listed, func(room nextcloud.Room) nextcloud.MessageID { return room.LastRead })
-	if !slices.ContainsFunc(backlogs, func(b backlog) bool { return b.hasUnknownPost }) {
-		return nil, err
+	backlogs, err := s.readRooms(ctx, listing, func(room nextcloud.Room) nextcloud.MessageID { return room.LastRead })
+	if slices.ContainsFunc(backlogs, func(b backlog) bool { return b.hasUnknownPost }) {
+		if backlogs, err = s.readRooms(ctx, listing, func(room nextcloud.Room) nextcloud.MessageID { return room.LastMessage }); err == nil {
+			err = s.repair(ctx, backlogs)
+		}
 	}
-	return s.readRooms(ctx, listed, func(room nextcloud.Room) nextcloud.MessageID { return room.LastMessage })
+	if err != nil {
+		return err
+	}
+	return s.Rooms.Apply(ctx, listing)
 }
 
 // readRooms adds the rooms in which some message lies past the cursor.
-func (s *scan) readRooms(ctx context.Context, listed []nextcloud.Room, message func(nextcloud.Room) nextcloud.MessageID) ([]backlog, error) {
-	listed = slices.DeleteFunc(slices.Clone(listed), func(room nextcloud.Room) bool {
+func (s *scan) readRooms(ctx context.Context, listing rooms.Listing, message func(nextcloud.Room) nextcloud.MessageID) ([]backlog, error) {
+	listed := slices.DeleteFunc(slices.Clone(listing.Rooms), func(room nextcloud.Room) bool {
 		_, done := s.read[room.Token]
 		p, _ := s.Rooms.Progress(room.Token)
 		return done || message(room) <= p.Cursor.After
@@ -65,10 +72,14 @@ func (s *scan) readRooms(ctx context.Context, listed []nextcloud.Room, message f
 	for _, room := range listed {
 		reads.Go(func() error {
 			b, err := s.backlogOf(ctx, room)
-			if errors.Is(err, nextcloud.ErrNotFound) || errors.Is(err, nextcloud.ErrForbidden) || errors.Is(err, nextcloud.ErrLobby) {
+			switch {
+			case err == nil:
+			case errors.Is(err, nextcloud.ErrNotFound), errors.Is(err, nextcloud.ErrForbidden), errors.Is(err, nextcloud.ErrLobby):
 				return nil
-			} else if err != nil {
+			case time.Since(s.started) < giveUpAfter, ctx.Err() != nil:
 				return err
+			default:
+				s.Log.Warn("cannot check a room for posts that the database lacks; going on with what was read of it", "room", room.Token, "error", err)
 			}
 			s.mu.Lock()
 			defer s.mu.Unlock()
@@ -76,7 +87,7 @@ func (s *scan) readRooms(ctx context.Context, listed []nextcloud.Room, message f
 			return nil
 		})
 	}
-	if err := reads.Wait(); err != nil && (time.Since(s.started) < giveUpAfter || ctx.Err() != nil) {
+	if err := reads.Wait(); err != nil {
 		return nil, err
 	}
 	return slices.Collect(maps.Values(s.read)), nil
@@ -86,23 +97,13 @@ func (s *scan) readRooms(ctx context.Context, listed []nextcloud.Room, message f
 func (c *Checker) backlogOf(ctx context.Context, room nextcloud.Room) (b backlog, err error) {
 	p, _ := c.Rooms.Progress(room.Token)
 	b.room = room
-	var before nextcloud.MessageID
-	for range maxPages {
-		var page []nextcloud.Message
-		if page, before, err = c.Client.MessagesBefore(ctx, room.Token, before); err != nil {
+	for m, err := range c.Rooms.History(ctx, room.Token, p.Cursor.After) {
+		tooFar := len(b.posts)+len(b.messages) == maxMessages || len(b.posts) > 0 && b.posts[0].Time.Sub(m.Time) > noticeWithin
+		if err != nil || tooFar || c.Rooms.IsBotMembershipEvent(nextcloud.UserAdded, room, m) {
 			return b, err
 		}
-		for _, m := range page {
-			joined := m.System == nextcloud.UserAdded && nextcloud.UserID(m.Parameters["user"].ID) == c.Client.Self()
-			if m.ID <= p.Cursor.After || joined || len(b.posts) > 0 && b.posts[0].Time.Sub(m.Time) > noticeWithin {
-				return b, nil
-			}
-			if err := c.add(ctx, &b, m); err != nil {
-				return b, err
-			}
-		}
-		if before == 0 {
-			break
+		if err := c.add(ctx, &b, m); err != nil {
+			return b, err
 		}
 	}
 	return b, nil

@@ -25,6 +25,7 @@ type Directory struct {
 
 	mu          sync.Mutex
 	refreshedAt time.Time
+	asOf        time.Time
 	rooms       map[nextcloud.RoomToken]Progress
 	private     map[nextcloud.UserID]nextcloud.RoomToken
 	members     map[nextcloud.RoomToken]memberList
@@ -92,40 +93,64 @@ func (d *Directory) OpenPrivate(ctx context.Context, user nextcloud.UserID) (nex
 	return room.Token, d.update(ctx, room)
 }
 
-// Refresh asks the server for the rooms that have changed since a time, and
-// returns the server's time of the answer. With the zero time it asks for all
-// of them, and forgets those that are gone.
-func (d *Directory) Refresh(ctx context.Context, since time.Time) (asOf time.Time, err error) {
-	asked := time.Now()
-	listed, asOf, err := d.client.Rooms(ctx, since)
-	if err != nil {
-		return asOf, err
-	}
+// Listing is the server's answer to which rooms have changed.
+type Listing struct {
+	Rooms []nextcloud.Room
+
+	asked, asOf time.Time
+	full        bool
+}
+
+// List asks the server for the rooms that have changed since a time, or for all of them with the zero time.
+func (d *Directory) List(ctx context.Context, since time.Time) (l Listing, err error) {
+	l.asked, l.full = time.Now(), since.IsZero()
+	l.Rooms, l.asOf, err = d.client.Rooms(ctx, since)
+	return l, err
+}
+
+// Apply takes in a listing. After a full one, it forgets the rooms that are gone.
+func (d *Directory) Apply(ctx context.Context, l Listing) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if err := d.update(ctx, listed...); err != nil {
-		return asOf, err
+	if err := d.update(ctx, l.Rooms...); err != nil {
+		return err
 	}
-	if d.refreshedAt = asked; !since.IsZero() {
-		return asOf, nil
+	if d.refreshedAt, d.asOf = l.asked, l.asOf; !l.full {
+		return nil
 	}
 	for token, p := range d.rooms {
-		if p.listedAt.Before(asked) {
+		if p.listedAt.Before(l.asked) {
 			if err := d.cursors.delete(ctx, token); err != nil {
-				return asOf, err
+				return err
 			}
 			delete(d.rooms, token)
 		}
 	}
 	d.markListed()
-	return asOf, nil
+	return nil
 }
 
-// RefreshedAt returns when the last Refresh that succeeded began.
+// Refresh is List and then Apply. It returns the server's time of the answer.
+func (d *Directory) Refresh(ctx context.Context, since time.Time) (asOf time.Time, err error) {
+	l, err := d.List(ctx, since)
+	if err != nil {
+		return l.asOf, err
+	}
+	return l.asOf, d.Apply(ctx, l)
+}
+
+// RefreshedAt returns when the last listing that was applied was asked for.
 func (d *Directory) RefreshedAt() time.Time {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return d.refreshedAt
+}
+
+// AsOf returns the server's time of that listing.
+func (d *Directory) AsOf() time.Time {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.asOf
 }
 
 // update takes in rooms from the server. A new one starts at its read marker.

@@ -71,6 +71,21 @@ func (d *Directory) Advance(ctx context.Context, to Cursor, readAt time.Time) er
 	return nil
 }
 
+// Skip moves several cursors in one commit, also those of rooms that the directory has yet to take in.
+func (d *Directory) Skip(ctx context.Context, to ...Cursor) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if err := d.cursors.save(ctx, to...); err != nil {
+		return err
+	}
+	for _, c := range to {
+		p := d.rooms[c.Room]
+		p.Token, p.Cursor = c.Room, c
+		d.rooms[c.Room] = p
+	}
+	return nil
+}
+
 // Posted records the bot's own message, which does not put a room behind.
 func (d *Directory) Posted(token nextcloud.RoomToken, id nextcloud.MessageID) {
 	d.mu.Lock()
