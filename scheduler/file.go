@@ -122,6 +122,7 @@ func (s *Scheduler) write(ctx context.Context, o *owner) error {
 		}
 		tried = waiting[:min(len(waiting), maxBatch)]
 		last = book.Splice(version, tried)
+		s.change(o, func() { o.book = o.book.Reserve(last) })
 		// Once the file is written, its time no longer says when a hand edit was saved.
 		return last.Content, cmp.Or(ctx.Err(), s.commit(ctx))
 	})

@@ -154,15 +154,38 @@ func (s *Scheduler) Submit(edit Edit) {
 
 // Load reads an owner's file now, unless it has been read before with this database.
 func (s *Scheduler) Load(ctx context.Context, id Owner) error {
+	return s.readUnless(ctx, id, func(o *owner) bool {
+		book, _ := o.snapshot()
+		return book.Hash != ""
+	})
+}
+
+// MayHaveSaved reports whether an edit that was asked for at a time may be in an owner's file
+// although the database has no record of it, as after a restored backup.
+//
+// Soon after a start, and for a time before it, the file is read first. An error means that the
+// answer is worth waiting for. From a minute after the start, it goes by what is known.
+func (s *Scheduler) MayHaveSaved(ctx context.Context, id Owner, asked time.Time) (bool, error) {
+	if starting := s.now().Sub(s.started).Abs() < urgentWindow; starting || asked.Before(s.started) {
+		err := s.readUnless(ctx, id, func(o *owner) bool {
+			o.mu.Lock()
+			defer o.mu.Unlock()
+			return !o.lastRead.IsZero()
+		})
+		if err != nil && starting && !errors.Is(err, ErrRefused) {
+			return false, err
+		}
+	}
+	book, _ := s.snapshot(id)
+	return !asked.After(book.UnrecordedUntil), nil
+}
+
+func (s *Scheduler) readUnless(ctx context.Context, id Owner, known func(*owner) bool) error {
 	if !s.options.Allowed(id) {
 		return errNotAllowed
 	}
 	o := s.owner(id)
-	known := func() bool {
-		book, _ := o.snapshot()
-		return book.Hash != ""
-	}
-	if known() {
+	if known(o) {
 		return nil
 	}
 	if !s.limits.edits.acquire(ctx, nil) {
@@ -173,7 +196,7 @@ func (s *Scheduler) Load(ctx context.Context, id Owner) error {
 		return ctx.Err()
 	}
 	defer o.fileLock.release()
-	if known() {
+	if known(o) {
 		return nil
 	}
 	return s.read(ctx, o)

@@ -26,12 +26,17 @@ type Head struct {
 	// Followed says that some version has been usable; Unusable, that the last was not.
 	Followed bool `json:"followed,omitempty"`
 	Unusable bool `json:"unusable,omitempty"`
-	// OwedSince is set from StartOver until the next usable version.
-	OwedSince time.Time `json:"owed_since,omitzero"`
+	// OwedSince and OldRecords are set from StartOver until the next usable version.
+	OwedSince  time.Time `json:"owed_since,omitzero"`
+	OldRecords []*Record `json:"old_records,omitempty"`
+	// UnrecordedUntil is the latest that a write may have been made of which the book has no record.
+	UnrecordedUntil time.Time `json:"unrecorded_until,omitzero"`
 
 	// Revision is the highest that a version has had. Versions holds the hashes of recent ones.
 	Revision int     `json:"revision,omitempty"`
 	Versions []Trace `json:"versions,omitempty"`
+	// Reserved is the highest revision that a write has been given.
+	Reserved int `json:"reserved,omitempty"`
 	// NeedsWriteBack says that the last version was a stale save, and lacks chat changes that the book has.
 	NeedsWriteBack bool `json:"needs_write_back,omitempty"`
 	// EditingAt is the time of the last save by hand, or request for the link.

@@ -97,10 +97,11 @@ type follower struct {
 // edits count as those edits, also if they were written before a crash. The rest was done
 // by hand, and is kept for the next report.
 func (b Book) Follow(v Version, waiting []Edit, read ReadInfo) Book {
+	b = b.noticeUnrecorded(v, read)
 	f := follower{Book: b.withOwnHead(), version: v, from: b.zone(), saved: read.savedAt(b.ReadAt), now: read.Now, first: !b.Followed}
 	f.newFile = b.OwedSince.IsZero() && read.savedSinceStart() && read.Modified.Sub(read.Started) > firstScan
-	if f.unseen = read.unseenSince(b.ReadAt); !b.OwedSince.IsZero() && b.OwedSince.Before(f.unseen) {
-		f.unseen = b.OwedSince
+	if f.unseen = read.unseenSince(b.ReadAt); !b.OwedSince.IsZero() {
+		f.unseen = slices.MinFunc([]time.Time{f.unseen, b.OwedSince, cmp.Or(b.ReadAt, f.now.Add(-newDatabaseGap))}, time.Time.Compare)
 	}
 	if v.Hash != b.Hash && v.Hash != missingHash && !read.Ours {
 		f.EditingAt = f.saved
@@ -121,7 +122,7 @@ func (b Book) Follow(v Version, waiting []Edit, read ReadInfo) Book {
 	f.followJobs()
 	f.followRevision(b)
 	if b.Hash == "" && !read.savedSinceStart() || !b.OwedSince.IsZero() { // a new database, not a new save
-		f.ReportedJobs, f.ReportedSettings, f.OwedSince = nil, nil, time.Time{}
+		f.ReportedJobs, f.ReportedSettings, f.OwedSince, f.OldRecords = nil, nil, time.Time{}, nil
 	}
 	f.pruneApplied(waiting, f.now)
 	f.Problems = cronfile.WithQuotes(f.Problems, v.content)

@@ -14,6 +14,8 @@ type Write struct {
 	// Refused wait for another write.
 	Edits   []Edit
 	Refused map[string]error // by the edit's key
+
+	revision int
 }
 
 // Splice makes the waiting edits in a version that the book has followed, and
@@ -32,7 +34,8 @@ func (b Book) Splice(v Version, waiting []Edit) Write {
 	switch changed := !bytes.Equal(w.Content, v.content); {
 	case v.merged, changed && len(w.Edits) > 0:
 		// A file with no room for the line is still written.
-		if content, err := cronfile.SetRevision(w.Content, string(b.Owner), max(b.Revision, v.Revision)+1); err == nil {
+		w.revision = max(b.Revision, b.Reserved, v.Revision) + 1
+		if content, err := cronfile.SetRevision(w.Content, string(b.Owner), w.revision); err == nil {
 			w.Content = content
 		}
 	case !changed:

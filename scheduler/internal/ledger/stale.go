@@ -22,6 +22,7 @@ func (b Book) Merge(v Version) Version {
 	if !v.Usable || v.Revision == 0 || v.Revision >= b.Revision || putBack {
 		return v
 	}
+	b.Records = b.lastKnown()
 	content, err := b.changesSince(v.Revision).mergeJobs(v)
 	if settings := b.settingsFor(v); err == nil && !sameSettings(settings, v.Settings) {
 		content, err = cronfile.Set(content, settings)
