@@ -118,7 +118,7 @@ func (b *Bot) assemble(ctx context.Context, o Options) error {
 	folders.Accounts, folders.Allowed = b.accounts, people.Allowed
 	b.courier = &deliver.Courier{
 		Client: o.Client, Rooms: directory, Outbox: b.outbox, Marks: marked, People: people, Accounts: b.accounts, Log: b.log,
-		Mail: mail.New(o.Config.SMTP), Assistant: assistant.New(o.Config.Assistant),
+		Mail: mail.New(o.Config.SMTP), Assistant: assistant.New(o.Config.Assistant), Started: b.opened,
 	}
 	b.turns = &turn.Handler{
 		Client: o.Client, Store: store, Rooms: directory, People: people, Accounts: b.accounts, Folders: folders,

@@ -22,8 +22,8 @@ type faults struct {
 }
 
 // fault matches a method, and a text in the URL or the body. It answers with a
-// status, or is "drop" (act, and lose the answer) or "stall" (act only after
-// the client has long given up).
+// status, or is "drop" (act, and lose the answer), "lag" (act ten seconds after that)
+// or "stall" (act only after the client has long given up).
 type fault struct{ method, text, does string }
 
 func (f *faults) set(rules ...fault) {
@@ -42,7 +42,7 @@ func (f *faults) RoundTrip(r *http.Request) (*http.Response, error) {
 	f.mu.Lock()
 	var does string
 	for _, rule := range f.rules {
-		if (rule.method == "*" || rule.method == r.Method) && strings.Contains(r.URL.Path+string(body), rule.text) {
+		if (rule.method == "*" || rule.method == r.Method) && strings.Contains(r.URL.Path+"?"+r.URL.RawQuery+string(body), rule.text) {
 			does = rule.does
 		}
 	}
@@ -61,6 +61,8 @@ func (f *faults) RoundTrip(r *http.Request) (*http.Response, error) {
 		return f.next.RoundTrip(r)
 	case "drop":
 		act()
+	case "lag":
+		time.AfterFunc(10*time.Second, act)
 	case "stall":
 		time.AfterFunc(70*time.Second, act)
 	default:

@@ -159,6 +159,118 @@ func TestAMessageThatWasSavedButNotAnsweredIsNotActedOnAgain(t *testing.T) {
 	})
 }
 
+func TestARestoreWithNoPostSinceShowsInTheFile(t *testing.T) {
+	for name, atStart := range map[string][]fault{"read at once": nil, "read late": {{"GET", "CRON.md", "503"}}} {
+		t.Run(name, func(t *testing.T) {
+			trial(t, func(s *stage) {
+				s.say("linh", "my timezone is Asia/Ho_Chi_Minh", "remind me at 13:00 to swim")
+				time.Sleep(time.Minute)
+				restore := s.backUp()
+				s.faults.set(fault{"POST", "/chat", "423"})
+				s.say("linh", "move it an hour later", "remind me in 1 minute to stand")
+				restore()
+				time.Sleep(10 * time.Minute)
+				s.say("linh", "remind me at 12:00 to eat")
+
+				s.faults.set(atStart...)
+				s.start()
+				time.Sleep(10 * time.Second)
+				s.faults.set()
+				time.Sleep(5 * time.Hour)
+				if notices := s.posts("linh", "restored from a backup"); len(notices) != 2 {
+					s.t.Errorf("%d notices, want 2", len(notices))
+				}
+				s.once("linh", "Stand")
+				s.onTime("linh", "Reminder: Eat", 2*time.Hour)
+				s.onTime("linh", "Reminder: Swim", 4*time.Hour)
+				if n := s.entries("linh"); n != 0 {
+					s.t.Errorf("%d entries are left", n)
+				}
+			})
+		})
+	}
+}
+
+func TestAPostThatIsOnItsWayAtARestoreIsNotSentAgain(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("bob", "remind me in 1 minute to stand")
+		s.faults.set(fault{"POST", "/chat", "423"})
+		s.say("jo", "help")
+		time.Sleep(2 * time.Minute)
+		restore := s.backUp() // with a reminder and an answer waiting
+		s.faults.set(fault{"POST", "/chat", "423"}, fault{"POST", string(s.private("linh")), ""})
+		s.say("linh", "help")
+		s.stop()
+		s.faults.set(fault{"POST", "/chat", "lag"})
+		s.start()
+		s.say("mai tran", "help")
+		restore()
+		s.faults.set()
+
+		s.start()
+		time.Sleep(50 * time.Second) // before a duplicate would be deleted
+		s.once("bob", "Reminder: Stand")
+		s.once("jo", "")
+		s.once("mai tran", "")
+	})
+}
+
+func TestAMessageInARoomThatABackupLacksIsNotActedOnAgain(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("bob", "help")
+		restore := s.backUp()
+		s.say("linh", "my timezone is Asia/Ho_Chi_Minh", "remind me at 13:00 to swim")
+		s.faults.set(fault{"POST", "/chat", "423"})
+		s.say("linh", "move the swim reminder an hour later")
+		restore()
+		s.faults.set()
+
+		s.start()
+		time.Sleep(5 * time.Hour)
+		s.once("linh", "restored from a backup")
+		s.onTime("linh", "Reminder: Swim", 4*time.Hour)
+	})
+}
+
+func TestARoomThatABackupLacksIsReadADayBackAtMost(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("bob", "help")
+		restore := s.backUp()
+		s.say("bob", "list")
+		restore()
+		time.Sleep(time.Hour)
+		s.say("linh", "help")
+		time.Sleep(25 * time.Hour)
+
+		s.silentFor("linh", time.Minute, s.start)
+	})
+}
+
+func TestARecoveredReminderCostsTwoLookUps(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("bob", "remind me in 2 minutes to stand")
+		restore := s.backUp()
+		s.say("linh", "help")
+		restore()
+		time.Sleep(10 * time.Minute)
+		s.start()
+		time.Sleep(time.Second / 2)
+		s.stop() // with the reminder waiting
+		s.say("bob", "help")
+
+		// It waits for the room's unread message, which cannot be fetched at first.
+		s.faults.set(fault{"GET", "lookIntoFuture=1", "503"}, fault{"GET", "limit=10&", "503"})
+		lookUps := s.count(isLookUp)
+		s.start()
+		time.Sleep(50 * time.Second)
+		s.faults.set()
+		time.Sleep(time.Hour)
+		if s.once("bob", "Reminder: Stand"); lookUps.Load() > 2 {
+			s.t.Errorf("%d look-ups", lookUps.Load())
+		}
+	})
+}
+
 // The process that is rolled back is played by one that is cut off, while a copy of it runs.
 func TestASnapshotOfTheRunningBotRunsNoCommandAgain(t *testing.T) {
 	trial(t, func(s *stage) {
@@ -218,12 +330,18 @@ func (s *stage) count(matches func(*http.Request) bool) *atomic.Int64 {
 	return &n
 }
 
+func isLookUp(r *http.Request) bool {
+	return r.URL.Query().Get("lookIntoFuture") == "0" && r.URL.Query().Get("limit") == "100"
+}
+
 func TestAStartListsTheRoomsOnce(t *testing.T) {
 	trial(t, func(s *stage) {
 		s.say("bob", "remind me in 3 hours to swim")
 		s.stop()
 		s.say("bob", "list")
-		lists := s.count(func(r *http.Request) bool { return r.Method == http.MethodGet && strings.HasSuffix(r.URL.Path, "/room") })
+		lists := s.count(func(r *http.Request) bool {
+			return r.Method == http.MethodGet && strings.HasSuffix(r.URL.Path, "/room")
+		})
 		s.start()
 		time.Sleep(100 * time.Millisecond)
 		if s.once("bob", "1. "); lists.Load() != 1 {

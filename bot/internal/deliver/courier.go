@@ -68,6 +68,8 @@ type Courier struct {
 	People    People
 	Accounts  *accounts.Accounts
 	Log       *slog.Logger
+	// Started is when this process did.
+	Started time.Time
 	// Observe is called for each reminder that has arrived or failed for good.
 	Observe func(Delivery)
 

@@ -85,7 +85,7 @@ func (c *Courier) destinations(p payload) (items []outbox.Item) {
 	if f.Job.Talk || f.Job.Email && f.Job.Nag > 0 { // only Talk can hear "done"
 		item := c.talkItem(key(f.Key(), string(talkKind)), nextcloud.UserID(f.Owner), p)
 		if f.Recovered {
-			item.MaybeSentAt = f.At
+			item.MaybeSentAt = c.lastUnrecordedSend()
 		}
 		items = append(items, item)
 	}

@@ -24,6 +24,8 @@ type Post struct {
 	// A post with a Topic waits until At, and the outbox can withdraw it.
 	Topic string
 	At    time.Time
+	// Recovered says that the bot may have posted under this key with another database.
+	Recovered bool
 }
 
 // Reference is the referenceId of the Post with a key.
@@ -37,6 +39,9 @@ func (c *Courier) Say(ctx context.Context, posts ...Post) error {
 			Room: post.Room, Text: post.Text, ReplyTo: post.ReplyTo, Silent: post.Silent, About: post.About, Emoji: post.Emoji,
 		})
 		items[i].Urgent = true
+		if post.Recovered {
+			items[i].MaybeSentAt = c.lastUnrecordedSend()
+		}
 		if post.Topic != "" {
 			items[i].Kind, items[i].Topic, items[i].NotBefore = nagKind, post.Topic, post.At
 		}
@@ -66,7 +71,7 @@ func (c *Courier) fallback(a attempt, p payload) outbox.Item {
 		item.Kind, item.Topic = a.Kind, a.Topic
 	}
 	if p.Firing != nil && p.Firing.Recovered {
-		item.MaybeSentAt = p.Firing.At
+		item.MaybeSentAt = c.lastUnrecordedSend()
 	}
 	return item
 }

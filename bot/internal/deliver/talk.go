@@ -37,8 +37,11 @@ func (c *Courier) post(ctx context.Context, a attempt) (outbox.Result, error) {
 	if a.Emoji != "" {
 		return c.react(ctx, a)
 	}
-	resending := !a.MaybeSentAt.IsZero()
-	if resending {
+	// This comes before the look-up, which would else be repeated after each pause.
+	if pause := a.pauseForReading(); pause > 0 && a.Kind != nagKind && c.Rooms.Behind(room.Token) {
+		return outbox.Result{Pause: pause, Note: a.Note}, nil
+	}
+	if !a.MaybeSentAt.IsZero() {
 		if result, handled, err := c.checkUnconfirmed(ctx, a, room.Token); err != nil {
 			return c.handlePostError(ctx, a, err)
 		} else if handled {
@@ -50,8 +53,6 @@ func (c *Courier) post(ctx context.Context, a attempt) (outbox.Result, error) {
 		if err := c.Rooms.WakeAndWait(ctx, room.Token); err != nil {
 			return c.handlePostError(ctx, a, err)
 		}
-	} else if pause := a.pauseForReading(); pause > 0 && c.Rooms.Behind(room.Token) {
-		return outbox.Result{Pause: pause}, nil
 	}
 	if a.Nag > 0 && !c.updateNag(a.Firing) {
 		return outbox.Result{Outcome: outbox.Withdrawn}, nil
@@ -60,7 +61,7 @@ func (c *Courier) post(ctx context.Context, a attempt) (outbox.Result, error) {
 	if err != nil {
 		return c.handlePostError(ctx, a, err)
 	}
-	return c.send(ctx, a, room.Token, text, resending)
+	return c.send(ctx, a, room.Token, text)
 }
 
 // pauseForReading is 0 if an attempt is not to wait for unread messages, or no longer.
@@ -78,8 +79,8 @@ func (a attempt) pauseForReading() time.Duration {
 	return 0
 }
 
-func (c *Courier) send(ctx context.Context, a attempt, room nextcloud.RoomToken, text string, resending bool) (outbox.Result, error) {
-	maybeSentAt := a.MaybeSentAt
+func (c *Courier) send(ctx context.Context, a attempt, room nextcloud.RoomToken, text string) (outbox.Result, error) {
+	maybeSentAt, resending := a.MaybeSentAt, a.wasTried()
 	if err := a.Mark(ctx); err != nil {
 		return outbox.Result{}, err
 	}

@@ -3,6 +3,7 @@ package deliver
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"tickler/bot/internal/outbox"
@@ -35,12 +36,12 @@ func (c *Courier) checkUnconfirmed(ctx context.Context, a attempt, room nextclou
 	if left > 0 {
 		how = latestPage
 	}
-	copies, err := c.findPosts(ctx, room, a.Key, a.MaybeSentAt, how)
+	copies, err := c.findPosts(ctx, room, a.Key, a.earliestSend(), how)
 	if err != nil {
 		return outbox.Result{}, false, err
 	}
 	if len(copies) > 0 {
-		return c.posted(a, room, copies[len(copies)-1], a.Tries > 1 || len(copies) > 1), true, nil
+		return c.posted(a, room, copies[len(copies)-1], a.Tries > 1 && a.wasTried() || len(copies) > 1), true, nil
 	}
 	if left > 0 {
 		return outbox.Result{Pause: left, Note: a.Note}, true, nil
@@ -63,6 +64,16 @@ func (c *Courier) mergeIntoLaterRun(ctx context.Context, a attempt) (outbox.Resu
 	}
 	return outbox.Result{}, false, err
 }
+
+// lastUnrecordedSend is the latest that a process with another database may have sent a post,
+// which can then still be on its way. Any time before the wait for that is as good as another.
+func (c *Courier) lastUnrecordedSend() time.Time {
+	return slices.MaxFunc([]time.Time{c.Started.Round(0), time.Now().Add(-resendAfter)}, time.Time.Compare)
+}
+
+// wasTried reports whether the item may have been sent since it was added. One that is only
+// recovered gets no search for duplicates: after a restore there would be thousands.
+func (a attempt) wasTried() bool { return !a.MaybeSentAt.Before(a.Added) }
 
 // earliestSend is the earliest that the item may have been posted.
 func (a attempt) earliestSend() time.Time {

@@ -181,3 +181,20 @@ func TestAnOutageDelaysMessagesAndShowsInErr(t *testing.T) {
 		w.must(w.inbox.Err())
 	})
 }
+
+func TestAWalkThroughHistoryOutlastsOneFailedRequest(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.start()
+		want := w.Say(w.private, "ann", "hello")
+		w.down.Store(true)
+		time.AfterFunc(50*time.Millisecond, func() { w.down.Store(false) })
+		var got []nextcloud.MessageID
+		for m, err := range w.rooms.History(w.Context(), w.private, want-1) {
+			w.must(err)
+			got = append(got, m.ID)
+		}
+		if len(got) != 1 || got[0] != want {
+			w.Errorf("got %v, want %d", got, want)
+		}
+	})
+}

@@ -2,12 +2,13 @@ package outbox
 
 import (
 	"context"
+	"time"
 
 	"tickler/scheduler/database"
 )
 
 // DropWaiting is for an old copy of the database, whose waiting items may have been done since.
-// It forgets them with their keys, so that they can be added again. Urgent ones stay, marked as maybe sent.
+// It forgets them with their keys, so that they can be added again. Urgent ones stay, marked as maybe sent just now.
 func (o *Outbox) DropWaiting(ctx context.Context) error {
 	return o.commit(ctx, func(c *change) error {
 		for key, e := range o.queue.entries {
@@ -16,7 +17,7 @@ func (o *Outbox) DropWaiting(ctx context.Context) error {
 			}
 		}
 		_, err := c.tx.ExecContext(ctx, `DELETE FROM outbox WHERE key IN (SELECT value FROM json_each(?));
-			UPDATE outbox SET doubt = added WHERE outcome = '' AND doubt = 0`, database.JSON[[]string]{V: &c.ended})
+			UPDATE outbox SET doubt = ? WHERE outcome = ''`, database.JSON[[]string]{V: &c.ended}, time.Now().UnixMilli())
 		return err
 	})
 }

@@ -80,6 +80,9 @@ func (h *Handler) Handle(ctx context.Context, room nextcloud.Room, posted nextcl
 	case !h.gates.admit(m.User, m.At):
 		return h.notify(ctx, room, m, "flood/"+string(m.User)+"/"+string(room.Token)+m.At.UTC().Format("/2006-01-02T15:04"), wording.TooFast)
 	}
+	if skipped, err := h.skipIfSaved(ctx, room, m); skipped || err != nil {
+		return err
+	}
 	h.Talking(room.Token)
 	if m.reference != "" && !state.AskedInThreadOf(m.Message) {
 		if m.About, err = h.Courier.About(ctx, m.reference); err != nil {
@@ -160,13 +163,18 @@ func (h *Handler) refuse(ctx context.Context, room nextcloud.Room, actor nextclo
 	return h.notify(ctx, room, m, key, wording.NoGuests)
 }
 
-// notify replies without a turn, once for a key. Only the message's letters are looked at, for its language.
+// notify replies without a turn, once for a key.
 func (h *Handler) notify(ctx context.Context, room nextcloud.Room, m heard, key string, text wording.Text) error {
+	return h.Courier.Say(ctx, h.notice(ctx, room, m, key, text))
+}
+
+// notice looks only at the message's letters, for its language.
+func (h *Handler) notice(ctx context.Context, room nextcloud.Room, m heard, key string, text wording.Text) deliver.Post {
 	voice := h.People.Voice(ctx, m.User, time.UTC)
 	for _, l := range locale.All() {
 		if l.Spells(m.Text) {
 			voice.Language = l.Code
 		}
 	}
-	return h.Courier.Say(ctx, deliver.Post{Key: key, User: m.User, Room: room.Token, ReplyTo: m.ID, Text: voice.Render(text)})
+	return deliver.Post{Key: key, User: m.User, Room: room.Token, ReplyTo: m.ID, Text: voice.Render(text)}
 }

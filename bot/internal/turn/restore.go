@@ -7,6 +7,7 @@ import (
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
+	"tickler/scheduler"
 )
 
 // Past is what the chat shows of the time that an old copy of the database lacks.
@@ -29,7 +30,7 @@ func (h *Handler) StartOver(ctx context.Context, past Past) error {
 		err = h.withTurn(ctx, keys[i], func(ctx context.Context, t Turn) error {
 			if t.Reply != "" && past.unanswered(t.Key, t.At) {
 				post := t.post("reply", wording.Voice{Language: t.Language}.Render(wording.AfterBackup))
-				post.ReplyTo = t.Message
+				post.ReplyTo, post.Recovered = t.Message, true
 				if err := h.Courier.Say(ctx, post); err != nil {
 					return err
 				}
@@ -54,10 +55,33 @@ func (h *Handler) Skip(ctx context.Context, room nextcloud.Room, messages []next
 		m, ok := hear(room, posted, h.Client.Self(), h.Client.MessageLink)
 		mayUse := posted.Actor.Type == nextcloud.Users && h.People.Allowed(m.User)
 		if key := keyOf(room.Token, m.ID); ok && mayUse && m.Addressed && !m.edited && !nodded[m.ID] && past.unanswered(key, m.At) {
-			if err := h.notify(ctx, room, m, key+"/reply", wording.AfterBackup); err != nil {
+			if err := h.askToCheck(ctx, room, m); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// skipIfSaved keeps a message from being acted on twice by an old copy of the database that
+// no post has given away. The author's file does, if the bot has written to it since the copy.
+func (h *Handler) skipIfSaved(ctx context.Context, room nextcloud.Room, m heard) (skipped bool, err error) {
+	if m.Reaction {
+		return false, nil
+	}
+	reading, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
+	earliest := m.At.Add(-h.Client.ClockOffset() - time.Second) // the offset is known to a second
+	if saved, err := h.Scheduler.MayHaveSaved(reading, scheduler.Owner(m.User), earliest); !saved {
+		return false, err
+	}
+	h.Log.Warn("skipping a message: the data folder is older than its author's file, as after a restored backup", "user", m.User, "room", room.Token, "message", m.ID)
+	return true, h.askToCheck(ctx, room, m)
+}
+
+// askToCheck takes the place of a message's reply, which may have been on its way when the bot stopped.
+func (h *Handler) askToCheck(ctx context.Context, room nextcloud.Room, m heard) error {
+	post := h.notice(ctx, room, m, keyOf(room.Token, m.ID)+"/reply", wording.AfterBackup)
+	post.Recovered = true
+	return h.Courier.Say(ctx, post)
 }
