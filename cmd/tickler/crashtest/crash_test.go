@@ -28,7 +28,8 @@ var (
 const (
 	// An unconfirmed post is sent again after 30 s, so a duplicate cannot show before.
 	shortestDrain = 33 * time.Second
-	longestDrain  = 3 * time.Minute
+	// The audit is repeated until it has found no less for this long, however long the bot's queue is.
+	longestStall = 2 * time.Minute
 )
 
 func TestCrash(t *testing.T) {
@@ -49,10 +50,14 @@ func TestCrash(t *testing.T) {
 	for _, u := range users {
 		u.awaitFolder()
 	}
+	var active sync.WaitGroup
+	for _, u := range users {
+		active.Go(func() { u.raceWrite(&proxy.races, server) })
+	}
+	active.Wait()
 
 	proxy.storm()
 	busy, rest := context.WithCancel(t.Context())
-	var active sync.WaitGroup
 	for _, u := range users {
 		active.Go(func() { u.act((*reminders+len(users)-1)/len(users), killer.span(*kills)) })
 	}
@@ -67,12 +72,14 @@ func TestCrash(t *testing.T) {
 	calmed := time.Now()
 	time.Sleep(shortestDrain)
 	result := audit(users, proxy.witness)
-	for len(result.wrongs) > 0 && time.Since(calmed) < longestDrain {
+	for fewest, progressAt := len(result.wrongs), time.Now(); fewest > 0 && time.Since(progressAt) < longestStall; {
 		for _, u := range users { // after a save by hand, delivered entries go with the next chat change
 			u.say("my timezone is UTC")
 		}
 		time.Sleep(5 * time.Second)
-		result = audit(users, proxy.witness)
+		if result = audit(users, proxy.witness); len(result.wrongs) < fewest {
+			fewest, progressAt = len(result.wrongs), time.Now()
+		}
 	}
 	t.Logf("seed %d, %d users, %d reminders sent before the faults ended, drained in %s\nasked for: %s\n%d kills: %s\n%d restores\n%d faults: %s\naudit: %s",
 		*seed, len(users), postedInStorm, time.Since(calmed).Round(time.Second), result.asked,

@@ -82,6 +82,7 @@ func (k *killer) endLife() {
 		k.bot.Kill()
 	}
 	k.kills[at.String()]++
+	k.proxy.witness.events.Printf("kill %d, %s", k.kills.sum(), at)
 	switch k.lives.Add(1) % restoreEvery {
 	case backUpAt:
 		k.copyFolder(k.data, k.backup)

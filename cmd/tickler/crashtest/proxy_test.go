@@ -22,6 +22,7 @@ type proxy struct {
 	url, upstream string
 	transport     http.RoundTripper
 	witness       *witness
+	races         races
 	// ambushes has a sender while the killer lies in wait for a moment.
 	ambushes map[moment]chan chan struct{}
 
@@ -33,7 +34,7 @@ type proxy struct {
 
 func startProxy(t *testing.T, upstream string, random *rand.Rand) *proxy {
 	p := &proxy{
-		upstream: upstream, transport: nextcloud.NewTransport(), witness: newWitness(),
+		upstream: upstream, transport: nextcloud.NewTransport(), witness: newWitness(t),
 		ambushes: map[moment]chan chan struct{}{}, random: random, injected: tally{},
 	}
 	for _, s := range steps {
@@ -97,7 +98,7 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		time.Sleep(delay / 4) // time for a user's save to come between the bot's read and its write
 	}
 	f.inject(exchange{w, r, delay, func() answer {
-		a := p.forward(r, body)
+		a := p.races.around(r, func() answer { return p.forward(r, body) })
 		p.pass(taken, true)
 		return a
 	}})

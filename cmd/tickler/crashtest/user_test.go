@@ -26,6 +26,8 @@ const (
 	staleNote wishKind = "comments in a stale save"
 )
 
+const distantWords = "remind me in 72 hours to feed "
+
 // wish is one thing that a user has asked for or typed.
 type wish struct {
 	kind wishKind
@@ -80,6 +82,7 @@ func (u *user) awaitFolder() {
 func (u *user) say(text string) nextcloud.MessageID {
 	id, err := u.client.Post(u.t.Context(), u.room, nextcloud.Post{Text: text})
 	check(u.t, err)
+	u.witness.events.Printf("%s says %d: %q", u.client.Self(), id, text)
 	return id
 }
 
@@ -108,12 +111,13 @@ func spread(times int, span time.Duration, random *rand.Rand, do func()) {
 
 // holdBack lets a bot that is far behind catch up a little. Its answers go ahead
 // of its reminders, which would otherwise all be sent when the faults are over.
+// Only recent ones count, since those that a restore has cut short never come.
 func (u *user) holdBack() {
-	const backlog, timeout = 30, 3 * time.Second
+	const backlog, recent, timeout = 30, 2 * time.Minute, 3 * time.Second
 	for began := time.Now(); time.Since(began) < timeout; time.Sleep(100 * time.Millisecond) {
 		waiting := 0
 		for _, w := range u.said {
-			if _, posted := u.witness.saw(w.mark, posting); w.kind == soon && !posted {
+			if _, posted := u.witness.saw(w.mark, posting); w.kind == soon && !posted && time.Since(w.due) < recent {
 				waiting++
 			}
 		}
@@ -129,7 +133,7 @@ func (u *user) chat() {
 	u.ask(soon, time.Duration(seconds)*time.Second, fmt.Sprintf("remind me in %d seconds to feed ", seconds))
 	switch u.random.IntN(20) {
 	case 0, 1:
-		u.ask(distant, 72*time.Hour, "remind me in 72 hours to feed ")
+		u.ask(distant, 72*time.Hour, distantWords)
 	case 2:
 		u.ask(task, 0, "add a task: feed ")
 	case 3:
@@ -154,10 +158,14 @@ func (u *user) sitDown(random *rand.Rand) {
 		fmt.Sprintf("name = \"reminder-hand-%d\"\nprompt = \"Feed %s\"\n", len(u.typed), job.mark))
 	for range 1 + random.IntN(3) {
 		time.Sleep(time.Duration(random.IntN(200)) * time.Millisecond)
-		note := wish{kind: handNote, mark: newMark()}
-		u.save(note, "# "+string(note.mark)+"\n")
+		u.saveNote()
 	}
 	u.saveStale(random)
+}
+
+func (u *user) saveNote() {
+	note := wish{kind: handNote, mark: newMark()}
+	u.save(note, "# "+string(note.mark)+"\n")
 }
 
 // saveStale types a comment into a version that it opened a while ago, and saves it over whatever is there now.
@@ -168,13 +176,14 @@ func (u *user) saveStale(random *rand.Rand) {
 		return
 	}
 	time.Sleep(time.Duration(500+random.IntN(3000)) * time.Millisecond)
-	if isRolledBack(lives) || isRolledBack(u.lives.Load()) { // merging needs the database's record of the chat changes
+	if isRolledBack(lives) || isRolledBack(u.lives.Load()) { // a restore loses the record of the chat changes since its backup
 		return
 	}
 	note := wish{kind: staleNote, mark: newMark()}
 	saved, err := u.editor.request(u.t.Context(), http.MethodPut, cronFile, typeInto(string(opened.body), "# "+string(note.mark)+"\n"), http.Header{})
 	if check(u.t, err) && saved.status/100 == 2 {
 		u.typed = append(u.typed, note)
+		u.witness.events.Printf("%s saves a stale copy: %s", u.client.Self(), summary(opened.body))
 	}
 }
 

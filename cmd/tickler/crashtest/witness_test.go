@@ -2,12 +2,17 @@ package crashtest
 
 import (
 	"crypto/rand"
+	"fmt"
+	"log"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"testing"
 	"time"
 )
 
@@ -66,6 +71,9 @@ func stepOf(message string) step {
 
 // witness notes from the bot's requests what the end of a run no longer shows: which came first.
 type witness struct {
+	// events is among the test's artifacts. A search for a mark there tells what became of it.
+	events *log.Logger
+
 	mu    sync.Mutex
 	files map[string][]mark // as the bot last wrote them
 	first map[sighting]time.Time
@@ -77,8 +85,20 @@ type sighting struct {
 	step step
 }
 
-func newWitness() *witness {
-	return &witness{files: map[string][]mark{}, first: map[sighting]time.Time{}}
+func newWitness(t *testing.T) *witness {
+	file, err := os.Create(filepath.Join(t.ArtifactDir(), "events.log"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { check(t, file.Close()) })
+	return &witness{events: log.New(file, "", log.Lmicroseconds|log.LUTC), files: map[string][]mark{}, first: map[sighting]time.Time{}}
+}
+
+var revisionPattern = regexp.MustCompile(`revision \d+`)
+
+// summary is a file's revision and marks.
+func summary(content []byte) string {
+	return fmt.Sprintf("%s %s", revisionPattern.Find(content), marksIn(string(content)))
 }
 
 // asked returns the steps that a request takes.
@@ -91,6 +111,7 @@ func (w *witness) asked(r *http.Request, body []byte) (taken []step) {
 		return []step{reading}
 	case inChat && r.Method == http.MethodPost:
 		form, _ := url.ParseQuery(string(body))
+		w.events.Printf("the bot posts to %s: %.8s %q", r.URL.Path, form.Get("referenceId"), form.Get("message"))
 		s := stepOf(form.Get("message"))
 		w.note(marksIn(form.Get("message")), s, time.Now())
 		return []step{s}
@@ -110,6 +131,7 @@ func (w *witness) asked(r *http.Request, body []byte) (taken []step) {
 func (w *witness) stored(path string, content []byte, sent time.Time) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.events.Printf("the bot has written %s: %s", path, summary(content))
 	w.files[path] = marksIn(string(content))
 	w.note(w.files[path], writing, sent)
 }
