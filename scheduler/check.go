@@ -22,6 +22,7 @@ type Checked struct {
 type CheckedJob struct {
 	Job  Job
 	Next []time.Time
+	Runs []Run // at the times of Next
 }
 
 // OK reports whether every job can run. There may still be warnings.
@@ -45,20 +46,31 @@ func Check(content []byte, now time.Time, zone *time.Location) Checked {
 		if entry.Broken || file.ZoneBroken && entry.Job.Schedule.Zone == "" {
 			continue
 		}
-		if next, err := upcoming(entry.Job, now, zone); err != nil {
-			checked.Problems = append(checked.Problems, cronfile.NewProblem(entry.Line, entry.Job.Name, err))
-		} else {
-			checked.Jobs = append(checked.Jobs, CheckedJob{entry.Job, next})
+		job := entry.Job.WithHolidays(file.Settings.Holidays)
+		r, err := rule.New(job.Schedule, zone, now)
+		if err == nil {
+			err = cronfile.Timing(job, r, now)
+		}
+		problem := Problem{Warning: true}
+		if err != nil {
+			problem = cronfile.NewProblem(entry.Line, job.Name, err)
+			checked.Problems = append(checked.Problems, problem)
+		}
+		if problem.Warning {
+			checked.Jobs = append(checked.Jobs, withRuns(job, now, zone))
 		}
 	}
 	slices.SortStableFunc(checked.Problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
 	return checked
 }
 
-func upcoming(job Job, now time.Time, zone *time.Location) ([]time.Time, error) {
-	r, err := rule.New(job.Schedule, zone, now)
-	if err != nil || job.Disabled {
-		return nil, err
+func withRuns(job Job, now time.Time, zone *time.Location) CheckedJob {
+	checked := CheckedJob{Job: job}
+	for run := range job.Runs(zone, now, now) {
+		checked.Next, checked.Runs = append(checked.Next, run.At), append(checked.Runs, run)
+		if len(checked.Runs) == shownTimes {
+			break
+		}
 	}
-	return r.Upcoming(now, shownTimes), cronfile.Timing(job, r, now)
+	return checked
 }

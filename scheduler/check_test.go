@@ -53,7 +53,7 @@ func TestCheckGivesTimesOrTheReasonForNone(t *testing.T) {
 // The examples in the docs each have a comment with their first firings.
 func TestDocumentedJobsFireWhenTheDocsSay(t *testing.T) {
 	example := regexp.MustCompile("(?m)^# (2027-.*)\n((?:[^`\n].*\n)+)")
-	for _, page := range []string{"../docs/cron-md.md", "../docs/istota.md"} {
+	for _, page := range []string{"../docs/cron-md.md", "../docs/schedules.md", "../docs/istota.md"} {
 		text, err := os.ReadFile(page)
 		examples := example.FindAllStringSubmatch(string(text), -1)
 		if len(examples) == 0 {
@@ -65,8 +65,14 @@ func TestDocumentedJobsFireWhenTheDocsSay(t *testing.T) {
 				t.Fatalf("%s: %+v", page, checked.Problems)
 			}
 			var got []string
-			for _, at := range checked.Jobs[0].Next {
-				got = append(got, at.Format("2006-01-02 15:04"))
+			for _, run := range checked.Jobs[0].Runs {
+				shown := run.At.Format("2006-01-02 15:04")
+				if job := checked.Jobs[0].Job; job.Rota {
+					shown += " @" + strings.Join(run.Addressees, " @")
+				} else if job.TakesTurns() {
+					shown += " " + run.Text
+				}
+				got = append(got, shown)
 			}
 			if !strings.HasPrefix(strings.Join(got, ", "), match[1]) {
 				t.Errorf("%s: %s fires at %v, not %s", page, checked.Jobs[0].Job.Name, got, match[1])

@@ -14,6 +14,8 @@ import (
 type (
 	// Job is one [[jobs]] entry, with its defaults filled in.
 	Job = cronfile.Job
+	// Run is one time at which a job fires, with what it then says and to whom.
+	Run = cronfile.Run
 	// Priority is how much a job matters.
 	Priority = cronfile.Priority
 	// Settings are the keys above the first job.

@@ -107,8 +107,15 @@ func printCheck(out io.Writer, path string, checked scheduler.Checked) error {
 			marks += " (disabled)"
 		}
 		fmt.Fprintf(w, "%s%s: %s\n", withoutControls(job.Job.Name), marks, withoutControls(job.Job.Text))
-		for _, at := range job.Next {
-			fmt.Fprintln(w, " ", strings.Replace(at.Format("Mon 02 Jan 2006 15:04:05 MST"), ":00 ", " ", 1))
+		for _, run := range job.Runs {
+			line := strings.Replace(run.At.Format("Mon 02 Jan 2006 15:04:05 MST"), ":00 ", " ", 1)
+			if job.Job.Rota && len(run.Addressees) > 0 {
+				line += " @" + run.Addressees[0]
+			}
+			if run.Text != job.Job.Text {
+				line += " " + run.Text
+			}
+			fmt.Fprintln(w, " ", withoutControls(line))
 		}
 	}
 	if len(checked.Jobs) == 0 && len(checked.Problems) == 0 {
@@ -138,12 +145,18 @@ func withoutControls(text string) string {
 }
 
 func printCheckJSON(out io.Writer, checked scheduler.Checked) error {
+	type run struct {
+		At   string   `json:"at"`
+		Text string   `json:"text"`
+		To   []string `json:"to"`
+	}
 	type job struct {
 		Name    string   `json:"name"`
 		Text    string   `json:"text"`
 		Once    bool     `json:"once"`
 		Enabled bool     `json:"enabled"`
 		Next    []string `json:"next"`
+		Runs    []run    `json:"runs"`
 	}
 	type problem struct {
 		Line    int    `json:"line"`
@@ -155,11 +168,12 @@ func printCheckJSON(out io.Writer, checked scheduler.Checked) error {
 		Problems []problem `json:"problems"`
 	}{[]job{}, []problem{}}
 	for _, c := range checked.Jobs {
-		next := make([]string, len(c.Next))
-		for i, at := range c.Next {
-			next[i] = at.Format(time.RFC3339)
+		next, runs := []string{}, []run{}
+		for _, r := range c.Runs {
+			at := r.At.Format(time.RFC3339)
+			next, runs = append(next, at), append(runs, run{at, norm.NFC.String(r.Text), append([]string{}, r.Addressees...)})
 		}
-		result.Jobs = append(result.Jobs, job{c.Job.Name, norm.NFC.String(c.Job.Text), c.Job.Schedule.Once, !c.Job.Disabled, next})
+		result.Jobs = append(result.Jobs, job{c.Job.Name, norm.NFC.String(c.Job.Text), c.Job.Schedule.Once, !c.Job.Disabled, next, runs})
 	}
 	for _, p := range checked.Problems {
 		result.Problems = append(result.Problems, problem{p.Line, p.Job, p.Message})

@@ -11,6 +11,8 @@ type cronSeries struct {
 	patterns []Pattern
 	second   int
 	lunar    bool
+	// working is set if the patterns see only these days.
+	working *workdays
 }
 
 func (c cronSeries) after(instant int64, zone *time.Location) int64 {
@@ -87,7 +89,7 @@ func (p Pattern) minuteFrom(hour, minute int) (int, bool) {
 
 // dayFrom returns the number of the first matching day, from a day on.
 func (c cronSeries) dayFrom(p Pattern, day int) (int, bool) {
-	for int64(day)*secondsPerDay < never {
+	for giveUp := min(day+horizon, noDay); day < giveUp; {
 		m := c.monthOf(day)
 		if p.Months == monthField.all() || p.Months.Has(m.Number) && !m.Leap {
 			if days := c.daysIn(p, m).from(day - m.First + 1); days != 0 {
@@ -97,6 +99,35 @@ func (c cronSeries) dayFrom(p Pattern, day int) (int, bool) {
 		day = m.First + m.Days
 	}
 	return 0, false
+}
+
+// days merges the days of the patterns that name each month, so that their number does not matter.
+func (c cronSeries) days(*time.Location) dayFinder {
+	var merged [13]Pattern // 0 is for leap months
+	for _, p := range c.patterns {
+		if p.EveryDay() {
+			p.Days = dayField.all()
+		}
+		for month := range merged {
+			if p.Months == monthField.all() || p.Months.Has(month) {
+				merged[month].addDays(p)
+			}
+		}
+	}
+	return func(day int) int {
+		for giveUp := min(day+horizon, noDay); day < giveUp; {
+			m := c.monthOf(day)
+			p := merged[m.Number]
+			if m.Leap {
+				p = merged[0]
+			}
+			if days := c.daysIn(p, m).from(day - m.First + 1); days != 0 && !p.EveryDay() {
+				return m.First + days.lowest() - 1
+			}
+			day = m.First + m.Days
+		}
+		return noDay
+	}
 }
 
 // monthOf returns the month that holds a day, in the series' calendar.
@@ -112,12 +143,25 @@ func (c cronSeries) monthOf(day int) lunar.Month {
 // daysIn returns the days of a month that the pattern matches.
 func (c cronSeries) daysIn(p Pattern, m lunar.Month) Set {
 	whole := field{min: 1, max: m.Days}.all()
+	if c.working != nil {
+		for day := 1; day <= m.Days; day++ {
+			if !c.working.has(m.First + day - 1) {
+				whole &^= SetOf(day)
+			}
+		}
+	}
 	if p.EveryDay() {
 		return whole
 	}
-	days := p.Days
+	days, count := p.Days, whole.Len()
 	if p.LastDay || c.lunar && p.Days.Has(longLunarMonth) {
-		days |= SetOf(m.Days)
+		days |= SetOf(count)
+	}
+	for back := p.BeforeLast; back != 0; back &= back - 1 {
+		days |= SetOf(max(0, count-back.lowest()))
+	}
+	if c.working != nil {
+		days = whole.nth(days)
 	}
 	if p.namesWeekdays() {
 		opening := int(dateOfNumber(m.First).Weekday())
@@ -130,10 +174,10 @@ func (c cronSeries) daysIn(p Pattern, m lunar.Month) Set {
 		for _, nth := range p.Nth {
 			first := firstSuch(int(nth.Weekday))
 			weeks := nth.N - 1
-			if nth.N == Last {
-				weeks = (m.Days - first) / 7
+			if nth.N < 0 {
+				weeks = (m.Days-first)/7 + nth.N + 1
 			}
-			days |= SetOf(first + 7*weeks)
+			days |= SetOf(max(0, first+7*weeks))
 		}
 	}
 	return days & whole
@@ -141,7 +185,7 @@ func (c cronSeries) daysIn(p Pattern, m lunar.Month) Set {
 
 // canMatch reports whether any month that the pattern names is ever long enough.
 func (c cronSeries) canMatch(p Pattern) bool {
-	if p.Days == 0 || p.LastDay || p.namesWeekdays() {
+	if p.Days == 0 || p.LastDay || p.BeforeLast != 0 || p.namesWeekdays() {
 		return true
 	}
 	longest := 29

@@ -3,8 +3,10 @@ package rule
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
+	"unicode"
 
 	"tickler/scheduler/internal/problem"
 )
@@ -66,13 +68,26 @@ func (c Clock) valid() bool {
 	return min(c.Hour, c.Minute, c.Second) >= 0 && c.Hour < 24 && c.Minute < 60 && c.Second < 60
 }
 
-// ParseDate reads an ISO date, such as 2027-03-02.
+// dateLayouts leave no doubt about which number is the month.
+var dateLayouts = []string{
+	"2006-1-2", "2006/1/2", "2 Jan 2006", "2 January 2006", "Jan 2 2006", "January 2 2006", "2-Jan-2006",
+}
+
+// dateExtras are what people add to a date in words: "6th March, 2027", "6. Mar. 2027".
+var dateExtras = regexp.MustCompile(`(?i)(\d)(?:st|nd|rd|th)\b(?: of)?|[.,]`)
+
+// ParseDate reads an ISO date, such as 2027-03-02, or one with its month in English: 2 Mar 2027.
 func ParseDate(text string) (Date, error) {
-	t, err := time.Parse("2006-1-2", strings.TrimSpace(text))
-	if err != nil || t.Year() < 1 {
-		return Date{}, problem.NotDate(problem.Quote(text))
+	tidy := strings.TrimSpace(text)
+	if strings.ContainsFunc(tidy, unicode.IsLetter) {
+		tidy = strings.Join(strings.Fields(dateExtras.ReplaceAllString(tidy, "$1 ")), " ")
 	}
-	return DateOf(t), nil
+	for _, layout := range dateLayouts {
+		if t, err := time.Parse(layout, tidy); err == nil && t.Year() >= 1 {
+			return DateOf(t), nil
+		}
+	}
+	return Date{}, problem.NotDate(problem.Quote(text))
 }
 
 // ParseClock reads a time of day: 09:00, 17:30:15 or 5pm.
@@ -86,17 +101,21 @@ func ParseClock(text string) (Clock, error) {
 	return Clock{}, problem.NotClock(problem.Quote(text))
 }
 
-// ParseLocal reads an ISO date, with or without a time after a T or a space.
+// localForm cuts a date, in digits or up to its year, from the time after it.
+var localForm = regexp.MustCompile(`^(\d{4}[-/][\d/-]+|.*?[ -]\d{4})(?:[Tt]|,?\s+(?i:at\s+)?)(.*)$`)
+
+// ParseLocal reads a date as [ParseDate] does, with or without a time after a T or a space.
 func ParseLocal(text string) (Local, error) {
-	date, clock := strings.TrimSpace(text), ""
-	cut := strings.IndexAny(date, "Tt ")
-	if cut > 0 {
-		date, clock = date[:cut], date[cut+1:]
-	}
-	d, err := ParseDate(date)
-	if err != nil || cut <= 0 {
+	parts := localForm.FindStringSubmatch(strings.TrimSpace(text))
+	if parts == nil {
+		d, err := ParseDate(text)
 		return Local{Date: d}, err
 	}
+	d, err := ParseDate(parts[1])
+	if err != nil {
+		return Local{}, err
+	}
+	clock := parts[2]
 	if strings.ContainsAny(clock, "Zz+-") {
 		return Local{}, problem.ZoneInTime(problem.Quote(text))
 	}
@@ -131,6 +150,14 @@ func (l Local) String() string {
 		return l.Date.String()
 	}
 	return l.Date.String() + "T" + l.Clock.withSeconds()
+}
+
+// Short returns the date, and any time after a space, as people type them.
+func (l Local) Short() string {
+	if !l.HasClock {
+		return l.Date.String()
+	}
+	return l.Date.String() + " " + l.Clock.String()
 }
 
 // MarshalText writes what String returns.

@@ -3,7 +3,6 @@ package rule
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"time"
 
 	"tickler/scheduler/internal/problem"
@@ -44,81 +43,61 @@ func New(s Schedule, ownersZone *time.Location, since time.Time) (Rule, error) {
 	if err := s.check(); err != nil {
 		return Rule{}, err
 	}
-	r := Rule{zone: cmp.Or(ownersZone, time.UTC), before: s.Before, start: always, until: never, quietUntil: always}
+	r := Rule{zone: cmp.Or(ownersZone, time.UTC), workdays: s.Holidays.workdays(), leads: s.Leads(), quietUntil: always}
 	var err error
 	if s.Zone != "" {
 		if r.zone, err = LoadZone(s.Zone); err != nil {
 			return Rule{}, newError("timezone", problem.UnknownZone(problem.Quote(s.Zone)))
 		}
 	}
-	if r.series, err = s.series(since.In(r.zone)); err != nil {
+	times, err := r.times(s, since.In(r.zone))
+	if err != nil {
 		return Rule{}, err
 	}
-	if err := r.bound(s); err != nil {
+	r.turns, _ = newPeriods(s.TurnLengths...)
+	r.skip = s.skipFilter(r.workdays)
+	r.bound(s, since.Unix())
+	shape := r.shape(s, times)
+	r.setSeries(shape(times))
+	if moved, ok := r.series.(shifted); ok && !s.Every.IsZero() && !s.Start.IsZero() {
+		// An interval's start is an occurrence, so it is shifted too.
+		r.start = min(r.start, beginOfDay(moved.target(s.Start.Date.number()), r.zone))
+		r.origin = r.start
+	}
+	if err := r.checkBounds(s); err != nil {
 		return Rule{}, err
 	}
-	r.skip = newSkipList(s.Skip)
+	r.start = max(r.start, r.afterDone(s))
 	if !s.PausedUntil.IsZero() {
 		r.quietUntil = s.PausedUntil.begin(r.zone) - 1
 	}
 	if s.Once {
-		if r, err = r.once(s, since.Unix()); err != nil {
+		if r, err = r.once(s, times, shape, since.Unix()); err != nil {
 			return Rule{}, err
 		}
+	} else {
+		r = r.withSingleRuns(s)
 	}
 	r.quietUntil = max(r.quietUntil, since.Unix())
 	return r, nil
 }
 
-// Equal reports whether two schedules say the same in every key.
-func (s Schedule) Equal(other Schedule) bool {
-	return slices.Equal(s.Cron, other.Cron) && s.Every == other.Every &&
-		s.Once == other.Once && s.Year == other.Year && s.Second == other.Second &&
-		s.Start == other.Start && s.Until == other.Until && s.PausedUntil == other.PausedUntil &&
-		slices.Equal(s.Skip, other.Skip) && s.Lunar == other.Lunar && s.Before == other.Before && s.Zone == other.Zone
-}
-
-// check finds the faults that need neither the zone nor the cron fields.
-func (s Schedule) check() error {
-	stepped := !s.Every.IsZero()
+// times returns the series of cron, every or at.
+func (r Rule) times(s Schedule, since time.Time) (series, error) {
 	switch {
-	case len(s.Cron) == 0 && !stepped:
-		return newError("cron", problem.NoSchedule)
-	case len(s.Cron) > 0 && stepped:
-		return newError("every", problem.CronAndEvery)
-	case stepped && !s.Every.valid():
-		return newError("every", problem.InvalidSpan)
-	case stepped && s.Every.Duration() < time.Minute:
-		return newError("every", problem.EveryTooOften)
-	case stepped && s.Lunar:
-		return newError("calendar", problem.EveryLunar)
-	case stepped && s.Second != 0:
-		return newError("second", problem.EverySecond)
-	case !s.Before.IsZero() && !s.Before.valid():
-		return newError("before", problem.InvalidSpan)
-	case s.Second < 0 || s.Second > 59:
-		return newError("second", problem.InvalidSecond(problem.Number(s.Second)))
-	case s.Year != 0 && (s.Year < 1900 || s.Year >= lastYear):
-		return newError("year", problem.InvalidYear(problem.Number(s.Year), problem.Number(lastYear-1)))
-	case !s.Start.usable():
-		return newError("start", problem.InvalidDate)
-	case !s.Until.usable():
-		return newError("until", problem.InvalidDate)
-	case !s.PausedUntil.usable():
-		return newError("paused_until", problem.InvalidDate)
-	case slices.ContainsFunc(s.Skip, func(d Date) bool { return !d.Valid() }):
-		return newError("skip", problem.InvalidDate)
+	case len(s.At) > 0:
+		return newListedSeries(s.At), nil
+	case !s.Every.IsZero():
+		steps := newStepSeries(s.Every, s.Start, since, r.workdays)
+		if !s.AfterDone.IsZero() && !s.Done.IsZero() {
+			steps = steps.restarted(r.time(r.afterDone(s)), s.AfterDone.Elapsed())
+		}
+		return steps, nil
 	}
-	return nil
-}
-
-func (l Local) usable() bool { return l.IsZero() || l.Date.Valid() && l.Clock.valid() }
-
-func (s Schedule) series(since time.Time) (series, error) {
-	if !s.Every.IsZero() {
-		return newStepSeries(s.Every, s.Start, since), nil
+	c := cronSeries{patterns: make([]Pattern, len(s.Cron)), second: s.Second, lunar: s.Lunar}
+	if s.Working {
+		c.working = &r.workdays
 	}
-	c := cronSeries{make([]Pattern, len(s.Cron)), s.Second, s.Lunar}
 	for i, expr := range s.Cron {
 		p, err := ParseCron(expr)
 		if err != nil {
@@ -132,26 +111,65 @@ func (s Schedule) series(since time.Time) (series, error) {
 	return c, nil
 }
 
-// bound sets the first and last instants at which the series may occur.
-func (r *Rule) bound(s Schedule) error {
+// shape returns what weeks, cycle and shift make of the times, or of some of them.
+func (r Rule) shape(s Schedule, times series) func(series) series {
+	weeks, cycle := s.weeksFilter(), filter{}
+	if !s.Cycle.IsZero() {
+		cycle = s.Cycle.filter(dayOf(weeks.apply(times, r.zone).after(r.origin-1, r.zone), r.zone))
+	}
+	return func(times series) series {
+		times = cycle.apply(weeks.apply(times, r.zone), r.zone)
+		if s.Shift == "" {
+			return times
+		}
+		return shifted{times, s.Shift, r.workdays}
+	}
+}
+
+func (r *Rule) setSeries(s series) { r.series, r.occurrences = s, r.skip.apply(s, r.zone) }
+
+// afterDone returns when the wait after the last "done" ends, or always.
+func (r Rule) afterDone(s Schedule) int64 {
+	switch {
+	case s.AfterDone.IsZero() || s.Done.IsZero():
+		return always
+	case s.AfterDone.Elapsed():
+		return s.AfterDone.AddTo(r.time(s.Done.begin(r.zone)), 1).Unix()
+	}
+	return Local{Date: r.workdays.addSpan(s.Done.Date, s.AfterDone, 1)}.begin(r.zone)
+}
+
+// bound sets the first and last instants at which the series may occur, and where it counts from.
+func (r *Rule) bound(s Schedule, since int64) {
+	r.start, r.until = always, never
 	if !s.Start.IsZero() {
 		r.start = s.Start.begin(r.zone)
 	}
 	if !s.Until.IsZero() {
 		r.until = s.Until.end(r.zone)
 	}
-	if r.until < r.start {
-		return newError("until", problem.UntilBeforeStart(problem.Words(s.Until.String()), problem.Words(s.Start.String())))
-	}
-	key := "until"
-	if s.Year != 0 && (!s.Once || len(s.Cron) == 0) { // a one-off with cron chooses by its year
+	if s.boundByYear() {
 		from, to := yearBounds(s, r.zone)
-		r.start, r.until, key = max(r.start, from), min(r.until, to), "year"
+		r.start, r.until = max(r.start, from), min(r.until, to)
 	}
-	if r.start != always && r.until != never && r.occurrenceAfter(always) == never {
-		return newError(key, problem.NoMatchInRange)
+	if r.origin = r.start; s.Start.IsZero() && len(s.At) == 0 {
+		r.origin = max(r.start, since+1)
 	}
-	return nil
+}
+
+// boundByYear is false for a one-off with cron, which chooses by its year instead.
+func (s Schedule) boundByYear() bool { return s.Year != 0 && (!s.Once || len(s.Cron) == 0) }
+
+func (r Rule) checkBounds(s Schedule) error {
+	switch {
+	case !s.Start.IsZero() && !s.Until.IsZero() && s.Until.end(r.zone) < s.Start.begin(r.zone):
+		return newError("until", problem.UntilBeforeStart(problem.Words(s.Until.String()), problem.Words(s.Start.String())))
+	case r.start == always || r.until == never || !s.Done.IsZero() || len(s.Moves) > 0 || r.occurrenceAfter(always) != never:
+		return nil
+	case s.boundByYear():
+		return newError("year", problem.NoMatchInRange)
+	}
+	return newError("until", problem.NoMatchInRange)
 }
 
 // yearBounds returns the first and last instants of a schedule's year.

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,13 +36,16 @@ var (
 // The places of the two fields that name days.
 const dayPlace, weekdayPlace = 2, 4
 
+// nearestWorkday is how Quartz writes working days.
+var nearestWorkday = regexp.MustCompile(`^(\d+|l)w$`)
+
 var shorthands = map[string]string{
 	"@hourly": "0 * * * *", "@daily": "0 0 * * *", "@midnight": "0 0 * * *", "@weekly": "0 0 * * 0",
 	"@monthly": "0 0 1 * *", "@yearly": "0 0 1 1 *", "@annually": "0 0 1 1 *",
 }
 
 // ParseCron reads five cron fields, with names, 7 for Sunday, ranges that wrap
-// ("fri-mon"), the day L and the weekdays 2#1 and L5; or @daily and its kin.
+// ("fri-mon"), the days L and L-2, and the weekdays 2#1, L5 and 5#-2; or @daily and its kin.
 // Its error is an [*Error].
 func ParseCron(expr string) (Pattern, error) {
 	written, err := splitFields(expr)
@@ -52,6 +56,9 @@ func ParseCron(expr string) (Pattern, error) {
 	var plain [len(cronFields)]string
 	for i, f := range cronFields {
 		var ok bool
+		if f == &dayField && nearestWorkday.MatchString(written[i]) {
+			return Pattern{}, newError("cron", problem.CronWorkday(problem.Quote(written[i])))
+		}
 		if plain[i], ok = p.takeExtensions(f, written[i]); !ok {
 			return Pattern{}, newError("cron", f.invalid(problem.Quote(written[i])))
 		}
@@ -72,7 +79,7 @@ func ParseCron(expr string) (Pattern, error) {
 	}
 	starred := func(place int, bits uint64) bool { return plain[place] != "" && Set(bits).Has(star) }
 	if starred(dayPlace, spec.Dom) {
-		p.LastDay = false
+		p.LastDay, p.BeforeLast = false, 0
 	}
 	if starred(weekdayPlace, spec.Dow) {
 		p.Nth = nil
@@ -110,14 +117,18 @@ func (p *Pattern) takeExtensions(f *field, text string) (string, bool) {
 		switch {
 		case f == &dayField && item == "l":
 			p.LastDay = true
+		case f == &dayField && strings.HasPrefix(item, "l-"):
+			back, ok := f.value(item[len("l-"):])
+			if !ok || back == f.max {
+				return "", false
+			}
+			p.BeforeLast |= SetOf(back)
 		case f == &weekdayField && strings.ContainsAny(item, "l#"):
 			nth, ok := parseNth(item)
 			if !ok {
 				return "", false
 			}
-			if !slices.Contains(p.Nth, nth) {
-				p.Nth = append(p.Nth, nth)
-			}
+			p.addDays(Pattern{Nth: []NthWeekday{nth}})
 		default:
 			item, ok := f.plainItem(item)
 			if !ok {
@@ -129,12 +140,12 @@ func (p *Pattern) takeExtensions(f *field, text string) (string, bool) {
 	return strings.Join(plain, ","), true
 }
 
-// parseNth reads 2#1, and L5 or 5L.
+// parseNth reads 2#1, 5#-2, and L5 or 5L.
 func parseNth(item string) (NthWeekday, bool) {
 	day, count, counted := strings.Cut(item, "#")
 	n := Last
 	if counted {
-		if n, _ = strconv.Atoi(count); n < 1 || n > 5 {
+		if n, _ = strconv.Atoi(count); n == 0 || n < -5 || n > 5 {
 			return NthWeekday{}, false
 		}
 	} else {
@@ -184,12 +195,18 @@ func (f field) plainItem(item string) (string, bool) {
 	return strings.Join(values, ","), true
 }
 
-// value reads a number, or a name of three letters or more.
+// named returns the value that has a name, or its first three letters or more, or else nothing.
+func (f field) named(text string) Set {
+	if i := slices.IndexFunc(f.names, func(name string) bool { return strings.HasPrefix(name, text) }); i >= 0 && len(text) >= 3 {
+		return SetOf(f.min + i)
+	}
+	return 0
+}
+
+// value reads a number or a name.
 func (f field) value(text string) (int, bool) {
-	if len(text) >= 3 {
-		if i := slices.IndexFunc(f.names, func(name string) bool { return strings.HasPrefix(name, text) }); i >= 0 {
-			return f.min + i, true
-		}
+	if named := f.named(text); named != 0 {
+		return named.lowest(), true
 	}
 	n, err := strconv.ParseUint(text, 10, 8)
 	v := int(n)

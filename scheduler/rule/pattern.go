@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,17 +12,19 @@ import (
 
 // Pattern is a cron expression with its fields as sets.
 //
-// Minutes, Hours and Months are never empty. A day matches if Days, LastDay,
+// Minutes, Hours and Months are never empty. A day matches if Days, LastDay, BeforeLast,
 // Weekdays or Nth names it; if they name none, every day does.
 type Pattern struct {
 	Minutes, Hours, Months Set
 	Days                   Set
 	LastDay                bool
+	BeforeLast             Set // how many days before the last: 2 for L-2
 	Weekdays               Set // Sunday is 0
 	Nth                    []NthWeekday
 }
 
-// NthWeekday is a day such as the first Tuesday of a month. N is 1 to 5, or [Last].
+// NthWeekday is a day such as the first Tuesday of a month. N is 1 to 5, or from the
+// end: [Last], -2 for the second last, and so on to -5.
 type NthWeekday struct {
 	N       int
 	Weekday time.Weekday
@@ -62,6 +65,16 @@ func (s Set) lowest() int { return bits.TrailingZeros64(uint64(s)) }
 // from leaves out the values below v.
 func (s Set) from(v int) Set { return s >> v << v }
 
+// nth returns the values at some places, of which the lowest is place 1.
+func (s Set) nth(places Set) (values Set) {
+	for place := 1; s != 0; place, s = place+1, s&(s-1) {
+		if places.Has(place) {
+			values |= SetOf(s.lowest())
+		}
+	}
+	return values
+}
+
 // step returns the gap between the values if it is always the same, else 0.
 func (s Set) step() int {
 	rest := s & (s - 1)
@@ -76,13 +89,27 @@ func (s Set) step() int {
 }
 
 // EveryDay reports whether the pattern names no day of the month or of the week.
-func (p Pattern) EveryDay() bool { return p.Days == 0 && !p.LastDay && !p.namesWeekdays() }
+func (p Pattern) EveryDay() bool {
+	return p.Days == 0 && !p.LastDay && p.BeforeLast == 0 && !p.namesWeekdays()
+}
+
+func (p *Pattern) addDays(other Pattern) {
+	p.Days, p.LastDay, p.BeforeLast, p.Weekdays = p.Days|other.Days, p.LastDay || other.LastDay, p.BeforeLast|other.BeforeLast, p.Weekdays|other.Weekdays
+	for _, nth := range other.Nth {
+		if !slices.Contains(p.Nth, nth) {
+			p.Nth = append(p.Nth, nth)
+		}
+	}
+}
 
 func (p Pattern) namesWeekdays() bool { return p.Weekdays != 0 || len(p.Nth) > 0 }
 
 // String returns the pattern as tidy cron, with ranges and steps where they fit.
 func (p Pattern) String() string {
 	days, weekdays := dayField.items(p.Days), weekdayField.items(p.Weekdays)
+	for _, back := range slices.Backward(p.BeforeLast.Values()) {
+		days = append(days, fmt.Sprintf("L-%d", back))
+	}
 	if p.LastDay {
 		days = append(days, "L")
 	}

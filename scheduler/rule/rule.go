@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -18,27 +19,43 @@ const longestClockChange = 3 * 60 * 60
 type series interface {
 	// after returns the first occurrence after an instant, or never.
 	after(instant int64, zone *time.Location) int64
+	days(zone *time.Location) dayFinder
 }
 
 // Rule is a checked [Schedule] in its zone. It never changes, so it can be copied
 // and shared. The zero Rule never fires.
 type Rule struct {
-	series series
-	zone   *time.Location
-	before Span
+	zone     *time.Location
+	workdays workdays
 
+	// series is the times, in their weeks and cycle, and shifted. Each takes a turn, from origin on.
+	series series
+	origin int64
+	turns  periods
+
+	// occurrences is series without what skip leaves out.
+	occurrences  series
+	skip         filter
 	start, until int64 // the bounds of occurrences, both included
-	skip         skipList
-	quietUntil   int64 // firings come after it
+
+	leads      []Lead
+	dropped    []int64 // the times of single runs that are skipped or moved, in order
+	moved      []run   // in order
+	quietUntil int64   // firings come after it
 
 	past   int64
 	isPast bool
 }
 
+// A run is a firing, and the occurrence that it is for. planned is where that was before a move.
+type run struct{ at, occurrence, planned int64 }
+
+var noRun = run{never, never, never}
+
 // Next returns the first firing strictly after a moment, in the job's zone. Nothing
 // fires at or before the moment that the job counts from.
 func (r Rule) Next(after time.Time) (time.Time, bool) {
-	firing, _ := r.next(after.Unix())
+	firing := r.next(after.Unix()).at
 	if firing == never {
 		return time.Time{}, false
 	}
@@ -58,13 +75,25 @@ func (r Rule) Upcoming(after time.Time, n int) []time.Time {
 	return firings
 }
 
-// Occurrence returns the moment that a firing is for: later by the schedule's Before.
+// Occurrence returns the moment that a firing is for: later by its lead, if the schedule has any.
 func (r Rule) Occurrence(firing time.Time) time.Time {
-	// Adding Before is not enough: a month before 31 March is 28 February.
-	if own, occurrence := r.next(firing.Unix() - 1); own == firing.Unix() {
-		return r.time(occurrence)
+	if len(r.leads) == 0 {
+		return firing.In(r.Zone())
 	}
-	return r.before.AddTo(firing.In(r.Zone()), 1)
+	return r.time(r.runAt(firing).occurrence)
+}
+
+// runAt looks the run up, since adding the lead is not enough: a month before 31 March is 28 February.
+// That is all there is to go by for a time that is no firing.
+func (r Rule) runAt(firing time.Time) run {
+	if own := r.next(firing.Unix() - 1); own.at == firing.Unix() {
+		return own
+	}
+	occurrence := firing.In(r.Zone())
+	if len(r.leads) == 1 {
+		occurrence = r.leads[0].Span.AddTo(occurrence, 1)
+	}
+	return run{firing.Unix(), occurrence.Unix(), occurrence.Unix()}
 }
 
 // Past returns when a one-off was due, if that was before the moment that it
@@ -77,68 +106,37 @@ func (r Rule) Past() (time.Time, bool) {
 }
 
 // Zone returns the job's zone.
-func (r Rule) Zone() *time.Location {
-	if r.zone == nil {
-		return time.UTC
-	}
-	return r.zone
-}
+func (r Rule) Zone() *time.Location { return cmp.Or(r.zone, time.UTC) }
 
-// next returns the first firing after an instant and its occurrence, or never twice.
-func (r Rule) next(instant int64) (firing, occurrence int64) {
+// next returns the first run after an instant, or noRun.
+func (r Rule) next(instant int64) run {
 	instant = max(instant, r.quietUntil)
 	if r.series == nil || instant >= never {
-		return never, never
+		return noRun
 	}
-	from := r.before.AddTo(r.time(instant), 1).Unix()
-	if !r.before.Elapsed() {
-		from -= longestClockChange
-	}
-	firing, occurrence = never, never
-	for o := r.occurrenceAfter(from); o != never; o = r.occurrenceAfter(o) {
-		f := r.firing(o)
-		if f > instant && f < firing {
-			firing, occurrence = f, o
-		}
-		// Counting back by the calendar can put firings out of order, but only within a day.
-		if firing != never && (r.before.Elapsed() || !r.mayOvertake(f, firing)) {
+	first := r.plannedAfter(instant)
+	for {
+		if _, dropped := slices.BinarySearch(r.dropped, first.at); !dropped {
 			break
 		}
+		first = r.plannedAfter(first.at)
 	}
-	return firing, occurrence
+	if i := slices.IndexFunc(r.moved, func(m run) bool { return m.at > instant }); i >= 0 && r.moved[i].at < first.at {
+		return r.moved[i]
+	}
+	return first
 }
 
-// mayOvertake reports whether an occurrence after the one that fires at latest may
-// fire before best. Several days of a long month count back to a short one's last.
-func (r Rule) mayOvertake(latest, best int64) bool {
-	day := DateOf(r.time(best))
-	return (r.before.Unit == Months || r.before.Unit == Years) && day.AddDays(1).Day == 1 && DateOf(r.time(latest)) == day
-}
-
-// occurrenceAfter applies the bounds and the skipped days to the series.
+// occurrenceAfter applies the bounds.
 func (r Rule) occurrenceAfter(instant int64) int64 {
-	instant = max(instant, r.start-1)
-	for {
-		occurrence := r.series.after(instant, r.zone)
-		if occurrence == never || occurrence > r.until {
-			return never
-		}
-		if len(r.skip) == 0 {
-			return occurrence
-		}
-		day := DateOf(r.time(occurrence)).number()
-		i, skipped := slices.BinarySearch(r.skip, day)
-		if !skipped {
-			return occurrence
-		}
-		if c, ok := r.series.(cronSeries); ok {
-			day = c.lastSkipped(day, r.skip[i:])
-		}
-		instant = max(occurrence, Local{Date: dateOfNumber(day)}.end(r.zone))
+	if instant >= r.until {
+		return never
 	}
+	if o := r.occurrences.after(max(instant, r.start-1), r.zone); o <= r.until {
+		return o
+	}
+	return never
 }
-
-func (r Rule) firing(occurrence int64) int64 { return r.before.AddTo(r.time(occurrence), -1).Unix() }
 
 func (r Rule) time(instant int64) time.Time { return time.Unix(instant, 0).In(r.Zone()) }
 
@@ -151,4 +149,13 @@ func (l Local) end(zone *time.Location) int64 {
 		return l.begin(zone)
 	}
 	return Local{Date: l.Date.AddDays(1)}.begin(zone) - 1
+}
+
+func beginOfDay(day int, zone *time.Location) int64 {
+	return reading(int64(day) * secondsPerDay).in(zone).first
+}
+
+// dayOf returns the number of the day that a zone's clocks show at an instant.
+func dayOf(instant int64, zone *time.Location) int {
+	return reading(instant + offsetAt(instant, zone)).day()
 }

@@ -7,26 +7,71 @@ import (
 	"time"
 )
 
-// Schedule is the timing of a job as CRON.md states it, one field to a key.
+// Schedule is the timing of a job as CRON.md states it. docs/schedules.md says how the keys combine.
 type Schedule struct {
 	Cron  []string `json:"cron,omitempty"`
 	Every Span     `json:"every,omitzero"`
+	// At is the times of a one-off that has neither Cron nor Every.
+	At []Local `json:"at,omitempty"`
 
 	// A one-off fires once for each of its cron expressions.
 	Once   bool `json:"once,omitempty"`
 	Year   int  `json:"year,omitempty"`
 	Second int  `json:"second,omitempty"`
 
-	Start       Local  `json:"start,omitzero"`
-	Until       Local  `json:"until,omitzero"`
-	PausedUntil Local  `json:"paused_until,omitzero"`
-	Skip        []Date `json:"skip,omitempty"`
+	// Lunar and Working are the key `calendar`: what the days of Cron count.
+	Lunar   bool `json:"lunar,omitempty"`
+	Working bool `json:"working,omitempty"`
 
-	Lunar  bool `json:"lunar,omitempty"`
-	Before Span `json:"before,omitzero"`
+	// Weeks holds ISO week numbers. Empty means all.
+	Weeks Set   `json:"weeks,omitempty"`
+	Cycle Cycle `json:"cycle,omitzero"`
+
+	Shift Shift `json:"shift,omitempty"`
+	// Holidays is whose public holidays are no working days. Empty means none.
+	Holidays Region `json:"holidays,omitempty"`
+
+	Start       Local `json:"start,omitzero"`
+	Until       Local `json:"until,omitzero"`
+	PausedUntil Local `json:"paused_until,omitzero"`
+	// Skip holds the single dates of the key `skip`, and Except the rest of it.
+	Skip   []Date `json:"skip,omitempty"`
+	Except Except `json:"except,omitzero"`
+	Moves  []Move `json:"moves,omitempty"`
+
+	// AfterDone is how long nothing comes after Done, the time of the last "done".
+	AfterDone Span  `json:"after_done,omitzero"`
+	Done      Local `json:"done,omitzero"`
+
+	// Before is the key `before` if that is one plain length, and Warnings if it is more.
+	// Use [Schedule.Leads] and [Schedule.WithLeads], which cover both.
+	Before   Span   `json:"before,omitzero"`
+	Warnings []Lead `json:"warnings,omitempty"`
+
+	// TurnLengths are how long a job's turns last, all in days, weeks or months. None means one occurrence each.
+	TurnLengths []Span `json:"turn_lengths,omitempty"`
 
 	// Zone is a name or an offset. Empty means the owner's zone.
 	Zone string `json:"zone,omitempty"`
+}
+
+// Equal reports whether two schedules say the same in every key.
+func (s Schedule) Equal(other Schedule) bool {
+	return slices.Equal(s.Cron, other.Cron) && s.Every == other.Every && slices.Equal(s.At, other.At) &&
+		s.Once == other.Once && s.Year == other.Year && s.Second == other.Second &&
+		s.Lunar == other.Lunar && s.Working == other.Working && s.Weeks == other.Weeks && s.Cycle == other.Cycle &&
+		s.Shift == other.Shift && s.Holidays == other.Holidays &&
+		s.Start == other.Start && s.Until == other.Until && s.PausedUntil == other.PausedUntil &&
+		slices.Equal(s.Skip, other.Skip) && s.Except.Equal(other.Except) && slices.Equal(s.Moves, other.Moves) &&
+		s.AfterDone == other.AfterDone && s.Done == other.Done &&
+		s.Before == other.Before && slices.Equal(s.Warnings, other.Warnings) && slices.Equal(s.TurnLengths, other.TurnLengths) &&
+		s.Zone == other.Zone
+}
+
+// UsesWorkingDays reports whether Holidays makes a difference to the schedule.
+func (s Schedule) UsesWorkingDays() bool {
+	return s.Working || s.Shift != "" || s.Except.Holidays || s.Every.Unit == WorkingDays || s.AfterDone.Unit == WorkingDays ||
+		slices.ContainsFunc(s.Leads(), func(l Lead) bool { return l.Span.Unit == WorkingDays })
 }
 
 // KeepsPace reports whether the schedule is an interval, which runs on evenly when the
@@ -58,6 +103,9 @@ const (
 	Weeks   Unit = "w"
 	Months  Unit = "mo"
 	Years   Unit = "y"
+
+	// WorkingDays are Monday to Friday, less a schedule's holidays.
+	WorkingDays Unit = "wd"
 )
 
 // Date is a day of the Gregorian calendar, in no zone.

@@ -19,6 +19,8 @@ var unitNames = map[string]Unit{
 	"m": Minutes, "min": Minutes, "mins": Minutes, "minute": Minutes, "minutes": Minutes,
 	"h": Hours, "hr": Hours, "hrs": Hours, "hour": Hours, "hours": Hours,
 	"d": Days, "day": Days, "days": Days,
+	"wd": WorkingDays, "workday": WorkingDays, "workdays": WorkingDays, "working day": WorkingDays, "working days": WorkingDays,
+	"business day": WorkingDays, "business days": WorkingDays,
 	"w": Weeks, "week": Weeks, "weeks": Weeks,
 	"mo": Months, "month": Months, "months": Months,
 	"y": Years, "year": Years, "years": Years,
@@ -35,6 +37,8 @@ func (u Unit) length() time.Duration {
 		return time.Hour
 	case Days:
 		return nominalDay
+	case WorkingDays:
+		return 7 * nominalDay / 5
 	case Weeks:
 		return 7 * nominalDay
 	case Months:
@@ -88,26 +92,13 @@ func (s Span) Duration() time.Duration { return time.Duration(s.Count) * s.Unit.
 
 // AddTo returns t plus so many times the span; times may be negative. From days
 // on it keeps the clock time in t's zone, and stops at a short month's last day.
+// It knows of no holidays.
 func (s Span) AddTo(t time.Time, times int) time.Time {
 	if s.Elapsed() || times == 0 {
 		seconds := int64(s.Duration()/time.Second) * int64(times)
 		return time.Unix(t.Unix()+seconds, int64(t.Nanosecond())).In(t.Location())
 	}
-	return Instant(s.addToDate(DateOf(t), times), ClockOf(t), t.Location())
-}
-
-func (s Span) addToDate(d Date, times int) Date {
-	n := s.Count * times
-	switch s.Unit {
-	case Years:
-		return d.AddMonths(12 * n)
-	case Months:
-		return d.AddMonths(n)
-	case Weeks:
-		return d.AddDays(7 * n)
-	default:
-		return d.AddDays(n)
-	}
+	return Instant(workdays{}.addSpan(DateOf(t), s, times), ClockOf(t), t.Location())
 }
 
 // Elapsed reports whether it is elapsed time, rather than days that keep the clock time. The zero Span is.

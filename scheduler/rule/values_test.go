@@ -60,6 +60,10 @@ func TestAddMonthsStopsAtTheLastDay(t *testing.T) {
 var everyKey = Schedule{
 	Cron: crons("0 9 * * *"), Every: span("2w"), Once: true, Year: 2027, Second: 5, Lunar: true, Before: SpanOf(time.Hour), Zone: berlin,
 	Start: local("2027-03-02 00:00"), Until: local("2027-04-01"), PausedUntil: local("2027-03-09"), Skip: []Date{date("2027-03-16")},
+	At: []Local{local("2027-03-02 09:00")}, Working: true, Weeks: OddWeeks, Cycle: Cycle{span("21d"), span("1w")}, Shift: Later, Holidays: "VN",
+	Except: Except{[]Range{{date("2027-03-17"), date("2027-03-19")}}, []Local{local("2027-03-20 09:00")}, SetOf(5), SetOf(8), true},
+	Moves:  []Move{{local("2027-03-21 09:00"), local("2027-03-21 10:00")}}, AfterDone: span("3wd"), Done: local("2027-03-01 10:00"),
+	Warnings: []Lead{{}, {Span: span("1w")}, {Clock: Clock{Hour: 8}, HasClock: true}}, TurnLengths: []Span{span("3d")},
 }
 
 func TestScheduleSurvivesJSON(t *testing.T) {

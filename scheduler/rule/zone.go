@@ -101,6 +101,13 @@ func readingOf(d Date, c Clock) reading {
 	return reading(d.midnight().Unix() + int64(c.Hour*3600+c.Minute*60+c.Second))
 }
 
+func (r reading) day() int {
+	if r < 0 {
+		r -= secondsPerDay - 1
+	}
+	return int(r / secondsPerDay)
+}
+
 // showing says when a reading is shown. First and last differ in a repeated hour.
 // For a skipped reading both are the end of the gap.
 type showing struct {

@@ -51,12 +51,22 @@ func (ks keys[T]) read(t table, into *T, unknown func(pair) error) (errs []error
 // readJob returns as much of a job as can be read, and its errors.
 func readJob(t table, owner string) (Job, []errorAt) {
 	j := jobFields{Job: Job{Talk: true}, owner: owner}
-	errs := jobKeys.read(t, &j, func(p pair) error {
+	var idle []errorAt
+	used := t
+	used.pairs = slices.DeleteFunc(slices.Clone(t.pairs), func(p pair) bool {
+		err := idleKey(t, p.key)
+		if err != nil && p.err == nil {
+			idle = append(idle, errorAt{p.start, keyError{p.key, err}})
+		}
+		return err != nil && p.err == nil
+	})
+	errs := jobKeys.read(used, &j, func(p pair) error {
 		if settingKeys.has(p.key) {
 			return warning{problem.SettingInJob(problem.Words(p.key))}
 		}
 		return jobKeys.typoWarning(p)
 	})
+	errs = append(errs, idle...)
 	j.resolve(t.has("once"))
 	if t.err != nil {
 		errs = append(errs, errorAt{t.header.start, t.err})
@@ -65,7 +75,7 @@ func readJob(t table, owner string) (Job, []errorAt) {
 		return j.Job, errs
 	}
 	err := j.Validate()
-	if err == nil && j.prompt == "" {
+	if err == nil && j.prompt == "" && len(j.Turns) == 0 && !j.Agenda {
 		err = keyError{"prompt", problem.NoText}
 	} else if err == nil {
 		err = scheduleWarning(j.Schedule)
@@ -74,25 +84,6 @@ func readJob(t table, owner string) (Job, []errorAt) {
 		errs = append(errs, errorAt{t.offsetOf(err), err})
 	}
 	return j.Job, errs
-}
-
-// scheduleWarning warns of a valid schedule that will probably not do what was intended.
-func scheduleWarning(s rule.Schedule) error {
-	if !s.Start.IsZero() && !s.Start.HasClock && !s.Every.Elapsed() {
-		return keyError{"start", warning{problem.StartWithoutClock(problem.Words(s.Start.Date.String()))}}
-	}
-	for _, expression := range s.Cron {
-		if !s.Once {
-			break
-		}
-		switch p, _ := rule.ParseCron(expression); {
-		case p.Days != 0 && p.Weekdays != 0:
-			return keyError{"cron", warning{problem.DayOrWeekday}}
-		case p.Months.Len() == 1 && p.Days.Len()*p.Hours.Len()*p.Minutes.Len() > 1:
-			return keyError{"cron", warning{problem.OneOffSeveralTimes}}
-		}
-	}
-	return nil
 }
 
 // offsetOf returns where the key that an error is about is, or else the header.
@@ -110,6 +101,7 @@ func (j *jobFields) resolve(saysOnce bool) {
 	p := parsePrompt(j.prompt, j.owner)
 	j.Text, j.Addressees = p.text, p.addressees
 	j.Execute = j.mode == "execute" || j.mode == "" && !p.prefixed && !strings.HasPrefix(j.Name, "reminder-")
+	j.Agenda = j.mode == "agenda"
 	if !p.prefixed && !j.Execute {
 		j.Text = withoutLabel(j.Text)
 	}
@@ -117,13 +109,16 @@ func (j *jobFields) resolve(saysOnce bool) {
 		j.Room = j.targetRoom
 	}
 	if !saysOnce {
-		j.Schedule.Once = j.namedAsOneOff()
+		j.Schedule.Once = j.isOneOffByDefault()
 	}
 }
 
-// namedAsOneOff is true for reminder-<digits> with minute, hour, day and month
-// fixed, as Istota wrote one-offs before it had `once`.
-func (j Job) namedAsOneOff() bool {
+// isOneOffByDefault is true for `at`, and for reminder-<digits> with minute, hour, day and
+// month fixed, as Istota wrote one-offs before it had `once`.
+func (j Job) isOneOffByDefault() bool {
+	if len(j.Schedule.At) > 0 {
+		return true
+	}
 	digits, found := strings.CutPrefix(j.Name, "reminder-")
 	if !found || digits == "" || strings.Trim(digits, "0123456789") != "" || len(j.Schedule.Cron) == 0 {
 		return false
@@ -134,20 +129,17 @@ func (j Job) namedAsOneOff() bool {
 	})
 }
 
-// Equal reports whether two jobs say the same.
-func (j Job) Equal(k Job) bool {
-	return j.Name == k.Name && j.Schedule.Equal(k.Schedule) && j.Text == k.Text &&
-		slices.Equal(j.Addressees, k.Addressees) && j.Execute == k.Execute &&
-		j.Talk == k.Talk && j.Email == k.Email && j.Room == k.Room && j.Priority == k.Priority &&
-		j.Note == k.Note && j.Link == k.Link && j.Nag == k.Nag && j.Disabled == k.Disabled
-}
-
 // Validate returns why a file cannot hold the job, and how to fix that, or nil.
 func (j Job) Validate() error {
 	if trim(j.Name) == "" {
 		return keyError{"name", problem.NoName}
 	}
-	for _, field := range [...]struct{ key, text string }{{"name", j.Name}, {"prompt", j.Text}, {"note", j.Note}, {"link", j.Link}} {
+	type field struct{ key, text string }
+	texts := []field{{"name", j.Name}, {"prompt", j.Text}, {"note", j.Note}, {"link", j.Link}}
+	for _, text := range j.Turns {
+		texts = append(texts, field{"turns", text})
+	}
+	for _, field := range texts {
 		if !utf8.ValidString(field.text) {
 			return keyError{field.key, problem.NotUnicode}
 		}
@@ -161,6 +153,14 @@ func (j Job) Validate() error {
 	if slices.ContainsFunc(j.Addressees, func(id string) bool { return !isID(id) }) {
 		return keyError{"prompt", problem.BadAddressee}
 	}
+	if slices.ContainsFunc(j.Tell, func(id string) bool { return !isID(id) }) {
+		return keyError{"tell", problem.BadAddressee}
+	}
+	if j.TakesTurns() {
+		if err := j.Schedule.CheckTurns(); err != nil {
+			return err
+		}
+	}
 	if _, err := parseRoom(j.Room); err != nil {
 		return keyError{"room", err}
 	}
@@ -170,7 +170,7 @@ func (j Job) Validate() error {
 	// Which match a one-off without a year means depends on when it is saved. That
 	// is not known here, so it is judged as a series.
 	series := j.Schedule
-	series.Once = series.Once && series.Year != 0
+	series.Once = series.Once && (series.Year != 0 || len(series.At) > 0)
 	_, err := rule.New(series, time.UTC, time.Unix(0, 0))
 	return err
 }
@@ -181,7 +181,13 @@ func (j Job) checkLists() error {
 	switch s := j.Schedule; {
 	case len(s.Cron) > MaxList:
 		return keyError{"cron", problem.ListTooLong}
-	case len(s.Skip) > MaxList:
+	case len(s.At) > MaxList:
+		return keyError{"at", problem.ListTooLong}
+	case max(len(j.Turns), len(s.TurnLengths)) > MaxList:
+		return keyError{"turns", problem.ListTooLong}
+	case len(j.Tell) > MaxList:
+		return keyError{"tell", problem.ListTooLong}
+	case len(s.Skip)+len(s.Except.Ranges) > MaxList:
 		return keyError{"skip", problem.ListTooLong}
 	case len(j.Addressees) > MaxList:
 		return keyError{"prompt", problem.TooManyMentions}
@@ -189,22 +195,4 @@ func (j Job) checkLists() error {
 		return keyError{"cron", problem.TextTooLong}
 	}
 	return nil
-}
-
-// Timing returns why a well-formed job will not fire when counted from since, or
-// nil. It may be a one-off that is past, or have a cron that never matches.
-func Timing(job Job, r rule.Rule, since time.Time) error {
-	if job.Disabled {
-		return nil
-	}
-	if at, past := r.Past(); past {
-		return problem.Past(problem.Time(at.In(r.Zone())))
-	}
-	if _, fires := r.Next(since); fires {
-		return nil
-	}
-	if until := job.Schedule.Until; !until.Date.IsZero() && until.Date.Compare(rule.DateOf(since.In(r.Zone()))) <= 0 {
-		return keyError{"until", problem.UntilPassed(problem.Words(until.String()))}
-	}
-	return problem.NeverMatches
 }

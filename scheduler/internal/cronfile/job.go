@@ -1,6 +1,7 @@
 package cronfile
 
 import (
+	"slices"
 	"time"
 
 	"tickler/scheduler/rule"
@@ -16,8 +17,13 @@ type Job struct {
 	// Addressees are the ids that the prompt mentions: "bob", "all",
 	// "group/staff". None means the owner.
 	Addressees []string `json:"addressees,omitempty"`
-	// Execute says that Text is a prompt for the assistant.
+	// Turns are texts of which each turn adds one to Text. With Rota, each mentions one of
+	// Addressees. See [Job.ForTurn].
+	Turns []string `json:"turns,omitempty"`
+	Rota  bool     `json:"rota,omitempty"`
+	// Execute says that Text is a prompt for the assistant; Agenda, that the day's runs are posted instead.
 	Execute bool `json:"execute,omitempty"`
+	Agenda  bool `json:"agenda,omitempty"`
 
 	Talk  bool `json:"talk,omitempty"`
 	Email bool `json:"email,omitempty"`
@@ -29,6 +35,33 @@ type Job struct {
 	Link     string        `json:"link,omitempty"`
 	Nag      time.Duration `json:"nag,omitempty"`
 	Disabled bool          `json:"disabled,omitempty"`
+
+	// EachConfirms says that a run waits for the "done" of each addressee, not of any.
+	EachConfirms bool `json:"each_confirms,omitempty"`
+	// Tell are the ids of those who are told of a run that is not done after TellAfter, or zero for the usual wait.
+	Tell      []string      `json:"tell,omitempty"`
+	TellAfter time.Duration `json:"tell_after,omitempty"`
+	// UnlessReplied says that it fires only if nobody else has replied to the message of Link.
+	UnlessReplied bool `json:"unless_replied,omitempty"`
+}
+
+// Equal reports whether two jobs say the same.
+func (j Job) Equal(k Job) bool {
+	return j.Name == k.Name && j.Schedule.Equal(k.Schedule) && j.Text == k.Text &&
+		slices.Equal(j.Addressees, k.Addressees) && slices.Equal(j.Turns, k.Turns) && j.Rota == k.Rota &&
+		j.Execute == k.Execute && j.Agenda == k.Agenda &&
+		j.Talk == k.Talk && j.Email == k.Email && j.Room == k.Room && j.Priority == k.Priority &&
+		j.Note == k.Note && j.Link == k.Link && j.Nag == k.Nag && j.Disabled == k.Disabled &&
+		j.EachConfirms == k.EachConfirms && slices.Equal(j.Tell, k.Tell) && j.TellAfter == k.TellAfter &&
+		j.UnlessReplied == k.UnlessReplied
+}
+
+// WithHolidays returns the job with its owner's holidays, if it counts working days and has none of its own.
+func (j Job) WithHolidays(owners rule.Region) Job {
+	if j.Schedule.Holidays == "" && owners != "" && j.Schedule.UsesWorkingDays() {
+		j.Schedule.Holidays = owners
+	}
+	return j
 }
 
 // Priority is how much a job matters. The zero value is medium.
@@ -46,4 +79,9 @@ type Settings struct {
 	Zone        string      `json:"zone,omitempty"`
 	Language    string      `json:"language,omitempty"`
 	DefaultTime *rule.Clock `json:"default_time,omitempty"`
+	Holidays    rule.Region `json:"holidays,omitempty"`
+	// Clock is "12h" or "24h".
+	Clock string `json:"clock,omitempty"`
+	// Snooze is the length of a snooze that names none.
+	Snooze time.Duration `json:"snooze,omitempty"`
 }

@@ -59,6 +59,25 @@ func stringKey[T any](name string, field func(*T) *string, parse func(string) (s
 		func(t *T) string { return quote(*field(t)) }}
 }
 
+func flagKey(name string, field func(*jobFields) *bool) key[jobFields] {
+	return key[jobFields]{name,
+		func(j *jobFields, v value) (err error) { *field(j), err = v.boolean(); return },
+		func(j *jobFields) string { return when(*field(j), "true") }}
+}
+
+func durationKey[T any](name string, field func(*T) *time.Duration) key[T] {
+	return key[T]{name,
+		func(t *T, v value) (err error) { *field(t), err = parseValue(v, parseDuration); return },
+		func(t *T) string { return quoteSet(rule.SpanOf(*field(t))) }}
+}
+
+// listKey is a key that holds one value or a list.
+func listKey[F any](name string, field func(*jobFields) *[]F, parse func(string) (F, error), text func(F) string) key[jobFields] {
+	return key[jobFields]{name,
+		func(j *jobFields, v value) (err error) { *field(j), err = listOf(v, parse); return },
+		func(j *jobFields) string { return quoteOneOrList(*field(j), text) }}
+}
+
 // unsupportedKey is a key of Istota's that keeps a job from running here.
 func unsupportedKey(name string, refusal error) key[jobFields] {
 	return key[jobFields]{name,
@@ -74,57 +93,60 @@ func unsupportedKey(name string, refusal error) key[jobFields] {
 // jobKeys are the keys of a job, in the order that the bot writes them.
 var jobKeys = keys[jobFields]{
 	textKey("name", func(j *jobFields) *string { return &j.Name }),
-	{"cron",
-		func(j *jobFields, v value) (err error) {
-			j.Schedule.Cron, err = listOf(v, func(text string) (string, error) { return normalizeCron(text), nil })
-			return
-		},
-		func(j *jobFields) string {
-			if len(j.Schedule.Cron) == 1 {
-				return quote(j.Schedule.Cron[0])
-			}
-			return quoteList(j.Schedule.Cron, normalizeCron)
-		}},
+	cronKey,
 	parsedKey("every", func(j *jobFields) *rule.Span { return &j.Schedule.Every }, rule.ParseSpan),
+	listKey("at", func(j *jobFields) *[]rule.Local { return &j.Schedule.At }, rule.ParseLocal, rule.Local.Short),
 	{"prompt",
 		func(j *jobFields, v value) (err error) { j.prompt, err = v.freeText(); return },
 		func(j *jobFields) string { return quote(writePrompt(j.Job, j.owner)) }},
+	turnsKey,
+	flagKey("rota", func(j *jobFields) *bool { return &j.Rota }),
+	listKey("turn_length", func(j *jobFields) *[]rule.Span { return &j.Schedule.TurnLengths }, rule.ParseSpan, rule.Span.String),
 	{"mode",
 		func(j *jobFields, v value) (err error) {
-			j.mode, err = parseValue(v, oneOf("notify", "execute"))
+			j.mode, err = parseValue(v, oneOf("notify", "execute", "agenda"))
 			return
 		},
-		func(j *jobFields) string { return when(j.Execute, `"execute"`) }},
+		func(j *jobFields) string {
+			return when(j.Execute, `"execute"`) + when(j.Agenda && !j.Execute, `"agenda"`)
+		}},
 	{"target", (*jobFields).readTarget, (*jobFields).writeTarget},
 	stringKey("room", func(j *jobFields) *string { return &j.Room }, parseRoom),
 	{"once",
 		func(j *jobFields, v value) (err error) { j.Schedule.Once, err = v.boolean(); return },
 		func(j *jobFields) string {
-			return when(j.Schedule.Once || j.namedAsOneOff(), strconv.FormatBool(j.Schedule.Once))
+			return when(len(j.Schedule.At) == 0 && (j.Schedule.Once || j.isOneOffByDefault()), strconv.FormatBool(j.Schedule.Once))
 		}},
 	numberKey("year", func(j *jobFields) *int { return &j.Schedule.Year }),
 	numberKey("second", func(j *jobFields) *int { return &j.Schedule.Second }),
-	{"calendar",
-		func(j *jobFields, v value) error {
-			calendar, err := parseValue(v, oneOf("lunar", "gregorian"))
-			j.Schedule.Lunar = calendar == "lunar"
-			return err
-		},
-		func(j *jobFields) string { return when(j.Schedule.Lunar, `"lunar"`) }},
-	parsedKey("before", func(j *jobFields) *rule.Span { return &j.Schedule.Before }, rule.ParseSpan),
-	parsedKey("start", func(j *jobFields) *rule.Local { return &j.Schedule.Start }, parseLocal),
-	parsedKey("until", func(j *jobFields) *rule.Local { return &j.Schedule.Until }, parseLocal),
-	{"skip",
-		func(j *jobFields, v value) (err error) { j.Schedule.Skip, err = listOf(v, parseDate); return },
-		func(j *jobFields) string { return quoteList(j.Schedule.Skip, rule.Date.String) }},
-	parsedKey("paused_until", func(j *jobFields) *rule.Local { return &j.Schedule.PausedUntil }, parseLocal),
+	calendarKey,
+	weeksKey,
+	parsedKey("cycle", func(j *jobFields) *rule.Cycle { return &j.Schedule.Cycle }, rule.ParseCycle),
+	stringKey("shift", func(j *jobFields) *string { return (*string)(&j.Schedule.Shift) }, parseShift),
+	parsedKey("holidays", func(j *jobFields) *rule.Region { return &j.Schedule.Holidays }, rule.ParseRegion),
+	beforeKey,
+	parsedKey("start", func(j *jobFields) *rule.Local { return &j.Schedule.Start }, rule.ParseLocal),
+	parsedKey("until", func(j *jobFields) *rule.Local { return &j.Schedule.Until }, rule.ParseLocal),
+	skipKey,
+	listKey("move", func(j *jobFields) *[]rule.Move { return &j.Schedule.Moves }, rule.ParseMove, rule.Move.String),
+	parsedKey("after_done", func(j *jobFields) *rule.Span { return &j.Schedule.AfterDone }, rule.ParseSpan),
+	parsedKey("done", func(j *jobFields) *rule.Local { return &j.Schedule.Done }, rule.ParseLocal),
+	parsedKey("paused_until", func(j *jobFields) *rule.Local { return &j.Schedule.PausedUntil }, rule.ParseLocal),
 	stringKey("timezone", func(j *jobFields) *string { return &j.Schedule.Zone }, parseZone),
 	stringKey("priority", func(j *jobFields) *string { return (*string)(&j.Priority) }, parsePriority),
 	textKey("note", func(j *jobFields) *string { return &j.Note }),
-	{"nag",
-		func(j *jobFields, v value) (err error) { j.Nag, err = parseValue(v, parseDuration); return },
-		func(j *jobFields) string { return when(j.Nag != 0, quote(rule.SpanOf(j.Nag).String())) }},
+	durationKey("nag", func(j *jobFields) *time.Duration { return &j.Nag }),
+	{"done_by",
+		func(j *jobFields, v value) error {
+			who, err := parseValue(v, oneOf("any", "each"))
+			j.EachConfirms = who == "each"
+			return err
+		},
+		func(j *jobFields) string { return when(j.EachConfirms, `"each"`) }},
+	listKey("tell", func(j *jobFields) *[]string { return &j.Tell }, parseID, verbatim),
+	durationKey("tell_after", func(j *jobFields) *time.Duration { return &j.TellAfter }),
 	textKey("link", func(j *jobFields) *string { return &j.Link }),
+	flagKey("unless_replied", func(j *jobFields) *bool { return &j.UnlessReplied }),
 	{"enabled",
 		func(j *jobFields, v value) error {
 			enabled, err := v.boolean()
@@ -157,13 +179,24 @@ var settingKeys = keys[Settings]{
 			}
 			return quote(s.DefaultTime.String())
 		}},
+	parsedKey("holidays", func(s *Settings) *rule.Region { return &s.Holidays }, rule.ParseRegion),
+	stringKey("clock", func(s *Settings) *string { return &s.Clock }, parseClockStyle),
+	durationKey("snooze", func(s *Settings) *time.Duration { return &s.Snooze }),
 }
 
-// cronTypos undoes the dash that a phone makes of the hyphen in 1-5, and the space after a comma.
-var cronTypos = strings.NewReplacer("–", "-", ", ", ",")
+// parseID reads a user's id, also as a mention has it.
+func parseID(text string) (string, error) {
+	if id, mentioned := strings.CutPrefix(text, "@"); mentioned {
+		return strings.Trim(id, `"`), nil
+	}
+	return text, nil
+}
 
-func normalizeCron(expression string) string {
-	return cronTypos.Replace(strings.Join(strings.Fields(expression), " "))
+func parseClockStyle(text string) (string, error) {
+	if text == "12" || text == "24" {
+		text += "h"
+	}
+	return oneOf("12h", "24h")(text)
 }
 
 func parseZone(name string) (string, error) {
@@ -186,17 +219,6 @@ func parseRoom(token string) (string, error) {
 func parsePriority(text string) (string, error) {
 	priority, err := oneOf(string(Low), "medium", string(High))(text)
 	return when(priority != "medium", priority), err
-}
-
-// With the year first, a date is as clear with slashes as with hyphens.
-func parseDate(text string) (rule.Date, error)   { return rule.ParseDate(hyphenated(text)) }
-func parseLocal(text string) (rule.Local, error) { return rule.ParseLocal(hyphenated(text)) }
-
-func hyphenated(date string) string {
-	if strings.Index(date, "/") != len("2027") {
-		return date
-	}
-	return strings.Replace(date, "/", "-", 2)
 }
 
 func parseDuration(text string) (time.Duration, error) {

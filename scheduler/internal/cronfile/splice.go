@@ -167,6 +167,7 @@ func openAt(content []byte, indexes ...int) (*document, error) {
 // asWritten returns a valid job as it will read back.
 func asWritten(job Job, owner string) (Job, error) {
 	job.Addressees = unlessOnlyOwner(job.Addressees, owner)
+	job.Schedule = job.Schedule.WithLeads(job.Schedule.Leads()...)
 	job.Schedule.Cron = slices.Clone(job.Schedule.Cron)
 	for i, expression := range job.Schedule.Cron {
 		job.Schedule.Cron[i] = normalizeCron(expression)

@@ -15,7 +15,7 @@ var istotaKeys = []string{"model", "effort", "type"}
 // synonyms are what people write when they guess at a key.
 var synonyms = map[string]string{
 	"tz": "timezone", "zone": "timezone", "lang": "language", "interval": "every",
-	"schedule": "cron", "time": "cron", "date": "cron", "at": "cron", "when": "cron",
+	"schedule": "cron", "time": "cron", "date": "at", "when": "cron",
 	"text": "prompt", "message": "prompt", "active": "enabled", "except": "skip", "conversation_token": "room", "output_target": "target",
 	"from": "start", "startdate": "start", "end": "until", "enddate": "until", "expires": "until", "count": "until",
 	// These need another value too.
@@ -34,7 +34,10 @@ func canonical(spelled string) string {
 		}
 		return r
 	}, strings.ToLower(spelled))
-	for _, name := range []string{"paused_until", "default_time", "prompt_file", "conversation_token", "output_target"} {
+	for _, name := range []string{
+		"paused_until", "default_time", "prompt_file", "conversation_token", "output_target",
+		"turn_length", "after_done", "done_by", "tell_after", "unless_replied",
+	} {
 		if squeezed == strings.ReplaceAll(name, "_", "") {
 			return name
 		}

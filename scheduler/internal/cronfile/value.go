@@ -1,6 +1,7 @@
 package cronfile
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -46,14 +47,18 @@ func parseValue[T any](v value, parse func(string) (T, error)) (result T, err er
 	return parse(norm.NFKC.String(text))
 }
 
-// listOf reads a list, or a single value as a list of one.
-func listOf[T any](v value, parse func(string) (T, error)) ([]T, error) {
-	items := v.items
+// list takes a single value as a list of one.
+func (v value) list() []value {
 	if v.kind != unstable.Array {
-		items = []value{v}
+		return []value{v}
 	}
+	return v.items
+}
+
+// listOf reads each item of a list with parse, and passes over the empty ones.
+func listOf[T any](v value, parse func(string) (T, error)) ([]T, error) {
 	var list []T
-	for _, item := range items {
+	for _, item := range v.list() {
 		if item.kind == unstable.String && trim(item.text) == "" {
 			continue
 		}
@@ -151,10 +156,19 @@ func quoteList[T any](items []T, text func(T) string) string {
 	}
 	quoted := make([]string, len(items))
 	for i, item := range items {
-		quoted[i] = quote(text(item))
+		quoted[i] = cmp.Or(quote(text(item)), `""`)
 	}
 	return "[" + strings.Join(quoted, ", ") + "]"
 }
+
+func quoteOneOrList[T any](items []T, text func(T) string) string {
+	if len(items) == 1 {
+		return quote(text(items[0]))
+	}
+	return quoteList(items, text)
+}
+
+func verbatim(text string) string { return text }
 
 // quoteSet quotes v, unless it is zero.
 func quoteSet[T interface {

@@ -89,18 +89,6 @@ func (b Book) withOwnHead() Book {
 	return b
 }
 
-// zone returns the zone of the jobs that name none.
-func (h *Head) zone() *time.Location { return loadZone(cmp.Or(h.Settings.Zone, h.Guess), time.UTC) }
-
-func loadZone(name string, otherwise *time.Location) *time.Location {
-	if name != "" {
-		if zone, err := rule.LoadZone(name); err == nil {
-			return zone
-		}
-	}
-	return otherwise
-}
-
 // update returns the book with each record replaced by what change makes of it.
 func (b Book) update(change func(*Record) *Record) Book {
 	records := make([]*Record, len(b.Records))
@@ -114,12 +102,13 @@ func (b Book) update(change func(*Record) *Record) Book {
 // Entries returns the jobs as they will be once the waiting edits are saved.
 func (b Book) Entries(waiting []Edit, now time.Time) []Entry {
 	o := b.overlay(waiting)
-	zone := loadZone(o.settings.Zone, b.zone())
+	was := b.defaults()
+	d := defaults{loadZone(o.settings.Zone, was.zone), o.settings.Holidays}
 	entries := make([]Entry, 0, len(o.slots))
 	for _, s := range o.slots {
-		r := s.through(len(s.steps), s.base.rezoned(b.zone(), zone, now), zone, now)
+		r := s.through(len(s.steps), s.base.withDefaults(was, d, now), d, now)
 		if r != nil && r.State != Delivered {
-			entry := r.entry(zone)
+			entry := r.entry(d)
 			entry.Unsaved = len(s.steps) > 0
 			entries = append(entries, entry)
 		}
@@ -143,9 +132,9 @@ func (b Book) HasDelivered() bool {
 // Replanned works out each job's next time again, since the world's zone rules
 // may have changed after it was stored.
 func (b Book) Replanned() Book {
-	zone := b.zone()
+	d := b.defaults()
 	return b.update(func(r *Record) *Record {
-		if planned := r.planned(r.Job.unpack(), zone); *planned != *r {
+		if planned := r.planned(r.Job.unpack(), d); *planned != *r {
 			return planned
 		}
 		return r
@@ -158,11 +147,17 @@ func mergeSettings(top, bottom cronfile.Settings) cronfile.Settings {
 		Zone:        cmp.Or(top.Zone, bottom.Zone),
 		Language:    cmp.Or(top.Language, bottom.Language),
 		DefaultTime: cmp.Or(top.DefaultTime, bottom.DefaultTime),
+		Holidays:    cmp.Or(top.Holidays, bottom.Holidays),
+		Clock:       cmp.Or(top.Clock, bottom.Clock),
+		Snooze:      cmp.Or(top.Snooze, bottom.Snooze),
 	}
 }
 
 func sameSettings(a, b cronfile.Settings) bool {
-	return a.Zone == b.Zone && a.Language == b.Language && sameClock(a.DefaultTime, b.DefaultTime)
+	if sameClock(a.DefaultTime, b.DefaultTime) {
+		a.DefaultTime = b.DefaultTime
+	}
+	return a == b
 }
 
 func sameClock(a, b *rule.Clock) bool { return a == b || a != nil && b != nil && *a == *b }

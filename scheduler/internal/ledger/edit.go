@@ -104,9 +104,21 @@ func merge(job, from, to cronfile.Job) cronfile.Job {
 	job.Schedule.Until = pick(schedule.Until, from.Schedule.Until, to.Schedule.Until)
 	job.Schedule.PausedUntil = pick(schedule.PausedUntil, from.Schedule.PausedUntil, to.Schedule.PausedUntil)
 	job.Schedule.Skip = pickList(schedule.Skip, from.Schedule.Skip, to.Schedule.Skip)
+	except, was, is := &job.Schedule.Except, from.Schedule.Except, to.Schedule.Except
+	except.Ranges = pickList(schedule.Except.Ranges, was.Ranges, is.Ranges)
+	except.Times = pickList(schedule.Except.Times, was.Times, is.Times)
+	except.Weekdays = pick(schedule.Except.Weekdays, was.Weekdays, is.Weekdays)
+	except.Months = pick(schedule.Except.Months, was.Months, is.Months)
+	except.Holidays = pick(schedule.Except.Holidays, was.Holidays, is.Holidays)
+	job.Schedule.Moves = pickList(schedule.Moves, from.Schedule.Moves, to.Schedule.Moves)
+	job.Schedule.Done = pick(schedule.Done, from.Schedule.Done, to.Schedule.Done)
+	job.Schedule.TurnLengths = pickList(schedule.TurnLengths, from.Schedule.TurnLengths, to.Schedule.TurnLengths)
 	job.Name = pick(job.Name, from.Name, to.Name)
 	job.Text = pick(job.Text, from.Text, to.Text)
 	job.Addressees = pickList(job.Addressees, from.Addressees, to.Addressees)
+	job.Turns = pickList(job.Turns, from.Turns, to.Turns)
+	job.Rota = pick(job.Rota, from.Rota, to.Rota)
+	job.Agenda = pick(job.Agenda, from.Agenda, to.Agenda)
 	job.Execute = pick(job.Execute, from.Execute, to.Execute)
 	job.Talk = pick(job.Talk, from.Talk, to.Talk)
 	job.Email = pick(job.Email, from.Email, to.Email)
@@ -116,6 +128,10 @@ func merge(job, from, to cronfile.Job) cronfile.Job {
 	job.Link = pick(job.Link, from.Link, to.Link)
 	job.Nag = pick(job.Nag, from.Nag, to.Nag)
 	job.Disabled = pick(job.Disabled, from.Disabled, to.Disabled)
+	job.EachConfirms = pick(job.EachConfirms, from.EachConfirms, to.EachConfirms)
+	job.Tell = pickList(job.Tell, from.Tell, to.Tell)
+	job.TellAfter = pick(job.TellAfter, from.TellAfter, to.TellAfter)
+	job.UnlessReplied = pick(job.UnlessReplied, from.UnlessReplied, to.UnlessReplied)
 	return job
 }
 

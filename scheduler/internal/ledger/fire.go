@@ -30,7 +30,7 @@ func (b Book) Blocked(waiting []Edit, now time.Time) map[ID]bool {
 	blocked := map[ID]bool{}
 	for _, s := range b.overlay(waiting).slots {
 		if s.base != nil && len(s.steps) > 0 {
-			wanted := s.through(len(s.steps), s.base, b.zone(), now)
+			wanted := s.through(len(s.steps), s.base, b.defaults(), now)
 			blocked[s.id] = wanted == nil || wanted.Next != s.base.Next || wanted.State != s.base.State
 		}
 	}
@@ -40,14 +40,14 @@ func (b Book) Blocked(waiting []Edit, now time.Time) map[ID]bool {
 // Fire returns what is due. It returns the same again until Acknowledge is called.
 func (b Book) Fire(blocked map[ID]bool, now time.Time) (Book, []Firing) {
 	var firings []Firing
-	zone := b.zone()
+	d := b.defaults()
 	b = b.update(func(old *Record) *Record {
 		due := old.Next != 0 && old.Next <= now.Unix() && !blocked[old.ID]
 		if !due && old.PendingFiring == 0 {
 			return old
 		}
-		r, job := *old, old.Job.unpack()
-		timing := r.rule(job, zone)
+		r, job := *old, old.Job.unpack().WithHolidays(d.holidays)
+		timing := r.rule(job, d)
 		switch {
 		case r.PendingFiring != 0:
 		case r.State == Ending:
@@ -57,8 +57,9 @@ func (b Book) Fire(blocked map[ID]bool, now time.Time) (Book, []Firing) {
 		}
 		if r.PendingFiring != 0 {
 			at := time.Unix(r.PendingFiring, 0).In(timing.Zone())
+			turn := job.TurnsBy(timing)(at)
 			firings = append(firings, Firing{
-				Owner: b.Owner, ID: r.ID, Job: job, At: at, Occurrence: timing.Occurrence(at),
+				Owner: b.Owner, ID: r.ID, Job: job.ForTurn(turn), Turn: turn, At: at, Occurrence: timing.Occurrence(at),
 				Missed: r.Missed, Last: r.State == Fired, Recovered: r.Recovered,
 			})
 		}
@@ -89,7 +90,7 @@ func runs(timing rule.Rule, s rule.Schedule, after, now time.Time) (latest time.
 		count  int
 	}
 	var model day
-	alike := len(s.Cron) <= 1 && s.Before.IsZero()
+	alike := len(s.Cron) <= 1 && len(s.Leads())+len(s.Except.Times)+len(s.Moves) == 0
 	next, fires := timing.Next(after)
 	for days := 0; fires && !next.After(now); days++ {
 		first, before := next, count

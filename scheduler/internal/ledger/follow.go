@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"tickler/scheduler/internal/cronfile"
-	"tickler/scheduler/rule"
 )
 
 // For how long, and how many, delivered jobs are recognised when they come back.
@@ -85,7 +84,7 @@ type follower struct {
 	Book     // the new one
 	overlay  *overlay
 	version  Version
-	from, to *time.Location // the owner's zone before and after
+	from, to defaults // the owner's, before and after
 	saved    time.Time
 	unseen   time.Time // earlier saves may have come since then
 	now      time.Time
@@ -98,7 +97,7 @@ type follower struct {
 // by hand, and is kept for the next report.
 func (b Book) Follow(v Version, waiting []Edit, read ReadInfo) Book {
 	b = b.noticeUnrecorded(v, read)
-	f := follower{Book: b.withOwnHead(), version: v, from: b.zone(), saved: read.savedAt(b.ReadAt), now: read.Now, first: !b.Followed}
+	f := follower{Book: b.withOwnHead(), version: v, from: b.defaults(), saved: read.savedAt(b.ReadAt), now: read.Now, first: !b.Followed}
 	f.newFile = b.OwedSince.IsZero() && read.savedSinceStart() && read.Modified.Sub(read.Started) > firstScan
 	if f.unseen = read.unseenSince(b.ReadAt); !b.OwedSince.IsZero() {
 		f.unseen = slices.MinFunc([]time.Time{f.unseen, b.OwedSince, cmp.Or(b.ReadAt, f.now.Add(-newDatabaseGap))}, time.Time.Compare)
@@ -118,7 +117,7 @@ func (b Book) Follow(v Version, waiting []Edit, read ReadInfo) Book {
 	f.Tombstones = recent(f.Tombstones, f.now, tombstoneAge, maxTombstones)
 	f.overlay = b.overlay(waiting)
 	f.followSettings(waiting)
-	f.to = f.zone()
+	f.to = f.defaults()
 	f.followJobs()
 	f.followRevision(b)
 	if b.Hash == "" && !read.savedSinceStart() || !b.OwedSince.IsZero() { // a new database, not a new save
@@ -203,7 +202,7 @@ func (f *follower) applySaved(s *slot, entry *cronfile.Entry) *Record {
 		}
 		f.Applied, old = append(f.Applied, change), change.New
 	}
-	return s.through(n, s.base.rezoned(f.from, f.to, f.now), f.to, f.now)
+	return s.through(n, s.base.withDefaults(f.from, f.to, f.now), f.to, f.now)
 }
 
 // stayed follows a job that has an entry.
@@ -298,16 +297,16 @@ func timeInName(name string, now time.Time) time.Time {
 	return time.Time{}
 }
 
-// checkTiming adds the problem of a job that will not fire.
+// checkTiming adds the problem of a job that will not fire, or not as it says.
 func (f *follower) checkTiming(r *Record, entry cronfile.Entry) {
 	schedule := entry.Job.Schedule
-	allSkipped := r.State == Ending && (len(schedule.Skip) > 0 || !schedule.PausedUntil.IsZero())
-	if r.done() || entry.Job.Disabled || r.State == Active && r.Next != 0 || allSkipped {
+	allSkipped := r.State == Ending && (len(schedule.Skip) > 0 || !schedule.Except.IsZero() || !schedule.PausedUntil.IsZero())
+	if r.done() || entry.Job.Disabled || r.State == Active && r.Next != 0 && !cronfile.MayWarn(schedule) || allSkipped {
 		return
 	}
-	timing, err := rule.New(schedule, f.to, time.Unix(r.Since, 0))
+	timing, err := f.to.rule(entry.Job, r.Since)
 	if err == nil {
-		err = cronfile.Timing(entry.Job, timing, time.Unix(r.After, 0))
+		err = cronfile.Timing(entry.Job.WithHolidays(f.to.holidays), timing, time.Unix(r.After, 0))
 	}
 	if err != nil {
 		f.Problems = append(f.Problems, cronfile.NewProblem(entry.Line, entry.Job.Name, err))

@@ -10,7 +10,7 @@ import (
 )
 
 // Housekeeping is what the bot writes unasked: it removes delivered entries, and
-// adds `start` to an interval that has none. An editor that has the file open
+// adds `start` where a job counts from one. An editor that has the file open
 // takes any write for a conflict, so housekeeping waits while one may be open.
 
 // EditingTime is how long a file counts as open in an editor.
@@ -38,16 +38,26 @@ func (b Book) NeedsHousekeeping() bool {
 
 func (r *Record) needsStart() bool {
 	// The search spares a start-up from decoding every job.
-	return !r.done() && strings.Contains(string(r.Job), `"every":`) && lacksStart(r.Job.unpack().Schedule)
+	counts := func(key string) bool { return strings.Contains(string(r.Job), key) }
+	return !r.done() && slices.ContainsFunc(countingKeys, counts) && lacksStart(r.Job.unpack())
 }
 
-func lacksStart(s rule.Schedule) bool { return !s.Every.IsZero() && s.Start.IsZero() && !s.Once }
+var countingKeys = []string{`"every":`, `"cycle":`, `"turns":`, `"rota":`}
 
-// withStart gives an interval that has no start the moment that the record counts from,
-// which otherwise only the database knows. Its firings stay the same.
-func (r Record) withStart(job cronfile.Job, zone *time.Location) cronfile.Job {
-	if lacksStart(job.Schedule) {
-		job.Schedule.Start = rule.LocalOf(time.Unix(r.Since, 0).In(loadZone(job.Schedule.Zone, zone)))
+func lacksStart(job cronfile.Job) bool {
+	s := job.Schedule
+	return (!s.Every.IsZero() || !s.Cycle.IsZero() || job.TakesTurns()) && s.Start.IsZero() && !s.Once
+}
+
+// withStart gives a job that counts steps, a cycle or turns the start that it counts from,
+// which otherwise only the database knows. Its runs stay the same.
+func (r Record) withStart(job cronfile.Job, d defaults) cronfile.Job {
+	switch since, s := time.Unix(r.Since, 0), job.WithHolidays(d.holidays).Schedule; {
+	case !lacksStart(job):
+	case s.Cycle.IsZero() && !job.TakesTurns():
+		job.Schedule.Start = rule.LocalOf(since.In(d.zoneOf(s)))
+	default:
+		job.Schedule.Start = s.Anchored(d.zone, since).Start
 	}
 	return job
 }

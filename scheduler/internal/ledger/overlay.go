@@ -85,6 +85,8 @@ func (o *overlay) apply(e Edit, applied map[AppliedChange]bool) (err error) {
 		if applied[AppliedChange{Edit: e.Key, Index: i}] {
 			continue
 		}
+		c.Old = withoutHolidays(c.Old, o.settings.Holidays)
+		c.New = withoutHolidays(withoutHolidays(c.New, o.settings.Holidays), e.Settings.Holidays)
 		var s *slot
 		var job *cronfile.Job
 		if s, job, err = o.resolve(c); err != nil {
@@ -177,7 +179,7 @@ func (s *slot) versions() []cronfile.Job {
 }
 
 // through returns what the first n steps make of the slot's record r, or nil if they remove it.
-func (s *slot) through(n int, r *Record, zone *time.Location, now time.Time) *Record {
+func (s *slot) through(n int, r *Record, d defaults, now time.Time) *Record {
 	if n > 0 && s.steps[n-1].job == nil {
 		return nil
 	}
@@ -185,9 +187,9 @@ func (s *slot) through(n int, r *Record, zone *time.Location, now time.Time) *Re
 		switch {
 		case step.job == nil:
 		case r == nil:
-			r = newRecord(s.id, *step.job, zone, step.at)
+			r = newRecord(s.id, *step.job, d, step.at)
 		default:
-			r = r.revised(*step.job, zone, step.at, now)
+			r = r.revised(*step.job, d, step.at, now)
 		}
 	}
 	return r

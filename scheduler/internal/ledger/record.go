@@ -62,21 +62,21 @@ type Record struct {
 }
 
 // newRecord starts a job that counts from since.
-func newRecord(id ID, job cronfile.Job, zone *time.Location, since time.Time) *Record {
-	return Record{ID: id, Job: pack(job), Since: since.Unix(), After: since.Unix()}.planned(job, zone)
+func newRecord(id ID, job cronfile.Job, d defaults, since time.Time) *Record {
+	return Record{ID: id, Job: pack(job), Since: since.Unix(), After: since.Unix()}.planned(job, d)
 }
 
 func (r Record) done() bool { return r.State == Fired || r.State == Delivered }
 
-// rule returns the job's rule, or one that never fires if it has none in this zone.
-func (r Record) rule(job cronfile.Job, zone *time.Location) rule.Rule {
-	timing, _ := rule.New(job.Schedule, zone, time.Unix(r.Since, 0))
+// rule returns the job's rule, or one that never fires if it has none with these defaults.
+func (r Record) rule(job cronfile.Job, d defaults) rule.Rule {
+	timing, _ := d.rule(job, r.Since)
 	return timing
 }
 
-func (r Record) entry(zone *time.Location) Entry {
-	job := r.Job.unpack()
-	zone = loadZone(job.Schedule.Zone, zone)
+func (r Record) entry(d defaults) Entry {
+	job := r.Job.unpack().WithHolidays(d.holidays)
+	zone := d.zoneOf(job.Schedule)
 	entry := Entry{ID: r.ID, Job: job, Since: time.Unix(r.Since, 0).In(zone), Past: r.State == Past, Fired: r.done()}
 	if r.State == Active && r.Next != 0 {
 		entry.Next = time.Unix(r.Next, 0).In(zone)
@@ -85,11 +85,11 @@ func (r Record) entry(zone *time.Location) Entry {
 }
 
 // planned returns the record with its state and next time worked out.
-func (r Record) planned(job cronfile.Job, zone *time.Location) *Record {
+func (r Record) planned(job cronfile.Job, d defaults) *Record {
 	if r.done() {
 		return &r
 	}
-	timing := r.rule(job, zone)
+	timing := r.rule(job, d)
 	next, fires := timing.Next(time.Unix(r.After, 0))
 	_, past := timing.Past()
 	r.State, r.Next = Active, 0
@@ -116,15 +116,15 @@ func endOf(until rule.Local, zone *time.Location) int64 {
 }
 
 // revised returns the record of a job that was changed at a moment.
-func (r Record) revised(job cronfile.Job, zone *time.Location, at, now time.Time) *Record {
+func (r Record) revised(job cronfile.Job, d defaults, at, now time.Time) *Record {
 	old := r.Job.unpack()
 	r.Job = pack(job)
 	was, is := old.Schedule, job.Schedule
 	if was.Start.IsZero() != is.Start.IsZero() { // the start that housekeeping adds is no change
-		was, is = r.withStart(old, zone).Schedule, r.withStart(job, zone).Schedule
+		was, is = r.withStart(old, d).Schedule, r.withStart(job, d).Schedule
 	}
 	if !is.Once && was.Zone != is.Zone && !r.done() {
-		r.move(was, loadZone(was.Zone, zone), loadZone(is.Zone, zone), now)
+		r.move(was, d.zoneOf(was), d.zoneOf(is), now)
 		was.Zone = is.Zone
 	}
 	switch {
@@ -135,21 +135,22 @@ func (r Record) revised(job cronfile.Job, zone *time.Location, at, now time.Time
 			r.After = max(r.After, ran)
 		}
 	case !was.Equal(is) || old.Disabled != job.Disabled:
-		r.changeBounds(job, zone, at)
+		r.changeBounds(job, d, at)
 	}
-	return r.planned(job, zone)
+	return r.planned(job, d)
 }
 
-// pattern returns a schedule without the keys that only leave firings out.
+// pattern returns a schedule without the keys that only leave firings out, move single ones or choose their turns.
 func pattern(s rule.Schedule) rule.Schedule {
-	s.Until, s.PausedUntil, s.Skip = rule.Local{}, rule.Local{}, nil
+	s.Until, s.PausedUntil, s.Done, s.Skip, s.Except = rule.Local{}, rule.Local{}, rule.Local{}, nil, rule.Except{}
+	s.Moves, s.TurnLengths = nil, nil
 	return s
 }
 
 // changeBounds applies a change of until, skip, pause or enabled. The job keeps its
 // phase, and nothing that was left out fires afterwards.
-func (r *Record) changeBounds(job cronfile.Job, zone *time.Location, at time.Time) {
-	timing := r.rule(job, zone)
+func (r *Record) changeBounds(job cronfile.Job, d defaults, at time.Time) {
+	timing := r.rule(job, d)
 	if next, _ := timing.Next(time.Unix(r.After, 0)); r.State == Active && next.Unix() == r.Next && !job.Disabled {
 		return // what was owed is still owed
 	}
@@ -164,17 +165,20 @@ func (r *Record) changeBounds(job cronfile.Job, zone *time.Location, at time.Tim
 	}
 }
 
-// rezoned returns the record after its owner's zone has changed. r may be nil.
-func (r *Record) rezoned(from, to *time.Location, now time.Time) *Record {
-	if r == nil || r.done() || from.String() == to.String() {
+// withDefaults returns the record after its owner's zone or holidays have changed. r may be nil.
+func (r *Record) withDefaults(from, to defaults, now time.Time) *Record {
+	rezoned := from.zone.String() != to.zone.String()
+	if r == nil || r.done() || !rezoned && from.holidays == to.holidays {
 		return r
 	}
-	job, moved := r.Job.unpack(), *r
-	if job.Schedule.Zone != "" {
-		return r
+	job, changed := r.Job.unpack(), *r
+	if rezoned && job.Schedule.Zone == "" {
+		changed.move(job.Schedule, from.zone, to.zone, now)
 	}
-	moved.move(job.Schedule, from, to, now)
-	return moved.planned(job, to)
+	if job.WithHolidays(from.holidays).Schedule.Holidays != job.WithHolidays(to.holidays).Schedule.Holidays {
+		changed.changeBounds(job, to, now)
+	}
+	return changed.planned(job, to)
 }
 
 // move carries the job's progress to another zone by wall-clock time, so

@@ -51,7 +51,7 @@ func (b Book) BuildReport(now time.Time) Book {
 	}
 	guessed := func(e Entry) bool { return b.Settings.Zone == "" && e.Job.Schedule.Zone == "" }
 	if slices.ContainsFunc(report.Added, guessed) || slices.ContainsFunc(report.Changed, guessed) {
-		report.GuessedZone = b.zone().String()
+		report.GuessedZone = b.defaults().zone.String()
 	}
 	b = b.withOwnHead()
 	b.ReportedJobs, b.ReportedSettings, b.ReportedProblems = nil, nil, b.problemKeys()
@@ -88,14 +88,14 @@ func (h *Head) newProblems() (problems []cronfile.Problem) {
 }
 
 func (b Book) compareJobs(report *Report) {
-	zone, reported := b.zone(), maps.Clone(b.ReportedJobs)
+	d, reported := b.defaults(), maps.Clone(b.ReportedJobs)
 	for _, r := range b.Records {
 		before, changed := reported[r.ID]
 		delete(reported, r.ID)
 		if !changed || r.State == Delivered || before != nil && before.Job == r.Job {
 			continue
 		}
-		entry := r.entry(zone)
+		entry := r.entry(d)
 		undo := Change{ID: r.ID, Old: &entry.Job}
 		if before == nil {
 			report.Added = append(report.Added, entry)
@@ -109,7 +109,7 @@ func (b Book) compareJobs(report *Report) {
 	removed := slices.DeleteFunc(slices.Collect(maps.Values(reported)), func(r *Record) bool { return r == nil })
 	slices.SortFunc(removed, func(a, b *Record) int { return cmp.Or(cmp.Compare(a.Position, b.Position), cmp.Compare(a.ID, b.ID)) })
 	for _, r := range removed {
-		entry := r.entry(zone)
+		entry := r.entry(d)
 		report.Removed = append(report.Removed, entry)
 		if !r.done() {
 			report.Undo = append(report.Undo, Change{ID: r.ID, New: &entry.Job})

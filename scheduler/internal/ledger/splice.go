@@ -69,7 +69,7 @@ func (b Book) splice(v Version, waiting []Edit, housekeeping bool) (w Write, err
 }
 
 func (o *overlay) spliceJobs(content []byte, v Version, housekeeping bool) ([]byte, error) {
-	m, zone := o.match(v), o.book.zone()
+	m, d := o.match(v), o.book.defaults()
 	changes := entryChanges{changed: map[int]cronfile.Job{}, needsBlock: !v.Usable}
 	for _, s := range o.slots {
 		index, found := m.entryOf[s]
@@ -83,7 +83,7 @@ func (o *overlay) spliceJobs(content []byte, v Version, housekeeping bool) ([]by
 		case len(s.steps) == 0 && (found || v.Usable):
 			// With a new zone, the start would be written as the old one's clocks show it.
 			if tidy && s.base != nil && s.base.needsStart() && o.settings.Zone == o.book.Settings.Zone {
-				changes.changed[index] = s.base.withStart(v.Entries[index].Job, zone)
+				changes.changed[index] = s.base.withStart(v.Entries[index].Job, d)
 			}
 		case s.wanted() == nil && found:
 			changes.removed = append(changes.removed, index)

@@ -44,12 +44,14 @@ type Entry struct {
 
 // Firing is a job that has fallen due.
 type Firing struct {
-	Owner Owner        `json:"owner"`
-	ID    ID           `json:"id"`
-	Job   cronfile.Job `json:"job"`
+	Owner Owner `json:"owner"`
+	ID    ID    `json:"id"`
+	// Job is as it is for this Turn: see [cronfile.Job.ForTurn].
+	Job  cronfile.Job `json:"job"`
+	Turn int          `json:"turn,omitempty"`
 	// At is when it was due (the latest of missed runs), in the job's zone.
 	At time.Time `json:"at"`
-	// Occurrence is At plus the schedule's Before.
+	// Occurrence is the event that a warning is for, or else At.
 	Occurrence time.Time `json:"occurrence"`
 	// Missed counts the earlier runs that are folded into this one.
 	Missed int `json:"missed,omitempty"`

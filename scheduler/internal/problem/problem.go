@@ -123,3 +123,8 @@ func with2(code, a, b string) func(x, y Text) Text {
 	declared[code] = []string{a, b}
 	return func(x, y Text) Text { return node{Code: code, Args: map[string]Text{a: x, b: y}}.text() }
 }
+
+func with3(code, a, b, c string) func(x, y, z Text) Text {
+	declared[code] = []string{a, b, c}
+	return func(x, y, z Text) Text { return node{Code: code, Args: map[string]Text{a: x, b: y, c: z}}.text() }
+}
