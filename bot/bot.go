@@ -114,7 +114,7 @@ func (b *Bot) assemble(ctx context.Context, o Options) error {
 	if err != nil {
 		return err
 	}
-	people := &users.People{Config: o.Config, Client: o.Client, Rooms: directory, Person: store.Person}
+	people := &users.People{Config: o.Config, Client: o.Client, Rooms: directory, Memory: store}
 	folders.Accounts, folders.Allowed = b.accounts, people.Allowed
 	b.courier = &deliver.Courier{
 		Client: o.Client, Rooms: directory, Outbox: b.outbox, Marks: marked, People: people, Accounts: b.accounts, Log: b.log,

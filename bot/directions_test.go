@@ -132,7 +132,7 @@ func (s *stage) changeRoom(verb string, args []string) bool {
 		room = s.server.Group(args[0], users[0], users[1:]...)
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.rooms[args[0]] = room
+		s.rooms[args[0]], s.awaitsGreeting[room] = room, slices.Contains(users, botID)
 	case "join":
 		s.server.AddMember(room, users[0])
 	case "leave":

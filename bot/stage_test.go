@@ -40,13 +40,15 @@ type stage struct {
 	mu    sync.Mutex
 	rooms map[string]nextcloud.RoomToken // a group by its name, a one-to-one room by "to <user>"
 	shown []event
+	// awaitsGreeting marks the groups that were made with the bot in them, until it has greeted them.
+	awaitsGreeting map[nextcloud.RoomToken]bool
 }
 
 func newStage(t *testing.T) *stage {
 	zone, _ := rule.LoadZone("Asia/Ho_Chi_Minh")
 	s := &stage{
 		t: t, server: standin.New(standin.Options{}), zone: zone, rooms: map[string]nextcloud.RoomToken{},
-		opening: time.Date(2027, 3, 1, 10, 0, 0, 0, zone),
+		opening: time.Date(2027, 3, 1, 10, 0, 0, 0, zone), awaitsGreeting: map[nextcloud.RoomToken]bool{},
 	}
 	s.account = s.server.AddUser(standin.User{ID: botID})
 	s.server.AddUser(standin.User{ID: "linh", Name: "Linh", Zone: "Asia/Ho_Chi_Minh", Email: "linh@example.org"})

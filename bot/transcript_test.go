@@ -125,6 +125,9 @@ func (s *stage) showPost(m standin.Message) {
 	if m.System == nextcloud.Reaction && s.showButton(m) {
 		return
 	}
+	if s.isFirstGreeting(m) {
+		return
+	}
 	var marks []string
 	switch {
 	case m.System == nextcloud.MessageDeleted:
@@ -156,6 +159,17 @@ func (s *stage) showButton(m standin.Message) bool {
 		s.shown[i].text += " [" + m.Text + "]"
 	}
 	return i >= 0
+}
+
+// isFirstGreeting reports whether a post greets a group that had the bot from its start. Transcripts leave that out.
+func (s *stage) isFirstGreeting(m standin.Message) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	hidden := m.Silent && s.awaitsGreeting[m.Room]
+	if hidden {
+		delete(s.awaitsGreeting, m.Room)
+	}
+	return hidden
 }
 
 func (s *stage) showEmail(m mailsink.Message) {

@@ -208,6 +208,18 @@ func (s *Scheduler) Jobs(id Owner) []Entry {
 	return book.Entries(waiting, s.now())
 }
 
+// Mentioning returns the saved jobs that have one of some addressees, by owner.
+func (s *Scheduler) Mentioning(addressees ...string) map[Owner][]Entry {
+	found, find := map[Owner][]Entry{}, ledger.Mentioning(addressees)
+	for _, o := range s.allOwners() {
+		book, _ := o.snapshot()
+		if entries := find(book); entries != nil {
+			found[o.id] = entries
+		}
+	}
+	return found
+}
+
 // Settings returns an owner's settings, with the waiting edits applied.
 func (s *Scheduler) Settings(id Owner) Settings {
 	book, waiting := s.snapshot(id)

@@ -3,6 +3,7 @@ package deliver
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -14,24 +15,30 @@ import (
 // lateAfter is the delay from which a reminder says when it was due.
 const lateAfter = time.Minute
 
-// compose returns the text of a Talk post.
-func (c *Courier) compose(ctx context.Context, a attempt, room nextcloud.Room) (string, error) {
+// compose returns the text of a Talk post, and those to whom it introduces the bot.
+func (c *Courier) compose(ctx context.Context, a attempt, room nextcloud.Room) (text string, newcomers []nextcloud.UserID, err error) {
 	if a.Firing == nil {
 		if a.Plain {
-			return withExplanation(nextcloud.Mention(a.owner())+" "+plain(a.Text), a.Explanation), nil
+			return withExplanation(nextcloud.Mention(a.owner())+" "+plain(a.Text), a.Explanation), nil, nil
 		}
-		return withExplanation(a.Text, a.Explanation), nil
+		return withExplanation(a.Text, a.Explanation), nil, nil
 	}
 	to, err := c.audience(ctx, a, room)
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
-	quote := nextcloud.EscapeInvisibly
+	quote, voice := nextcloud.EscapeInvisibly, c.voice(ctx, a)
 	if a.Plain {
-		quote = plain
+		quote, a.Text = plain, plain(a.Text)
 	}
-	text := reminder(c.voice(ctx, a), a.payload, a.missed(), to.from, quote)
-	return strings.Join(to.mentions, " ") + " " + text, nil
+	if text = withExplanation(a.Text, a.Explanation); a.Text == "" {
+		text = reminder(voice, a.payload, a.missed(), to.from, quote)
+	}
+	newcomers = slices.DeleteFunc(to.named, func(user nextcloud.UserID) bool { return c.People.Introduced(ctx, user) })
+	if len(newcomers) > 0 {
+		text += "\n" + voice.Render(wording.Introduction(wording.Raw(quote(to.from))))
+	}
+	return strings.Join(to.mentions, " ") + " " + text, newcomers, nil
 }
 
 // reminder puts a firing into words. quote makes users' text safe for the medium.

@@ -19,6 +19,7 @@ import (
 
 	"tickler/bot/internal/accounts"
 	"tickler/bot/internal/assistant"
+	"tickler/bot/internal/locale"
 	"tickler/bot/internal/mail"
 	"tickler/bot/internal/marks"
 	"tickler/bot/internal/outbox"
@@ -54,6 +55,11 @@ type People interface {
 	Zone(context.Context, nextcloud.UserID) *time.Location
 	// Voice speaks in the user's zone, or in fallback if that is not confirmed.
 	Voice(ctx context.Context, user nextcloud.UserID, fallback *time.Location) wording.Voice
+	// Language is empty for a user who has shown none.
+	Language(context.Context, nextcloud.UserID) locale.Code
+	// Introduced reports whether a user has been told what the bot is and how to stop it.
+	Introduced(context.Context, nextcloud.UserID) bool
+	MarkIntroduced(context.Context, nextcloud.UserID) error
 }
 
 // Courier is safe for concurrent use. Mail and Assistant may be nil.
@@ -103,7 +109,9 @@ type Subject struct {
 // payload is what every item holds: either a finished text, or a firing, which
 // is put into words when it is sent. Its JSON keys are stored.
 type payload struct {
-	// Room is empty for the owner's one-to-one room.
+	// To is the one person whom a post about a Firing is for: see personItem.
+	To nextcloud.UserID `json:"to,omitempty"`
+	// Room is empty for the one-to-one room of To, or else of the owner.
 	Room    nextcloud.RoomToken `json:"room,omitempty"`
 	Text    string              `json:"text,omitempty"`
 	ReplyTo nextcloud.MessageID `json:"reply_to,omitempty"`

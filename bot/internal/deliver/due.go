@@ -33,9 +33,9 @@ func (c *Courier) Due(ctx context.Context, firings []scheduler.Firing) error {
 	for some := range slices.Chunk(firings, perCommit) {
 		var items []outbox.Item
 		for _, f := range some {
-			withinCap := c.limiter(f.Owner).Tokens() >= float64(single[f.Owner]+1)
+			withinCap := c.limiter(f.Owner).Tokens() >= float64(single[f.Owner]+posts(f.Job))
 			if withinCap {
-				single[f.Owner]++
+				single[f.Owner] += posts(f.Job)
 			}
 			items = append(items, c.itemsOf(f, withinCap)...)
 		}
@@ -50,17 +50,25 @@ func (c *Courier) Due(ctx context.Context, firings []scheduler.Firing) error {
 	return nil
 }
 
+// posts is what a firing of a job counts towards the cap.
+func posts(job scheduler.Job) int {
+	if IsDirect(job) {
+		return len(job.Addressees) + len(job.Tell)
+	}
+	return 1 + len(job.Tell)
+}
+
 // itemsOf returns all that a firing brings to the outbox, which must share a commit.
 func (c *Courier) itemsOf(f scheduler.Firing, withinCap bool) []outbox.Item {
 	group, items := f.Key(), c.firstItems(f)
 	if len(items) > 0 && !withinCap {
 		group, items = "excess/"+string(f.Owner), items[:1]
 		items[0].Kind, items[0].Lane, items[0].MaybeSentAt = excessKind, string(f.Owner), time.Time{}
-		items[0].NotBefore = time.Now().Truncate(excessEvery).Add(excessEvery)
+		items[0].Topic, items[0].NotBefore = "", time.Now().Truncate(excessEvery).Add(excessEvery)
 	}
 	for i := range items {
 		// By the topic, runs that pile up during an outage become one.
-		items[i].Group, items[i].Count, items[i].Topic = group, f.Missed+1, topic(items[i].Kind, f.Owner, f.ID)
+		items[i].Group, items[i].Count, items[i].Topic = group, f.Missed+1, topic(items[i].Kind, f.Owner, f.ID)+items[i].Topic
 	}
 	if !f.Last {
 		return items
@@ -83,14 +91,30 @@ func (c *Courier) firstItems(f scheduler.Firing) []outbox.Item {
 func (c *Courier) destinations(p payload) (items []outbox.Item) {
 	f := p.Firing
 	if f.Job.Talk || f.Job.Email && f.Job.Nag > 0 { // only Talk can hear "done"
-		item := c.talkItem(key(f.Key(), string(talkKind)), nextcloud.UserID(f.Owner), p)
+		items = c.talkItems(p)
+	}
+	for i := range items {
 		if f.Recovered {
-			item.MaybeSentAt = c.lastUnrecordedSend()
+			items[i].MaybeSentAt = c.lastUnrecordedSend()
 		}
-		items = append(items, item)
 	}
 	if f.Job.Email {
 		items = append(items, ownItem(emailKind, p))
+	}
+	return items
+}
+
+// talkItems returns the post of a firing, or one for each addressee of a direct job, with their part of the topic.
+func (c *Courier) talkItems(p payload) (items []outbox.Item) {
+	f := p.Firing
+	if !IsDirect(f.Job) {
+		return []outbox.Item{c.talkItem(key(f.Key(), string(talkKind)), nextcloud.UserID(f.Owner), p)}
+	}
+	for _, addressee := range f.Job.Addressees {
+		p.To = nextcloud.UserID(addressee)
+		item := c.personItem(key(f.Key(), string(talkKind)+p.part()), p.To, p)
+		item.Topic = p.part()
+		items = append(items, item)
 	}
 	return items
 }
@@ -141,7 +165,7 @@ func (c *Courier) mergeExcess(ctx context.Context, a attempt) (outbox.Result, er
 	if err != nil {
 		return outbox.Result{}, err
 	}
-	voice := c.voice(ctx, a)
+	voice := c.People.Voice(ctx, a.owner(), time.UTC)
 	var list strings.Builder
 	list.WriteString(nextcloud.Mention(a.owner()) + " " + voice.Render(wording.OverCap(wording.Count(hourlyCap))))
 	result := outbox.Result{Outcome: outbox.Merged}
@@ -169,11 +193,15 @@ func (c *Courier) markDelivered(ctx context.Context, a attempt) (outbox.Result, 
 	return outbox.Result{Outcome: outbox.Done}, c.Scheduler.MarkDelivered(ctx, *a.Firing)
 }
 
-// voice is how to speak to an attempt's owner.
+// voice is how to speak to an attempt's recipient. One who has shown no language gets the owner's.
 func (c *Courier) voice(ctx context.Context, a attempt) wording.Voice {
 	zone := time.UTC
 	if a.Firing != nil {
 		zone = a.Firing.At.Location()
 	}
-	return c.People.Voice(ctx, a.owner(), zone)
+	voice := c.People.Voice(ctx, a.recipient(), zone)
+	if a.To != "" && c.People.Language(ctx, a.To) == "" {
+		voice.Language = c.People.Voice(ctx, a.owner(), zone).Language
+	}
+	return voice
 }

@@ -1,6 +1,7 @@
 package deliver
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -12,6 +13,8 @@ import (
 // Delivery is what has become of a firing at one of its destinations.
 type Delivery struct {
 	Firing scheduler.Firing
+	// To is the addressee in whose own chat it is posted, if so.
+	To nextcloud.UserID
 	// Way is "talk", "email" or "assistant".
 	Way     outbox.Kind
 	Nag     bool
@@ -29,9 +32,9 @@ func (d Delivery) ByEmail() bool { return d.Way == emailKind }
 // InTalk reports whether the delivery is a post that has arrived.
 func (d Delivery) InTalk() bool { return d.Way == talkKind && d.Outcome == outbox.Done }
 
-// In reports whether a post was made in a room. A one-to-one room must be its owner's.
+// In reports whether a post was made in a room. A one-to-one room must be the speaker's, and the post for them.
 func (d Delivery) In(room nextcloud.Room) bool {
-	return d.lane == string(room.Token) || room.Type == nextcloud.OneToOne && d.lane == unopenedLane(nextcloud.UserID(d.Firing.Owner))
+	return d.lane == string(room.Token) || room.Type == nextcloud.OneToOne && d.lane == UnopenedLane(cmp.Or(d.To, nextcloud.UserID(d.Firing.Owner)))
 }
 
 // Subject names the reminder as it was delivered.
@@ -58,10 +61,10 @@ func delivery(r outbox.Record, p payload) (Delivery, bool) {
 		r.Kind = talkKind
 	}
 	isDelivery := r.Kind == talkKind || r.Kind == emailKind || r.Kind == assistantKind && r.Outcome != outbox.Done
-	if p.Firing == nil || !isDelivery || r.Outcome == outbox.Merged || r.Outcome == outbox.Withdrawn {
+	if p.Firing == nil || p.Text != "" || !isDelivery || r.Outcome == outbox.Merged || r.Outcome == outbox.Withdrawn {
 		return Delivery{}, false
 	}
-	return Delivery{Firing: *p.Firing, Way: r.Kind, Nag: p.Nag > 0, Outcome: r.Outcome, Ended: r.Finished, Tries: r.Tries, Note: r.Note, lane: r.Lane}, true
+	return Delivery{Firing: *p.Firing, To: p.To, Way: r.Kind, Nag: p.Nag > 0, Outcome: r.Outcome, Ended: r.Finished, Tries: r.Tries, Note: r.Note, lane: r.Lane}, true
 }
 
 // About returns the subject of the bot's post with a reference, if it is remembered

@@ -13,7 +13,9 @@ import (
 // maxNags is how often one firing is posted at most.
 const maxNags = 10
 
-func (p payload) nags() bool { return p.Firing != nil && p.Firing.Job.Nag > 0 && p.Answer == "" }
+func (p payload) nags() bool {
+	return p.Firing != nil && p.Firing.Job.Nag > 0 && p.Answer == "" && p.Text == ""
+}
 
 // nextNag returns the nag to follow a post, if any. Its topic makes it replace the nags of the
 // series' previous run.
@@ -23,8 +25,8 @@ func (c *Courier) nextNag(a attempt) []outbox.Item {
 	}
 	f, p := a.Firing, a.payload
 	p.Nag++
-	item := c.talkItem(key(f.Key(), "nag", strconv.Itoa(p.Nag)), nextcloud.UserID(f.Owner), p)
-	item.Topic, item.Group, item.NotBefore = topic(nagKind, f.Owner, f.ID), a.Group, time.Now().Add(f.Job.Nag)
+	item := c.talkItem(key(f.Key(), "nag", strconv.Itoa(p.Nag)+p.part()), nextcloud.UserID(f.Owner), p)
+	item.Topic, item.Group, item.NotBefore = topic(nagKind, f.Owner, f.ID)+p.part(), a.Group, time.Now().Add(f.Job.Nag)
 	item.Kind = nagKind
 	return []outbox.Item{item}
 }

@@ -38,7 +38,7 @@ func (c *Courier) checkOwner(ctx context.Context, a attempt) (err error) {
 		return errNotAllowed
 	case a.Firing == nil, a.Kind == cleanupKind:
 		standing, err = c.Accounts.Check(ctx, a.owner())
-	case a.Kind != emailKind && a.Kind != assistantKind && (a.Room == "" || room.Type == nextcloud.OneToOne):
+	case a.Kind != emailKind && a.Kind != assistantKind && a.recipient() == a.owner() && (a.Room == "" || room.Type == nextcloud.OneToOne):
 		// Nobody else sees it, so it need not wait for a request.
 		standing, err = c.Accounts.CheckEnabled(ctx, a.owner(), time.Time{})
 	default:

@@ -1,6 +1,7 @@
 package deliver
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -52,16 +53,16 @@ func (c *Courier) Say(ctx context.Context, posts ...Post) error {
 func (c *Courier) talkItem(key string, owner nextcloud.UserID, p payload) outbox.Item {
 	lane := string(p.Room)
 	if lane == "" {
-		lane = unopenedLane(owner)
-		if private, ok := c.Rooms.Private(owner); ok {
+		lane = UnopenedLane(cmp.Or(p.To, owner))
+		if private, ok := c.Rooms.Private(cmp.Or(p.To, owner)); ok {
 			lane = string(private)
 		}
 	}
 	return outbox.Item{Key: key, Kind: talkKind, Lane: lane, Owner: string(owner), Payload: p.encode()}
 }
 
-// unopenedLane stands for a one-to-one room that has no token yet.
-func unopenedLane(user nextcloud.UserID) string { return "@" + string(user) }
+// UnopenedLane stands for a one-to-one room that has no token yet.
+func UnopenedLane(user nextcloud.UserID) string { return "@" + string(user) }
 
 // fallback returns the Talk item that is sent in place of one that cannot be.
 func (c *Courier) fallback(a attempt, p payload) outbox.Item {

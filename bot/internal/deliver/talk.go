@@ -30,6 +30,9 @@ func (u roomError) Error() string { return wording.Voice{}.Render(u.reason) }
 
 // post sends an item to Talk, or finds that an earlier attempt has.
 func (c *Courier) post(ctx context.Context, a attempt) (outbox.Result, error) {
+	if _, known := c.Rooms.Room(a.Room); !known && a.Room != "" && a.Firing != nil {
+		return c.toNamedRoom(ctx, a)
+	}
 	room, err := c.roomOf(ctx, a)
 	if err != nil {
 		return c.handlePostError(ctx, a, err)
@@ -57,11 +60,17 @@ func (c *Courier) post(ctx context.Context, a attempt) (outbox.Result, error) {
 	if a.Nag > 0 && !c.updateNag(a.Firing) {
 		return outbox.Result{Outcome: outbox.Withdrawn}, nil
 	}
-	text, err := c.compose(ctx, a, room)
+	text, newcomers, err := c.compose(ctx, a, room)
 	if err != nil {
 		return c.handlePostError(ctx, a, err)
 	}
-	return c.send(ctx, a, room.Token, text)
+	result, err := c.send(ctx, a, room.Token, text)
+	for _, user := range newcomers {
+		if result.Outcome == outbox.Done {
+			_ = c.People.MarkIntroduced(ctx, user) // at worst they are told again
+		}
+	}
+	return result, err
 }
 
 // pauseForReading is 0 if an attempt is not to wait for unread messages, or no longer.
@@ -118,45 +127,57 @@ func (c *Courier) posted(a attempt, room nextcloud.RoomToken, id nextcloud.Messa
 // handlePostError decides what becomes of an item that could not be posted.
 func (c *Courier) handlePostError(ctx context.Context, a attempt, err error) (outbox.Result, error) {
 	var refusal roomError
-	switch {
+	switch denial, denied := errors.AsType[*Denial](err); {
+	case denied && (denial.Reason == Refused || denial.Reason == Skipped):
+		return c.refused(ctx, a, denial), nil
+	case denied:
+		refusal.reason = denial.explanation()
 	case errors.Is(err, nextcloud.ErrRejected) && (a.Tries+1 < maxRejections || a.Plain):
 		return outbox.Result{Pause: retryRejected.ForAttempt(float64(a.Tries)), Note: err.Error()}, nil
 	case errors.Is(err, nextcloud.ErrRejected):
 		refusal.reason, a.Plain = wording.TextRejected, true
 	case errors.Is(err, nextcloud.ErrNotFound):
-		refusal.reason = wording.BotNotInRoom
+		refusal.reason = wording.NotBothInRoom
 	case errors.Is(err, nextcloud.ErrForbidden), errors.Is(err, nextcloud.ErrLobby):
 		refusal.reason = wording.BotMayNotPost
 	case !errors.As(err, &refusal):
 		return outbox.Result{}, err
 	}
 
+	p, rejected := a.payload, refusal.reason.ID == wording.TextRejected.ID
 	switch {
 	case a.Owner == "", a.Emoji != "", a.Firing == nil && a.Kind == nagKind: // for a guest, or only a reaction or a nudge
 		return outbox.Result{Outcome: outbox.Failed, Note: err.Error()}, nil
-	case a.Room == "" && refusal.reason.ID != wording.TextRejected.ID:
+	case rejected:
+	case a.To != "" && a.Room != "":
+		p.Room = ""
+		return c.redirect(a, p), nil
+	case a.recipient() != a.owner():
+		refusal.reason, p.To = wording.CannotReach(wording.Title(a.To)), ""
+	case a.Room == "":
 		// There is nowhere else to go, unless the server now names another room.
 		if _, openErr := c.Rooms.OpenPrivate(ctx, a.owner()); errors.Is(openErr, nextcloud.ErrNotFound) {
 			return outbox.Result{}, errNoRoom
 		}
 		return outbox.Result{}, err
 	}
-	p := a.payload
-	p.Room, p.ReplyTo, p.Explanation = "", 0, c.voice(ctx, a).Render(refusal.reason)
+	p.Room, p.ReplyTo, p.Explanation = "", 0, c.voice(ctx, attempt{a.Attempt, p}).Render(refusal.reason)
 	return outbox.Result{Outcome: outbox.Failed, Note: refusal.Error(), Then: []outbox.Item{c.fallback(a, p)}}, nil
 }
 
-func (c *Courier) roomOf(ctx context.Context, a attempt) (nextcloud.Room, error) {
+func (c *Courier) roomOf(ctx context.Context, a attempt) (_ nextcloud.Room, err error) {
 	token := a.Room
-	if token == "" {
-		var err error
-		if token, err = c.privateRoom(ctx, a.owner()); err != nil {
-			return nextcloud.Room{}, err
-		}
+	if token == "" && a.recipient() != a.owner() {
+		token, err = c.addresseesRoom(ctx, a)
+	} else if token == "" {
+		token, err = c.privateRoom(ctx, a.owner())
+	}
+	if err != nil {
+		return nextcloud.Room{}, err
 	}
 	room, known := c.Rooms.Room(token)
 	if !known {
-		return room, roomError{wording.BotNotInRoom}
+		return room, roomError{wording.NotBothInRoom}
 	}
 	return room, nil
 }

@@ -17,6 +17,7 @@ func (c *chat) takeAsAnswer() bool {
 	c.adoptStyle(c.threadOf(p.Held[0]).Request()) // an answer is in the language of its question
 	answered := c.giveUp(p) || map[Kind]func(Pending) bool{
 		AskedForDetail: c.answerDetail, AskedForZone: c.answerZone, AskedWhich: c.answerWhich, AskedToConfirm: c.answerConfirm,
+		AskedToChoose: c.answerChoice,
 	}[p.Kind](p)
 	if !answered {
 		*c = before

@@ -15,15 +15,15 @@ import (
 // askForRest puts the question without which nothing can be set.
 func (c *chat) askForRest() {
 	q := *c.req.Question
-	switch addressees, ok := c.addressees(); {
-	case !ok:
+	switch job := (scheduler.Job{Text: c.req.Title, Schedule: c.req.Schedule}); {
+	case c.req.Mode != "" && !c.address(&job):
 	case q.Reason != when.Leftover:
 		c.ask(q, c.held.Target)
 	case c.req.Mode == "": // a command
 		c.say(wording.LeftoverInCommand(wording.Title(q.Words)))
 	default:
 		c.open(Pending{Kind: AskedForDetail, Held: []Held{c.held}, Question: q})
-		c.say(c.setAnyway(q, scheduler.Job{Text: c.req.Title, Schedule: c.req.Schedule, Addressees: addressees}))
+		c.say(c.setAnyway(q, job))
 	}
 }
 

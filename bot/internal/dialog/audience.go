@@ -3,105 +3,206 @@ package dialog
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/intent"
+	"tickler/bot/internal/rooms"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 	"tickler/scheduler"
 )
 
-// addressees resolves whom the request is for. None means the speaker.
-func (c *chat) addressees() (ids []string, ok bool) {
-	audience := c.req.For
-	for _, name := range audience.Names {
-		id, found := c.idOf(name)
-		if !found {
-			c.say(wording.NotInThisRoom(c.nameOf(name)))
-			return nil, false
-		}
-		ids = append(ids, id)
+// whichRoom is the key of Held.Chosen for the room of a request that names none.
+const whichRoom = "#"
+
+// Reach says what a decision may look at beyond its own room.
+type Reach struct {
+	// Names are those of people, and Rooms those of rooms, as they were said.
+	Names, Rooms []string
+	// AllGroups asks for every group that the speaker is in. Names do so anyway in private.
+	AllGroups bool
+	// Existing says that it may be about a reminder that exists, which may be someone else's.
+	Existing bool
+}
+
+// ReachOf covers a message and the requests that it may complete.
+func ReachOf(m Message, p Pending, inGroup bool) (r Reach) {
+	meanings := []intent.Message{m.Meaning}
+	for _, h := range p.Held {
+		meanings = append(meanings, h.request().Meaning)
+		r.Existing = r.Existing || h.Target != nil
 	}
-	if audience.Everyone {
-		ids = []string{deliver.Everyone}
-	} else if audience.Speaker && len(ids) > 0 && !slices.Contains(ids, string(c.speaker)) {
-		ids = append(ids, string(c.speaker))
+	r.Existing = r.Existing || m.About != nil || m.Meaning.FollowUp.Words.HasSpecific()
+	for _, meaning := range meanings {
+		drafts := []intent.Draft{meaning.Draft, meaning.FollowUp.Draft}
+		if meaning.IfNames != nil {
+			drafts = append(drafts, meaning.IfNames.Meaning.Draft)
+		}
+		for _, d := range drafts {
+			if r.Names = slices.Concat(r.Names, d.For.Names, d.For.Without); d.For.Room != "" {
+				r.Rooms = append(r.Rooms, d.For.Room)
+			}
+			r.AllGroups = r.AllGroups || d.For.Everyone && !inGroup
+			r.Existing = r.Existing || d.Action != "" && d.Action != intent.Other
+		}
+	}
+	return r
+}
+
+func (c *chat) here() rooms.Group { return rooms.Group{Room: c.world.Room, Members: c.world.Members} }
+
+func (c *chat) rights() deliver.Rights { return c.rightsOf(c.speaker) }
+
+// rightsOf are an owner's as far as the speaker's groups show them.
+func (c *chat) rightsOf(owner scheduler.Owner) deliver.Rights {
+	r := c.world.Rights
+	r.Owner = nextcloud.UserID(owner)
+	return r
+}
+
+// roomOf is the token of an item's room. It is empty for a direct job.
+func (c *chat) roomOf(it item) nextcloud.RoomToken {
+	if deliver.IsDirect(it.Job) {
+		return ""
+	}
+	return cmp.Or(c.world.Owners[it.owner].Rooms[it.Job.Room], nextcloud.RoomToken(it.Job.Room))
+}
+
+// groupOf returns the group that an item comes in, if the speaker is in it.
+func (c *chat) groupOf(it item) (rooms.Group, bool) {
+	token := c.roomOf(it)
+	if token == c.world.Room.Token {
+		return c.here(), c.world.InGroup()
+	}
+	for _, g := range c.world.Rights.Groups {
+		if g.Token == token {
+			return g, true
+		}
+	}
+	return rooms.Group{}, false
+}
+
+// address sets where a new job comes, and for whom. If it reports false, the reply says why or asks.
+func (c *chat) address(job *scheduler.Job) bool {
+	audience, g := c.req.For, c.here()
+	if !c.world.InGroup() && len(audience.Names) == 1 && audience.Room == "" && len(c.held.meant(audience.Names[0], c.world.people())) == 0 {
+		if named, _ := c.rights().Room(audience.Names[0]); named.Token != "" { // "remind Ops"
+			audience.Names, audience.Room = nil, audience.Names[0]
+		}
+	}
+	if audience.Room != "" || audience.Everyone && !c.world.InGroup() {
+		var ok bool
+		if g, ok = c.otherRoom(audience.Room); !ok {
+			return false
+		}
+		mayMentionAll := c.rights().Member(g, deliver.Everyone, scheduler.Firing{}) == nil
+		audience.Everyone = audience.Everyone || len(audience.Names) == 0 && !audience.Speaker && mayMentionAll
+	}
+	ids, ok := c.addresseesIn(g, audience)
+	job.Room = string(g.Token)
+	c.setAddressees(job, c.speaker, g, ids)
+	return ok
+}
+
+func (c *chat) setAddressees(job *scheduler.Job, owner scheduler.Owner, g rooms.Group, ids []string) {
+	if job.Addressees = ids; slices.Equal(ids, []string{string(owner)}) {
+		job.Addressees = nil
+	}
+	job.Direct = g.Type == nextcloud.OneToOne && len(job.Addressees) > 0
+}
+
+// otherRoom finds a group in which the speaker may post. With no name, it asks which.
+func (c *chat) otherRoom(name string) (g rooms.Group, ok bool) {
+	if c.world.RightsErr != nil {
+		c.say(wording.CannotLookUp)
+		return g, false
+	}
+	if name = cmp.Or(name, c.held.Chosen[whichRoom]); name == "" {
+		var options []Option
+		for _, g := range c.world.Rights.Groups {
+			options = append(options, Option{string(g.Token), g.DisplayName})
+		}
+		if len(options) == 0 {
+			c.say(wording.NoGroups)
+		} else {
+			c.askToChoose(wording.AskWhichRoom, whichRoom, options)
+		}
+		return g, false
+	}
+	if g, denial := c.rights().Room(name); denial == nil && g.MayPost {
+		return g, true
+	} else if denial == nil {
+		return g, c.granted(&deliver.Denial{Reason: deliver.BotMayNotPost, Name: g.DisplayName})
+	} else {
+		return g, c.granted(denial)
+	}
+}
+
+// addresseesIn resolves an audience among a group's members, or for a private chat among all whom the speaker may reach.
+func (c *chat) addresseesIn(g rooms.Group, audience intent.Audience) (ids []string, ok bool) {
+	if g.Type == nextcloud.OneToOne {
+		ids, ok = c.reachable(audience.Names)
+	} else {
+		ids, ok = c.membersNamed(g, audience.Names)
 	}
 	switch {
-	case audience.Elsewhere, audience.Everyone && !c.world.InGroup():
-		c.say(wording.AskThere)
-	case !c.mayAddress(ids):
-		c.say(wording.OnlyModeratorsMentionAll)
-	case slices.Equal(ids, []string{string(c.speaker)}):
-		return nil, true
-	default:
-		return ids, true
+	case !ok:
+		return nil, false
+	case audience.Everyone:
+		return []string{deliver.Everyone}, c.granted(c.rights().Member(g, deliver.Everyone, scheduler.Firing{}))
+	case audience.Speaker:
+		return withID(ids, string(c.speaker)), true
 	}
-	return nil, false
+	return ids, true
 }
 
-// idOf finds someone in the room by id, by name, or by a part of the name that only they have.
-func (c *chat) idOf(name string) (string, bool) {
-	if strings.EqualFold(name, string(c.speaker)) {
-		return string(c.speaker), true
-	}
-	if c.world.InGroup() && deliver.IsGroup(name) {
-		return name, true
-	}
-	_, isID := c.mentionedAs(name)
-	var alike []string
-	for _, m := range c.world.Members {
-		if strings.EqualFold(name, string(m.User)) {
-			return string(m.User), true
+func (c *chat) membersNamed(g rooms.Group, names []string) (ids []string, ok bool) {
+	for _, name := range names {
+		notFound := unchanged(wording.NotInThatRoom(wording.Title(name)))
+		if g.Token == c.world.Room.Token {
+			notFound = wording.NotInThisRoom(c.nameOf(name))
 		}
-		same := func(part string) bool { return strings.EqualFold(name, part) }
-		if !isID && !deliver.IsGroup(string(m.User)) && (same(m.DisplayName) || slices.ContainsFunc(strings.Fields(m.DisplayName), same)) {
-			alike = append(alike, string(m.User))
+		id, ok := name, deliver.IsGroup(name)
+		if !ok {
+			id, ok = c.idOf(name, c.world.users(g.Members), notFound)
 		}
-	}
-	if len(alike) != 1 {
-		return "", false
-	}
-	return alike[0], true
-}
-
-// whom names a job's addressees without mentioning them.
-func (c *chat) whom(job scheduler.Job) wording.Text {
-	return wording.And(wording.Each(job.Addressees[:min(len(job.Addressees), 10)], func(id string) wording.Text {
-		switch id {
-		case deliver.Everyone:
-			return wording.Everyone
-		case string(c.speaker):
-			return wording.You
+		if !ok || !c.granted(c.rights().Refusal(nextcloud.UserID(id), scheduler.Firing{})) {
+			return nil, false
 		}
-		return c.nameOf(id)
-	}))
-}
-
-func (c *chat) nameOf(id string) wording.Text {
-	if m, ok := c.member(id); ok {
-		return wording.Title(m.DisplayName)
+		ids = withID(ids, id)
 	}
-	name, _ := c.mentionedAs(id)
-	return wording.Title(cmp.Or(name, id))
+	return ids, true
 }
 
-// mentionedAs returns the display name of an id that the request mentions.
-func (c *chat) mentionedAs(id string) (name string, ok bool) {
-	for _, said := range c.held.Said {
-		for _, m := range said.Mentions {
-			if m.ID == id {
-				return said.Text[m.Start+len("@") : m.End], true
-			}
+// whereItComes is nil for a reminder that comes in this room.
+func (c *chat) whereItComes(it item) wording.Text {
+	if g, known := c.groupOf(it); known && g.Token != c.world.Room.Token {
+		return wording.ComesIn(wording.Title(g.DisplayName))
+	}
+	return wording.If(deliver.IsDirect(it.Job), wording.ComesPrivately)
+}
+
+// audienceRemarks are for a line of a list.
+func (c *chat) audienceRemarks(it item) []wording.Text {
+	g, inGroup := c.groupOf(it)
+	var refusers []string
+	for user := range c.world.Rights.People {
+		_, isMember := g.Member(user)
+		addressed := slices.Contains(it.Job.Addressees, string(user)) || isMember && slices.Contains(it.Job.Addressees, deliver.Everyone)
+		if addressed && c.isOwn(it) && c.rights().Refusal(user, it.asJob()) != nil {
+			refusers = append(refusers, string(user))
 		}
 	}
-	return "", false
+	slices.Sort(refusers)
+	return []wording.Text{
+		wording.If(len(it.Job.Addressees) > 0, wording.ForWhom(c.whom(it.Job))),
+		wording.If(len(refusers) > 0, wording.NotFor(c.whom(scheduler.Job{Addressees: refusers}))),
+		wording.If(!c.isOwn(it), wording.ByWhom(c.nameOf(string(it.owner)))),
+		wording.If(inGroup && g.Token != c.world.Room.Token, wording.InRoom(wording.Title(g.DisplayName))),
+	}
 }
 
-func (c *chat) member(id string) (nextcloud.Participant, bool) {
-	i := slices.IndexFunc(c.world.Members, func(m nextcloud.Participant) bool { return string(m.User) == id })
-	if i < 0 {
-		return nextcloud.Participant{}, false
-	}
-	return c.world.Members[i], true
+// asJob stands for all the runs of an item.
+func (it item) asJob() scheduler.Firing {
+	return scheduler.Firing{Owner: it.owner, ID: it.ID, Job: it.Job}
 }

@@ -1,8 +1,6 @@
 package dialog
 
 import (
-	"slices"
-
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
@@ -23,8 +21,6 @@ func (c *chat) cancel() {
 		c.skipWeekdays(items)
 	case c.req.Unsure:
 		c.askToCancel(wording.AskCancelIt(wording.List{Items: wording.Each(items, c.line)}), items)
-	case one && c.wantsToLeave(items[0]):
-		c.leave(items[0])
 	case one && c.hasOtherClocks(items[0]) && c.isOwn(items[0]):
 		c.askToCancel(wording.AskCancelSeries(c.line(items[0])), items)
 	default:
@@ -51,12 +47,6 @@ func (c *chat) cancelConfirmed(listed []deliver.Subject) {
 	default:
 		c.sayEach(removed, c.cancelled)
 	}
-}
-
-// wantsToLeave reports whether an addressee is to be taken off a reminder that goes on for others.
-func (c *chat) wantsToLeave(it item) bool {
-	return !c.isOwn(it) && !c.cancelsOneRun(it) && slices.Contains(it.Job.Addressees, string(c.speaker)) &&
-		(c.req.For.Speaker || !c.mayChange(it.owner))
 }
 
 // cancelsOneRun reports whether a cancel is for a part of a series: "cancel tomorrow's pills".
@@ -121,16 +111,4 @@ func (c *chat) removedLine(it item) wording.Text {
 func (c *chat) recall(it item) {
 	c.stopNagging(it)
 	c.Recall = append(c.Recall, it.subject())
-}
-
-// leave takes the speaker off someone else's reminder.
-func (c *chat) leave(it item) {
-	rest := withoutAddressee(it.Job, c.speaker)
-	if rest == nil {
-		c.stopNagging(it)
-	}
-	c.save(it.owner, scheduler.Change{ID: it.ID, Old: &it.Job, New: rest})
-	c.cannotBeUndone() // joining again is for the owner to grant
-	c.say(wording.Left(wording.Title(it.Job.Text)))
-	c.tellOwner(it.owner, wording.LeftByAddressee)
 }

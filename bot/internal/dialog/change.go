@@ -19,6 +19,8 @@ func (c *chat) change() {
 	case !ok:
 	case it.task != "":
 		c.changeTask(it)
+	case c.req.For.Changes:
+		c.readdress(it)
 	case !c.req.Retimes:
 		c.update(it, it.Job.Schedule)
 	case c.req.Adds:
@@ -147,7 +149,7 @@ func (c *chat) retime(it item) (rule.Schedule, *intent.Question) {
 }
 
 func (c *chat) timeSetting() when.Setting {
-	return when.Setting{Now: c.held.at().In(c.zone()), DefaultTime: c.settings.DefaultTime}
+	return when.Setting{Now: c.held.at().In(c.zone()), DefaultTime: c.settings.DefaultTime, TheirZone: c.theirZone(c.held)}
 }
 
 // update saves a reminder with a schedule, and with the words and options of the request.
@@ -169,6 +171,7 @@ func (c *chat) update(it item, schedule rule.Schedule) {
 	case !job.Equal(it.Job):
 		it = c.replace(c.endRun(it), job)
 		c.say(wording.Changed(c.withLunarDay(c.line(it), it.Next)), wording.If(c.req.Note != "", wording.WithNote(wording.Title(job.Note))))
+		c.say(wording.If(c.req.Retimes, c.theirTimes(it)))
 	case len(warnings) == 0:
 		c.refer(it.subject())
 		c.say(wording.Unchanged(c.line(it)))

@@ -25,6 +25,7 @@ func (c *chat) confirm(it item) {
 	}
 	c.say(wording.Spaced(
 		wording.If(!job.Schedule.Once, wording.FirstTime(c.withLunarDay(wording.Stamp(it.Next), it.Next))),
+		c.theirTimes(it), c.whereItComes(it),
 		wording.If(c.req.ShortMonth, wording.ShortLunarMonth),
 		wording.If(job.Email && job.Talk, wording.AlsoByEmail),
 		wording.If(job.Email && !job.Talk, wording.OnlyByEmail),

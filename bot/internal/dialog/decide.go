@@ -35,6 +35,7 @@ type chat struct {
 
 // Decide works out the response to a message.
 func Decide(m Message, state State, world Snapshot) Decision {
+	m, state.Pending = world.withNames(m, state.Pending)
 	c := &chat{
 		Decision: Decision{State: state, Person: world.Person, Voice: world.Person.Voice(world.Settings, world.Now)},
 		world:    world, message: m, speaker: scheduler.Owner(m.User), settings: world.Settings, held: Held{Said: []Message{m}},
@@ -112,7 +113,7 @@ func (c *chat) threadOf(h Held) intent.Thread {
 		first.Draft = first.FollowUp.Draft
 		first.Draft.Ref.Context = first.FollowUp.Words
 	}
-	thread := intent.NewThread(first, intent.Context{DefaultTime: c.settings.DefaultTime, Start: c.State.Start})
+	thread := intent.NewThread(first, intent.Context{DefaultTime: c.settings.DefaultTime, Start: c.State.Start, TheirZone: c.theirZone(h)})
 	for _, answer := range h.Said[1:] {
 		thread, _ = thread.Answer(answer.Meaning)
 	}

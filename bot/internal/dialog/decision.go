@@ -9,6 +9,7 @@ import (
 	"tickler/bot/internal/marks"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
+	"tickler/nextcloud"
 	"tickler/scheduler"
 )
 
@@ -51,10 +52,18 @@ type Effects struct {
 	Recall []deliver.Subject `json:"recall,omitempty"`
 	// Marks are stored at once, so that no nag follows a "done" while a file is being saved.
 	Marks []marks.Mark `json:"marks,omitempty"`
+	// Notices tell other people what the speaker has done.
+	Notices []Notice `json:"notices,omitempty"`
 	// ShowFolder shares the user's folder, and tells them where it is.
 	ShowFolder bool `json:"show_folder,omitempty"`
 	// Answered says that no request is waiting for an answer any more.
 	Answered bool `json:"answered,omitempty"`
+}
+
+// Notice is for a user's own chat with the bot, and in their language.
+type Notice struct {
+	To   nextcloud.UserID `json:"to"`
+	Text string           `json:"text"`
 }
 
 // Writes reports whether a file is changed.

@@ -94,7 +94,7 @@ func (c *chat) finish(it item) {
 		c.cannotBeUndone()
 	}
 	if it.nagging {
-		c.tellOwner(it.owner, wording.DoneByAddressee)
+		c.tellOwner(it, wording.DoneByAddressee)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
-	"tickler/nextcloud"
 	"tickler/scheduler/rule"
 )
 
@@ -79,13 +78,9 @@ func (c *chat) line(it item) wording.Text {
 	if it.task != "" {
 		return wording.Title(it.task)
 	}
-	room, named := c.world.RoomNames[nextcloud.RoomToken(it.Job.Room)]
+	it = c.asShown(it)
 	it.Job.Execute = it.Job.Execute && c.world.Owners[it.owner].MayExecute
-	return wording.Job{Entry: it.Entry, Remarks: []wording.Text{
-		wording.If(len(it.Job.Addressees) > 0, wording.ForWhom(c.whom(it.Job))),
-		wording.If(!c.isOwn(it), wording.ByWhom(c.nameOf(string(it.owner)))),
-		wording.If(named, wording.InRoom(wording.Title(room))),
-	}}
+	return wording.Job{Entry: it.Entry, Remarks: c.audienceRemarks(it)}
 }
 
 // sayEach says a sentence about each of some items.

@@ -18,7 +18,7 @@ func (c *chat) matching(ref intent.Reference, items []item) []item {
 
 func (c *chat) matches(ref intent.Reference, it item) bool {
 	switch named := ref.Name.Text != ""; {
-	case named && !ref.Name.Matches(it.text()), !matchesKind(ref, it):
+	case named && !ref.Name.Matches(it.text()), !matchesKind(ref, it), ref.All && !c.world.InGroup() && !c.isOwn(it):
 		return false
 	case ref.Day.IsZero() && (ref.Clock == nil || named && it.repeats()): // "the evening meds": the time says which run
 		return true

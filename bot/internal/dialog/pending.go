@@ -27,6 +27,7 @@ const (
 	AskedForDetail Kind = "detail"  // the time or the title of a request
 	AskedForZone   Kind = "zone"    // the user's time zone
 	AskedWhich     Kind = "which"   // a number of the last list
+	AskedToChoose  Kind = "choose"  // one of several people or rooms
 	AskedToConfirm Kind = "confirm" // a yes to cancelling, or to a doubtful reading
 )
 
@@ -48,6 +49,9 @@ type Pending struct {
 	Zone string `json:"zone,omitempty"`
 	// ToCancel is what a yes would cancel.
 	ToCancel []deliver.Subject `json:"to_cancel,omitempty"`
+	// Options are what a Name of the request may mean.
+	Name    string   `json:"name,omitempty"`
+	Options []Option `json:"options,omitempty"`
 }
 
 // Held is a request with the answers that it has had.
@@ -59,6 +63,8 @@ type Held struct {
 	FollowUp bool `json:"follow_up,omitempty"`
 	// Agreed are the ids of the questions about it that have had a yes by the time it is carried out.
 	Agreed []string `json:"agreed,omitempty"`
+	// Chosen are the ids that its names were said to mean.
+	Chosen map[string]string `json:"chosen,omitempty"`
 }
 
 func (h Held) request() Message { return h.Said[0] }
@@ -77,7 +83,7 @@ func (h Held) with(answer Message) Held {
 
 // leavesUnset reports whether a request is not carried out until the question is answered.
 func (p Pending) leavesUnset() bool {
-	return p.Kind == AskedForZone || p.Kind == AskedForDetail && !p.Question.Optional
+	return p.Kind == AskedForZone || p.Kind == AskedToChoose || p.Kind == AskedForDetail && !p.Question.Optional
 }
 
 // open makes a question the pending one. It reports false for an optional one

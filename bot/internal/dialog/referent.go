@@ -59,7 +59,8 @@ func (c *chat) justCameHere(d deliver.Delivery) bool {
 // deliveriesToSpeaker returns those that the speaker could have seen when they wrote, newest first.
 func (c *chat) deliveriesToSpeaker() (seen []deliver.Delivery) {
 	for _, d := range c.world.Deliveries {
-		if d.InTalk() && !d.Ended.After(c.held.at().Add(timestampSlack)) && asDelivered(d).addresses(c.speaker) {
+		if d.InTalk() && !d.Ended.After(c.held.at().Add(timestampSlack)) && asDelivered(d).addresses(c.speaker) &&
+			(d.To == "" || scheduler.Owner(d.To) == c.speaker) {
 			seen = append(seen, d)
 		}
 	}

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
+	"tickler/nextcloud"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
 )
@@ -13,10 +15,18 @@ import (
 // does to a job, so no command can reach further than another.
 
 // guarded takes back all that act decides if the speaker may not make one of its changes, or end a nagging.
+// An addressee's skip or cancel is made for them alone.
 func (c *chat) guarded(act func()) {
 	before := *c
 	act()
 	added := c.changes[len(before.changes):]
+	if len(added) == 1 {
+		if instead := c.forSelf(added[0]); instead != nil {
+			*c = before
+			instead()
+			return
+		}
+	}
 	refusals := slices.Concat(wording.Each(added, c.refusal), wording.Each(c.Quiet[len(before.Quiet):], c.refusalToQuiet))
 	if i := slices.IndexFunc(refusals, func(t wording.Text) bool { return t != nil }); i >= 0 {
 		*c = before
@@ -24,7 +34,7 @@ func (c *chat) guarded(act func()) {
 		return
 	}
 	if len(added) > 0 && !c.onlyLeaves(added[0].Change) {
-		c.tellOwner(added[0].owner, wording.ChangedByModerator)
+		c.tellOwner(item{owner: added[0].owner}, wording.ChangedByModerator)
 	}
 }
 
@@ -42,8 +52,25 @@ func (c *chat) refusal(change ownedChange) wording.Text {
 	case old != nil && (old.Execute != changed.Execute || old.Talk != changed.Talk || old.Email != changed.Email):
 		return wording.OnlyOwner(owner)
 	}
+	if denial := c.refusedByAddressee(change); denial != nil {
+		return c.denied(*denial)
+	}
 	if change.owner != c.changes[0].owner { // two files cannot be saved as one
 		return wording.OneOwnerAtATime
+	}
+	return nil
+}
+
+// refusedByAddressee is nil unless a request gives a reminder to someone who has left it.
+func (c *chat) refusedByAddressee(change ownedChange) *deliver.Denial {
+	if change.New == nil || len(c.req.For.Names) == 0 {
+		return nil
+	}
+	for _, id := range change.New.Addressees {
+		denial := c.rightsOf(change.owner).Refusal(nextcloud.UserID(id), scheduler.Firing{ID: change.ID, Job: *change.New})
+		if denial != nil && (change.Old == nil || !slices.Contains(change.Old.Addressees, id)) {
+			return denial
+		}
 	}
 	return nil
 }
@@ -96,11 +123,6 @@ func (c *chat) mayEndNagging(it item) bool { return it.addresses(c.speaker) || c
 // mayAcknowledge reports whether the speaker's reaction ends the nagging. That of a bystander, even a moderator, does not.
 func (c *chat) mayAcknowledge(it item) bool { return it.addresses(c.speaker) || !c.world.InGroup() }
 
-// mayAddress reports whether the room lets the speaker notify these addressees.
-func (c *chat) mayAddress(ids []string) bool {
-	return !slices.Contains(ids, deliver.Everyone) || !c.world.Room.OnlyModeratorsMentionAll || c.moderates()
-}
-
 // mayRunAssistant reports whether a job's text may be the speaker's prompt. Quoted
 // words are someone else's, and must never become one.
 func (c *chat) mayRunAssistant(job scheduler.Job) bool {
@@ -109,17 +131,53 @@ func (c *chat) mayRunAssistant(job scheduler.Job) bool {
 
 // maySee reports whether an item may be spoken of in this room.
 func (c *chat) maySee(it item) bool {
-	if !c.world.InGroup() {
-		return it.owner == c.speaker
+	if !c.world.InGroup() { // a firing has come to the speaker
+		return c.isOwn(it) || it.firing != nil || c.comesToSpeaker(it) && (!c.hasLeft(it) || c.asksToRejoin())
 	}
-	// What goes only by email is not the room's, unless the speaker has just set it there.
-	public := it.Job.Talk || c.isOwn(it) && c.State.It != nil && *c.State.It == it.subject()
-	return public && it.Job.Room == string(c.world.Room.Token)
+	// What goes only by email or to another room is not this room's, unless the speaker has just set it here.
+	justSet := c.isOwn(it) && c.State.It != nil && *c.State.It == it.subject()
+	if c.roomOf(it) != c.world.Room.Token {
+		return justSet && c.message.At.Sub(c.State.ItAt) <= followUpLife && c.message.Meaning.Draft.Action != intent.List
+	}
+	return it.Job.Talk || justSet
 }
 
-// tellOwner mentions the owner of a reminder that someone else has acted on.
-func (c *chat) tellOwner(owner scheduler.Owner, what func(name wording.Text) wording.Message) {
-	if owner != c.speaker {
-		c.say(wording.Spaced(wording.Mention(owner), what(c.nameOf(string(c.speaker)))))
+// comesToSpeaker reports whether someone else's reminder notifies the speaker, unless they refuse it.
+func (c *chat) comesToSpeaker(it item) bool {
+	rights, speaker := c.rightsOf(it.owner), nextcloud.UserID(c.speaker)
+	rights.People = nil
+	named := slices.Contains(it.Job.Addressees, string(speaker))
+	if !it.Job.Talk || deliver.IsDirect(it.Job) {
+		return it.Job.Talk && named && rights.Person(speaker, it.asJob()) == nil
 	}
+	g, denial := rights.Room(string(c.roomOf(it)))
+	member, in := g.Member(speaker)
+	return denial == nil && g.Token == c.roomOf(it) && in && !member.WaitsIn(g.Room) &&
+		(named || isForEveryone(it) && rights.Member(g, deliver.Everyone, it.asJob()) == nil)
+}
+
+// asShown hides who else gets someone's direct reminder, or is told of it: the speaker may share nothing with them.
+func (c *chat) asShown(it item) item {
+	if deliver.IsDirect(it.Job) && !c.isOwn(it) {
+		it.Job.Addressees = []string{string(c.speaker)}
+	}
+	if !c.isOwn(it) && !c.world.InGroup() {
+		it.Job.Tell = nil
+	}
+	return it
+}
+
+// tellOwner tells the owner of a reminder that someone else has acted on it: in a group by a mention, and else in their own chat.
+func (c *chat) tellOwner(it item, what func(name wording.Text) wording.Message) {
+	switch news := what(c.nameOf(string(c.speaker))); {
+	case c.isOwn(it):
+	case c.world.InGroup():
+		c.say(wording.Spaced(wording.Mention(it.owner), news))
+	default:
+		c.notify(it.owner, wording.AboutReminder(wording.Title(it.Job.Text), news))
+	}
+}
+
+func (c *chat) notify(owner scheduler.Owner, text wording.Text) {
+	c.Notices = append(slices.Clip(c.Notices), Notice{nextcloud.UserID(owner), c.world.Owners[owner].Voice.Render(text)})
 }

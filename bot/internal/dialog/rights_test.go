@@ -121,8 +121,8 @@ func TestARefusalHasNoOtherEffect(t *testing.T) {
 func TestAnAddresseeTakesOnlyThemselvesOff(t *testing.T) {
 	d := group("ben", forBen).say("cancel the report one")
 	want := edited(forBen, func(j *scheduler.Job) { j.Addressees = []string{"cy"} })
-	if outcome(d) != "Left LeftByAddressee | ~Report | -" || !d.Edit.Changes[0].New.Equal(want) {
-		t.Errorf("got %s, with %+v", outcome(d), d.Edit)
+	if outcome(d) != "Left LeftByAddressee | ~Report | -" || !d.OthersEdit.Changes[0].New.Equal(want) {
+		t.Errorf("got %s, with %+v", outcome(d), d.OthersEdit)
 	}
 }
 

@@ -38,9 +38,9 @@ func (c *chat) setJob(job scheduler.Job, warnings []wording.Text) {
 	}
 }
 
-// pinned gives a group's repeat a zone, so that it does not travel with its owner.
+// pinned gives a repeat that others get a zone, so that it does not travel with its owner.
 func (c *chat) pinned(s rule.Schedule) rule.Schedule {
-	if c.world.InGroup() && s.Zone == "" {
+	if (c.world.InGroup() || c.req.For.HasOthers()) && s.Zone == "" {
 		s.Zone = c.settings.Zone
 	}
 	return s
@@ -54,7 +54,7 @@ func (c *chat) newJob(text string) scheduler.Job {
 // what could not be granted.
 func (c *chat) requestedJob() (job scheduler.Job, warnings []wording.Text, ok bool) {
 	job = c.newJob(c.req.Title)
-	if job.Addressees, ok = c.addressees(); !ok || !c.fillSubject(&job) {
+	if !c.address(&job) || !c.fillSubject(&job) {
 		return job, nil, false
 	}
 	warnings = c.applyOptions(&job)

@@ -12,7 +12,10 @@ func (c *chat) changeSettings() {
 	set := c.req.Set
 	switch {
 	case set == intent.Preferences{}:
-		c.tellPrivately(c.describeSettings())
+		c.tellPrivately(wording.Lines(c.describeSettings(), c.describeRefusals()))
+		return
+	case set.Refuses || set.Accepts:
+		c.refuseOrAccept()
 		return
 	case set.UnknownZone != "":
 		c.say(wording.UnknownZone(wording.Title(set.UnknownZone)))

@@ -23,9 +23,10 @@ type Snapshot struct {
 	Settings scheduler.Settings
 	// LoadErr is why the speaker's CRON.md could not be read, if it never has been.
 	LoadErr error
-	// Owners are the speaker and, in a group, the members who have jobs there.
+	// Owners are the speaker and, in a group, the members who have jobs there. In private,
+	// the others are there with only those jobs that name the speaker or everyone.
 	Owners map[scheduler.Owner]Owner
-	// Deliveries are the speaker's, or in a group that room's, newest first.
+	// Deliveries are the speaker's and those to the speaker, or in a group that room's, newest first.
 	Deliveries []deliver.Delivery
 	// Marks are those on the reminders of Owners and Deliveries, newest first. Not all may be shown.
 	Marks []marks.Mark
@@ -38,8 +39,11 @@ type Snapshot struct {
 	TasksErr error
 	// NoEmail is why the speaker cannot be emailed, if so.
 	NoEmail wording.Text
-	// RoomNames are those of the groups that the speaker is in and has jobs in.
-	RoomNames map[nextcloud.RoomToken]string
+	// Rights are the speaker's, in this group and in those that Reach asks for. RightsErr is why some may be missing.
+	Rights    deliver.Rights
+	RightsErr error
+	// Zones are those of the people in these groups, where they are known.
+	Zones map[nextcloud.UserID]*time.Location
 }
 
 // Owner is one user's jobs.
@@ -47,6 +51,10 @@ type Owner struct {
 	Jobs       []Job
 	Zone       *time.Location
 	MayExecute bool
+	Name       string
+	Voice      wording.Voice
+	// Rooms are the tokens of those that the jobs give by name.
+	Rooms map[string]nextcloud.RoomToken
 }
 
 // Job is an entry, and whether its last firing is still being sent or repeated.
@@ -59,7 +67,7 @@ type Job struct {
 func (s Snapshot) InGroup() bool { return s.Room.Type != nextcloud.OneToOne }
 
 // Needs says which of a Snapshot's costly parts a decision may look at.
-type Needs struct{ Tasks, Email, RoomNames bool }
+type Needs struct{ Tasks, Email bool }
 
 // NeedsOf covers a message and the requests that it may complete.
 func NeedsOf(m Message, p Pending) (n Needs) {
@@ -73,7 +81,6 @@ func NeedsOf(m Message, p Pending) (n Needs) {
 		mayNameTask := (d.Action == intent.Cancel || d.Action == intent.Change) && d.Ref.Name.Text != ""
 		n.Tasks = n.Tasks || d.Action == intent.Done || d.Ref.Tasks || mayNameTask
 		n.Email = n.Email || d.Target == intent.Email || d.Target == intent.Both
-		n.RoomNames = n.RoomNames || d.Action != "" && d.Action != intent.Other
 	}
 	return n
 }

@@ -90,7 +90,7 @@ func (c *chat) remindAgain(it item, schedule rule.Schedule) {
 	}
 	alone := it.owner != c.speaker || c.req.For.Speaker && !c.req.For.Everyone && len(job.Addressees) > 0
 	if alone {
-		job.Addressees = nil
+		job.Addressees, job.Direct = nil, false
 	}
 	added, ok := c.earlierSnooze(it)
 	if ok {

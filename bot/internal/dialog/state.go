@@ -78,6 +78,8 @@ type Person struct {
 	TwelveHour bool        `json:"twelve_hour,omitempty"`
 	// Welcomed says that they have been shown their folder.
 	Welcomed bool `json:"welcomed,omitempty"`
+	// Introduced says that a reminder from someone else has told them what the bot is and how to stop it.
+	Introduced bool `json:"introduced,omitempty"`
 	// Paused are the jobs that they paused by chat. The file does not tell those from the ones disabled by hand.
 	Paused []scheduler.ID `json:"paused,omitempty"`
 	// Stamps are those of their latest one-offs' names, which may have left the file.

@@ -34,7 +34,9 @@ func (c *chat) undo() {
 	var lines undoLines
 	if old := r.OldSettings; old != nil && *old != (scheduler.Settings{}) {
 		c.restoreSettings(*old)
-		lines.add(c.describeSettings(), !c.world.InGroup())
+		if old.Refuse == nil {
+			lines.add(c.describeSettings(), !c.world.InGroup())
+		}
 	}
 	for _, edit := range slices.Backward(r.Tasks) {
 		inverse := edit.Inverse()

@@ -84,8 +84,11 @@ func (in *Inbox) handleSafely(ctx context.Context, r nextcloud.Room, m nextcloud
 // or oldest, whichever comes first.
 func (in *Inbox) findStart(ctx context.Context, r nextcloud.Room, marker nextcloud.MessageID, oldest time.Time) (nextcloud.MessageID, error) {
 	for m, err := range in.rooms.History(ctx, r.Token, marker) {
-		if err != nil || m.Time.Before(oldest) || in.rooms.IsBotMembershipEvent(nextcloud.UserAdded, r, m) {
+		if err != nil || m.Time.Before(oldest) {
 			return m.ID, err
+		}
+		if in.rooms.IsBotMembershipEvent(nextcloud.UserAdded, r, m) {
+			return m.ID - 1, nil // the bot greets the room
 		}
 	}
 	return marker, nil

@@ -21,6 +21,14 @@ type Message struct {
 	Answer Answer
 	// Zone is set if the whole message names a time zone.
 	Zone string
+	// IfNames is set if some words may be people's names.
+	IfNames *IfNames
+}
+
+// IfNames is what a message means if there are people of some names.
+type IfNames struct {
+	Names   []string
+	Meaning Message
 }
 
 // Draft is a request before its time is worked out. Only a command or a remark

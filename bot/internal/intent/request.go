@@ -188,12 +188,18 @@ type Audience struct {
 	Everyone bool
 	// Speaker says that the speaker is among them: "remind me and @bob".
 	Speaker bool
-	// Elsewhere says that another room was named: "remind #general".
-	Elsewhere bool
+	// Room is the name of one that it is to come in: "remind #general".
+	Room string
+
+	// Changes says that a Change is of the addressees. Those above are added, or with
+	// Instead take the place of all, unless some are named to be taken off.
+	Changes, Instead bool
+	Without          []string
+	WithoutSpeaker   bool
 }
 
 // HasOthers says that it is for more than the speaker.
-func (a Audience) HasOthers() bool { return len(a.Names) > 0 || a.Everyone || a.Elsewhere }
+func (a Audience) HasOthers() bool { return len(a.Names) > 0 || a.Everyone || a.Room != "" }
 
 // Reference names reminders or tasks. The zero value is "it", or nothing at all.
 type Reference struct {
@@ -233,4 +239,6 @@ type Preferences struct {
 	UnknownZone string
 	Language    locale.Code
 	DefaultTime *rule.Clock
+	// Refuses and Accepts are about all reminders from the people in For.
+	Refuses, Accepts bool
 }

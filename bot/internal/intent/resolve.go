@@ -18,7 +18,7 @@ func (t Thread) Request() Request {
 
 func (t Thread) resolve() Request {
 	d, start := t.draft, t.context.Start
-	req, setting := d.Request, when.Setting{Now: t.now, DefaultTime: t.context.DefaultTime}
+	req, setting := d.Request, when.Setting{Now: t.now, DefaultTime: t.context.DefaultTime, TheirZone: t.context.TheirZone}
 	if start != nil {
 		setting.Start = start.At.In(t.now.Location())
 	}

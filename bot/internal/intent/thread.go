@@ -13,6 +13,8 @@ type Context struct {
 	DefaultTime *rule.Clock
 	// Start is what marks count from, if the user has named one.
 	Start *Start
+	// TheirZone is that of the addressees, if it is known.
+	TheirZone string
 }
 
 // Thread is a request and the answers that it has had.

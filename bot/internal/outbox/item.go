@@ -14,6 +14,10 @@ import (
 // Kind selects the handler of an item.
 type Kind string
 
+// PartOf joins a topic and a part of it. Items replace each other only within their part, but
+// Withdraw and HasTopic of the whole topic take in all its parts.
+const PartOf = "#"
+
 // Item is one piece of work.
 type Item struct {
 	// Key is unique: adding an item whose key is known does nothing.

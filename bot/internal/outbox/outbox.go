@@ -48,7 +48,7 @@ func (o *Outbox) Withdraw(ctx context.Context, topic string) error {
 		return nil
 	}
 	return o.commit(ctx, func(c *change) error {
-		for _, e := range o.queue.topics[topic] {
+		for _, e := range o.queue.within(topic) {
 			if _, err := c.finish(ctx, e.Key, Withdrawn, ""); err != nil {
 				return err
 			}
@@ -61,7 +61,7 @@ func (o *Outbox) Withdraw(ctx context.Context, topic string) error {
 func (o *Outbox) HasTopic(topic string) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return len(o.queue.topics[topic]) > 0
+	return len(o.queue.within(topic)) > 0
 }
 
 // Depth counts the items whose time has come and that have not ended.

@@ -2,6 +2,7 @@ package outbox
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jpillora/backoff"
@@ -68,7 +69,7 @@ func (q *queue) add(it Item) {
 	e.turn.entries++
 	q.entries[e.Key] = e
 	if e.Topic != "" {
-		q.topics[e.Topic] = append(q.topics[e.Topic], e)
+		q.topics[wholeOf(e.Topic)] = append(q.topics[wholeOf(e.Topic)], e)
 	}
 	if e.Group != "" {
 		q.join(e)
@@ -87,8 +88,9 @@ func (q *queue) remove(key string) {
 	if e.turn.entries--; e.turn.entries == 0 {
 		delete(q.turns, turnKey{e.Kind, e.Owner})
 	}
-	if q.topics[e.Topic] = without(q.topics[e.Topic], e); len(q.topics[e.Topic]) == 0 {
-		delete(q.topics, e.Topic)
+	whole := wholeOf(e.Topic)
+	if q.topics[whole] = without(q.topics[whole], e); len(q.topics[whole]) == 0 {
+		delete(q.topics, whole)
 	}
 	if e.Group != "" {
 		q.leave(e)
@@ -160,7 +162,18 @@ func without(entries []*entry, e *entry) []*entry {
 
 // replaceable returns the items that a new one of this topic takes the place of.
 func (q *queue) replaceable(topic string) []*entry {
-	return slices.DeleteFunc(slices.Clone(q.topics[topic]), func(e *entry) bool { return e.running || !e.MaybeSentAt.IsZero() })
+	return slices.DeleteFunc(q.within(topic), func(e *entry) bool { return e.Topic != topic || e.running || !e.MaybeSentAt.IsZero() })
+}
+
+// within returns the items of a topic and of its parts, in a new slice.
+func (q *queue) within(topic string) []*entry {
+	whole := wholeOf(topic)
+	return slices.DeleteFunc(slices.Clone(q.topics[whole]), func(e *entry) bool { return topic != whole && e.Topic != topic })
+}
+
+func wholeOf(topic string) string {
+	whole, _, _ := strings.Cut(topic, PartOf)
+	return whole
 }
 
 // take starts the next item of a kind, and sends its owner to the back of the line.

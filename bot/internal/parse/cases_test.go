@@ -170,7 +170,7 @@ func describe(t *testing.T, r intent.Request, now time.Time) string {
 	add(len(r.For.Names) > 0, "for=%q", r.For.Names)
 	add(r.For.Speaker, "+me")
 	add(r.For.Everyone, "everyone")
-	add(r.For.Elsewhere, "elsewhere")
+	add(r.For.Room != "", "room=%s", r.For.Room)
 	add(len(r.Ref.Numbers) > 0, "#%v", r.Ref.Numbers)
 	add(r.Ref.Name.Text != "", "<%s>", r.Ref.Name.Text)
 	add(!r.Ref.Day.IsZero(), "on=%s", r.Ref.Day)

@@ -52,8 +52,8 @@ func (r *parser) takeOptions(d *intent.Draft, p phrase) {
 			d.For.Speaker = true
 		case tagEveryone:
 			d.For.Everyone = true
-		case tagElsewhere:
-			d.For.Elsewhere = true
+		case tagRoom:
+			d.For.Room = token.Unquote(r.captured(f))
 		case tagName:
 			id := r.tokens[f.From].ID
 			name := cmp.Or(id, token.Unquote(strings.TrimPrefix(r.captured(f), "@")))

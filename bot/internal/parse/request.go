@@ -123,7 +123,7 @@ func (o *request) findVerbs(d *intent.Draft) {
 			o.takeOptions(d, p)
 		}
 	}
-	if len(d.For.Names) == 0 && !d.For.Elsewhere {
+	if len(d.For.Names) == 0 && d.For.Room == "" {
 		d.For.Speaker = false
 	}
 }

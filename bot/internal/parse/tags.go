@@ -64,7 +64,7 @@ const (
 	tagName       grammar.Tag = "name"
 	tagSpeaker    grammar.Tag = "speaker"
 	tagEveryone   grammar.Tag = "everyone"
-	tagElsewhere  grammar.Tag = "elsewhere"
+	tagRoom       grammar.Tag = "room"       // the name of one
 	tagUntimed    grammar.Tag = "untimed"    // an instruction only where no time is named: "when the price drops"
 	tagAfterTopic grammar.Tag = "afterTopic" // an instruction only where the subject is a thing: "about the clinic and text Bob"
 	tagStatement  grammar.Tag = "statement"  // a topic whose times are its own: "that"

@@ -124,6 +124,7 @@ func (d *Directory) Apply(ctx context.Context, l Listing) error {
 				return err
 			}
 			delete(d.rooms, token)
+			delete(d.members, token)
 		}
 	}
 	d.markListed()

@@ -106,6 +106,9 @@ func (h *Handler) saved(ctx context.Context, t Turn) (err error) {
 	if t.Private != "" {
 		posts = append(posts, deliver.Post{Key: t.Key + "/private", User: t.User, Text: t.Private})
 	}
+	for i, notice := range t.Notices {
+		posts = append(posts, deliver.Post{Key: t.Key + "/notice/" + strconv.Itoa(i), User: notice.To, Text: notice.Text})
+	}
 	if t.Nod {
 		posts = append(posts, deliver.Post{Key: t.Key + "/nod", User: t.User, Room: t.Room, ReplyTo: t.Message, Emoji: "👍"})
 	}

@@ -46,6 +46,9 @@ type Handler struct {
 
 // Handle takes one message, perhaps not for the first time. One that is refused is not parsed.
 func (h *Handler) Handle(ctx context.Context, room nextcloud.Room, posted nextcloud.Message) (err error) {
+	if h.Rooms.IsBotMembershipEvent(nextcloud.UserAdded, room, posted) {
+		return h.greet(ctx, room, posted)
+	}
 	m, ok := hear(room, posted, h.Client.Self(), h.Client.MessageLink)
 	if !ok {
 		return nil
@@ -129,9 +132,6 @@ func (h *Handler) decide(ctx context.Context, room nextcloud.Room, m dialog.Mess
 	if err != nil {
 		return d, t, err
 	}
-	if s.Marks, err = h.marksFor(ctx, s); err != nil {
-		return d, t, err
-	}
 	defer func() {
 		if cause := recover(); cause != nil {
 			h.Log.Error("cannot answer a message", "room", room.Token, "message", m.ID, "panic", cause, "stack", string(debug.Stack()))
@@ -141,6 +141,12 @@ func (h *Handler) decide(ctx context.Context, room nextcloud.Room, m dialog.Mess
 	}()
 	m, state.Pending = interpret(m, state.Pending, s)
 	h.complete(ctx, &s, m.User, dialog.NeedsOf(m, state.Pending))
+	if err := h.addReach(ctx, &s, m.User, dialog.ReachOf(m, state.Pending, s.InGroup())); err != nil {
+		return d, t, err
+	}
+	if s.Marks, err = h.marksFor(ctx, s); err != nil {
+		return d, t, err
+	}
 	d = dialog.Decide(m, state, s)
 	return d, newTurn(room, m, d), ctx.Err() // what was looked up during a shutdown is not to be trusted
 }

@@ -7,6 +7,7 @@ import (
 
 	"tickler/bot/internal/dialog"
 	"tickler/bot/internal/parse"
+	"tickler/bot/internal/rooms"
 	"tickler/nextcloud"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
@@ -26,7 +27,7 @@ const previewUser = "me"
 func NewPreview(now time.Time) *Preview {
 	return &Preview{World: dialog.Snapshot{
 		Now: now, Room: nextcloud.Room{Token: "preview", Type: nextcloud.Group}, Settings: scheduler.Settings{Zone: now.Location().String()},
-		Members: []nextcloud.Participant{{User: previewUser, Moderator: true}},
+		Members: []nextcloud.Participant{{User: previewUser, Moderator: true, MayPost: true}},
 		Owners:  map[scheduler.Owner]dialog.Owner{previewUser: {MayExecute: true}},
 	}}
 }
@@ -37,6 +38,10 @@ func (p *Preview) Say(m dialog.Message) dialog.Decision {
 	m, p.State.Pending = interpret(m, p.State.Pending, p.World)
 	for _, name := range m.Meaning.Draft.For.Names {
 		p.World.Members = append(p.World.Members, nextcloud.Participant{User: nextcloud.UserID(name), DisplayName: name})
+	}
+	if name := m.Meaning.Draft.For.Room; name != "" {
+		room := nextcloud.Room{Token: nextcloud.RoomToken(name), Type: nextcloud.Group, DisplayName: name, MayPost: true}
+		p.World.Rights.Groups = []rooms.Group{{Room: room, Members: p.World.Members}}
 	}
 	d := dialog.Decide(m, p.State, p.World)
 	p.State, p.World.Person, p.World.Now, p.World.LastRecord = d.State, d.Person, d.Voice.Now, cmp.Or(d.Record, p.World.LastRecord)

@@ -42,7 +42,7 @@ func (h *Handler) snapshot(ctx context.Context, room nextcloud.Room, user nextcl
 	for _, member := range s.Members {
 		owner := scheduler.Owner(member.User)
 		jobs := h.Scheduler.Jobs(owner)
-		if owner != speaker && !h.Accounts.IsDeleted(member.User) && slices.ContainsFunc(jobs, func(e scheduler.Entry) bool { return e.Job.Room == string(room.Token) }) {
+		if owner != speaker && !h.Accounts.IsDeleted(member.User) && slices.ContainsFunc(jobs, func(e scheduler.Entry) bool { return deliver.IsNamed(room, e.Job.Room) }) {
 			s.Owners[owner] = h.owner(ctx, owner, jobs)
 		}
 	}
@@ -51,6 +51,7 @@ func (h *Handler) snapshot(ctx context.Context, room nextcloud.Room, user nextcl
 
 func (h *Handler) owner(ctx context.Context, id scheduler.Owner, entries []scheduler.Entry) dialog.Owner {
 	o := dialog.Owner{Zone: h.People.Zone(ctx, nextcloud.UserID(id)), MayExecute: h.Courier.MayExecute(id), Jobs: make([]dialog.Job, len(entries))}
+	o.Name, o.Voice, o.Rooms = h.Courier.NameOf(nextcloud.UserID(id)), h.People.Voice(ctx, nextcloud.UserID(id), o.Zone), h.namedRooms(ctx, id, entries)
 	for i, e := range entries {
 		subject := deliver.Subject{Owner: id, ID: e.ID}
 		o.Jobs[i] = dialog.Job{Entry: e, Sending: h.Courier.Sending(subject), Nagging: h.Courier.Nagging(subject)}
@@ -65,9 +66,6 @@ func (h *Handler) complete(ctx context.Context, s *dialog.Snapshot, user nextclo
 	}
 	if needs.Email {
 		s.NoEmail = h.whyNoEmail(ctx, user)
-	}
-	if needs.RoomNames && !s.InGroup() {
-		s.RoomNames = h.roomNames(ctx, user, s.Owners[scheduler.Owner(user)].Jobs)
 	}
 }
 
@@ -91,23 +89,4 @@ func (h *Handler) whyNoEmail(ctx context.Context, user nextcloud.UserID) wording
 	}
 	address, err := h.People.Address(ctx, user) // if the server does not say, the delivery will find out
 	return wording.If(err == nil && address == "", wording.NoAddress)
-}
-
-// roomNames leaves out a room that the user is not known to be in: anyone can type its token into their file.
-func (h *Handler) roomNames(ctx context.Context, user nextcloud.UserID, jobs []dialog.Job) map[nextcloud.RoomToken]string {
-	ctx, cancel := context.WithTimeout(ctx, readTimeout)
-	defer cancel()
-	names, seen := map[nextcloud.RoomToken]string{}, map[string]bool{}
-	for _, j := range jobs {
-		room, known := h.Rooms.Room(nextcloud.RoomToken(j.Job.Room))
-		if !known || room.Type == nextcloud.OneToOne || seen[j.Job.Room] {
-			continue
-		}
-		seen[j.Job.Room] = true
-		members, _ := h.Rooms.Members(ctx, room.Token, time.Time{})
-		if slices.ContainsFunc(members, func(m nextcloud.Participant) bool { return m.User == user }) {
-			names[room.Token] = room.DisplayName
-		}
-	}
-	return names
 }

@@ -75,6 +75,13 @@ func (s Store) markWelcomed(ctx context.Context, user nextcloud.UserID) error {
 	return err
 }
 
+// MarkIntroduced sets that of a user's Person.
+func (s Store) MarkIntroduced(ctx context.Context, user nextcloud.UserID) error {
+	_, err := s.db.ExecContext(ctx, `INSERT INTO people VALUES (?, '{"introduced":true}')
+		ON CONFLICT DO UPDATE SET person = json_set(person, '$.introduced', json('true'))`, user)
+	return err
+}
+
 // commit stores a decision whole. Its message is never decided on again.
 func (s Store) commit(ctx context.Context, t Turn, d dialog.Decision) error {
 	return database.Transact(ctx, s.db, func(tx *sql.Tx) error {

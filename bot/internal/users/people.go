@@ -3,6 +3,7 @@
 package users
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/dialog"
+	"tickler/bot/internal/locale"
 	"tickler/bot/internal/rooms"
 	"tickler/bot/internal/wording"
 	"tickler/config"
@@ -25,22 +27,28 @@ const (
 	guessTimeout = 5 * time.Second
 )
 
+// Memory is what the conversation remembers of each user.
+type Memory interface {
+	Person(context.Context, nextcloud.UserID) (dialog.Person, error)
+	MarkIntroduced(context.Context, nextcloud.UserID) error
+}
+
 // People is safe for concurrent use.
 type People struct {
 	Config    config.Config
 	Client    *nextcloud.Client
 	Rooms     *rooms.Directory
 	Scheduler *scheduler.Scheduler
-	// Person reads what the conversation remembers of a user.
-	Person func(context.Context, nextcloud.UserID) (dialog.Person, error)
+	Memory
 
 	mu      sync.Mutex
 	guesses map[nextcloud.UserID]guess
 }
 
 type guess struct {
-	zone  *time.Location
-	until time.Time
+	zone      *time.Location
+	inProfile bool
+	until     time.Time
 	// err says that the profile could not be read, so zone is the server setting.
 	err error
 }
@@ -78,6 +86,29 @@ func (p *People) Voice(ctx context.Context, user nextcloud.UserID, fallback *tim
 		zone = fallback
 	}
 	return person.Voice(settings, time.Now().In(zone))
+}
+
+func (p *People) Language(ctx context.Context, user nextcloud.UserID) locale.Code {
+	person, _ := p.Person(ctx, user)
+	return cmp.Or(locale.Code(p.Scheduler.Settings(scheduler.Owner(user)).Language), person.Language)
+}
+
+func (p *People) Introduced(ctx context.Context, user nextcloud.UserID) bool {
+	person, _ := p.Person(ctx, user)
+	return person.Introduced
+}
+
+// OwnZone is the zone that a user has confirmed, or with lookUp that of their profile. It is nil if there is none.
+func (p *People) OwnZone(ctx context.Context, user nextcloud.UserID, lookUp bool) *time.Location {
+	if zone, ok := confirmedZone(p.Scheduler.Settings(scheduler.Owner(user))); ok {
+		return zone
+	}
+	if lookUp {
+		if g := p.profileZone(ctx, user); g.inProfile {
+			return g.zone
+		}
+	}
+	return nil
 }
 
 func confirmedZone(s scheduler.Settings) (*time.Location, bool) {
@@ -127,7 +158,7 @@ func (p *People) profileZone(ctx context.Context, user nextcloud.UserID) guess {
 		}
 		next.until = time.Now().Add(guessAgain)
 	} else if zone, ok := confirmedZone(scheduler.Settings{Zone: name}); ok {
-		next.zone = zone
+		next.zone, next.inProfile = zone, true
 	}
 
 	p.mu.Lock()

@@ -21,7 +21,7 @@ func (s Spec) Amend(answer Spec) Spec {
 	if s.repeat.hasEnd && s.repeat.until == (point{}) && len(answer.points) == 1 && !answer.Repeats() {
 		answer.repeat.until, answer.points = answer.points[0], nil // "until when?"
 	}
-	if _, err := rule.LoadZone(s.zone); err != nil && answer.HasHour() {
+	if _, err := rule.LoadZone(s.zone); err != nil && answer.HasHour() && !s.theirs {
 		s.zone = "" // a new time, in place of one in an unknown zone
 	}
 	if s.Exact() && !s.Repeats() {
@@ -45,6 +45,7 @@ func (s Spec) Amend(answer Spec) Spec {
 	}
 	s.offset, s.shift = cmp.Or(answer.offset, s.offset), cmp.Or(answer.shift, s.shift)
 	s.calendar, s.zone = cmp.Or(answer.calendar, s.calendar), cmp.Or(answer.zone, s.zone)
+	s.theirs = s.theirs || answer.theirs
 	s.points, s.doubt = mergePoints(s.points, answer.points), answer.doubt
 	if answer.HasDay() {
 		s.event = nil

@@ -99,6 +99,8 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"and":   func(b *Builder, _ Fact) { b.and() },
 	"comma": func(b *Builder, _ Fact) { b.inList = true },
 	"zone":  func(b *Builder, f Fact) { b.zone = f.Text },
+	// The zone is the addressee's: "her time".
+	"theirs": func(b *Builder, _ Fact) { b.theirs = true },
 
 	// What the subject suggests.
 	"earliest": func(b *Builder, f Fact) { b.hint.earliest = f.Value },

@@ -25,6 +25,7 @@ type Spec struct {
 	repeat   repeat
 	calendar calendar
 	zone     string
+	theirs   bool // the zone is the addressee's
 	hint     hint
 	// refers is set if its day is one named elsewhere: "that day".
 	refers bool
@@ -78,6 +79,8 @@ type hint struct {
 
 // Setting is what a Spec is resolved against.
 type Setting struct {
+	// TheirZone is what "her time" means, if that is known.
+	TheirZone   string
 	Now         time.Time
 	DefaultTime *rule.Clock
 	// Start is what marks count from; zero if none was named.
@@ -235,6 +238,10 @@ func (s Spec) resolver(at Setting) (resolver, *Doubt) {
 	r := resolver{Spec: s, Setting: at, result: Result{NeedsZone: s.zone == ""}}
 	if s.zone != "" {
 		zone, err := rule.LoadZone(s.zone)
+		if err != nil && s.theirs && at.TheirZone != "" {
+			r.zone = at.TheirZone
+			zone, err = rule.LoadZone(r.zone)
+		}
 		if err != nil {
 			return r, &Doubt{Reason: WhichZone, Words: s.zone}
 		}

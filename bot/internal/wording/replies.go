@@ -39,7 +39,6 @@ var (
 // Groups.
 var (
 	NotInThisRoom            = with1("NotInThisRoom", "Name")
-	AskThere                 = fixed("AskThere")
 	OnlyModeratorsMentionAll = fixed("OnlyModeratorsMentionAll")
 	NotYours                 = with1("NotYours", "Name")
 	OnlyPauseOrCancel        = with1("OnlyPauseOrCancel", "Name")
@@ -172,9 +171,7 @@ var (
 	LastNag          = fixed("LastNag")
 	OverCap          = with1("OverCap", "Count")
 	OpenInTalk       = with1("OpenInTalk", "Link")
-	BotNotInRoom     = fixed("BotNotInRoom")
 	BotMayNotPost    = fixed("BotMayNotPost")
-	OwnerNotInRoom   = fixed("OwnerNotInRoom")
 	OwnerMayNotPost  = fixed("OwnerMayNotPost")
 	TextRejected     = fixed("TextRejected")
 	InternalError    = fixed("InternalError")

@@ -11,18 +11,18 @@ import (
 
 // Report tells an owner what the bot makes of their saves. It is silent unless
 // they need to act. zone is theirs, or the guess.
-func Report(r scheduler.Report, zone string, mayExecute bool) (text Text, silent bool) {
+func Report(r scheduler.Report, zone string, mayExecute bool, warnings []Text) (text Text, silent bool) {
 	line := func(e scheduler.Entry) Text {
 		e.Job.Execute = e.Job.Execute && mayExecute
 		whom := And(Each(e.Job.Addressees, func(id string) Text { return Title(id) }))
 		return Job{e, []Text{If(len(whom) > 0, ForWhom(whom))}}
 	}
-	lines := Each(r.Problems, problemLine)
+	lines := append(Each(r.Problems, problemLine), warnings...)
 	lines = append(lines, Each(r.Added, func(e scheduler.Entry) Text { return Added(line(e)) })...)
 	lines = append(lines, Each(r.Changed, func(e scheduler.Entry) Text { return Changed(line(e)) })...)
 	lines = append(lines, Each(r.Removed, func(e scheduler.Entry) Text { return Removed(Title(e.Job.Text)) })...)
 
-	silent = len(r.Problems) == 0 && !r.Unusable && !r.Reverted
+	silent = len(r.Problems)+len(warnings) == 0 && !r.Unusable && !r.Reverted
 	parts := []Text{Lines(Spaced(If(!silent, Mention(r.Owner)), heading(r)), List{Dashes, lines})}
 	if r.Settings != nil {
 		parts = append(parts, SettingsOf(*r.Settings, zone, SettingsInLine))

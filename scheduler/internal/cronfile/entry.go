@@ -161,7 +161,7 @@ func (j Job) Validate() error {
 			return err
 		}
 	}
-	if _, err := parseRoom(j.Room); err != nil {
+	if _, err := parseRoomOrName(j.Room); err != nil {
 		return keyError{"room", err}
 	}
 	if j.Nag != 0 && j.Nag < time.Minute {

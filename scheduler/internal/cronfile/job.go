@@ -27,8 +27,10 @@ type Job struct {
 
 	Talk  bool `json:"talk,omitempty"`
 	Email bool `json:"email,omitempty"`
-	// Room is a Talk token. Empty means the owner's one-to-one room.
+	// Room is a Talk token, or a room's name. Empty means the owner's one-to-one room.
 	Room string `json:"room,omitempty"`
+	// Direct says that each addressee gets it in their own one-to-one room instead.
+	Direct bool `json:"direct,omitempty"`
 
 	Priority Priority      `json:"priority,omitempty"`
 	Note     string        `json:"note,omitempty"`
@@ -50,7 +52,7 @@ func (j Job) Equal(k Job) bool {
 	return j.Name == k.Name && j.Schedule.Equal(k.Schedule) && j.Text == k.Text &&
 		slices.Equal(j.Addressees, k.Addressees) && slices.Equal(j.Turns, k.Turns) && j.Rota == k.Rota &&
 		j.Execute == k.Execute && j.Agenda == k.Agenda &&
-		j.Talk == k.Talk && j.Email == k.Email && j.Room == k.Room && j.Priority == k.Priority &&
+		j.Talk == k.Talk && j.Email == k.Email && j.Room == k.Room && j.Direct == k.Direct && j.Priority == k.Priority &&
 		j.Note == k.Note && j.Link == k.Link && j.Nag == k.Nag && j.Disabled == k.Disabled &&
 		j.EachConfirms == k.EachConfirms && slices.Equal(j.Tell, k.Tell) && j.TellAfter == k.TellAfter &&
 		j.UnlessReplied == k.UnlessReplied
@@ -84,4 +86,6 @@ type Settings struct {
 	Clock string `json:"clock,omitempty"`
 	// Snooze is the length of a snooze that names none.
 	Snooze time.Duration `json:"snooze,omitempty"`
+	// Refuse lists what the owner does not want from other people. An empty list is set.
+	Refuse *[]string `json:"refuse,omitempty"`
 }

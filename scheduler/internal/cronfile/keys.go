@@ -111,7 +111,8 @@ var jobKeys = keys[jobFields]{
 			return when(j.Execute, `"execute"`) + when(j.Agenda && !j.Execute, `"agenda"`)
 		}},
 	{"target", (*jobFields).readTarget, (*jobFields).writeTarget},
-	stringKey("room", func(j *jobFields) *string { return &j.Room }, parseRoom),
+	stringKey("room", func(j *jobFields) *string { return &j.Room }, parseRoomOrName),
+	flagKey("direct", func(j *jobFields) *bool { return &j.Direct }),
 	{"once",
 		func(j *jobFields, v value) (err error) { j.Schedule.Once, err = v.boolean(); return },
 		func(j *jobFields) string {
@@ -182,6 +183,7 @@ var settingKeys = keys[Settings]{
 	parsedKey("holidays", func(s *Settings) *rule.Region { return &s.Holidays }, rule.ParseRegion),
 	stringKey("clock", func(s *Settings) *string { return &s.Clock }, parseClockStyle),
 	durationKey("snooze", func(s *Settings) *time.Duration { return &s.Snooze }),
+	{"refuse", readRefuse, writeRefuse},
 }
 
 // parseID reads a user's id, also as a mention has it.

@@ -253,7 +253,7 @@ func TestAnErrorAffectsOnlyItsJob(t *testing.T) {
 		{head + cron + prompt + "enabled = \"maybe\"\n", 10, "neither true nor false", "b"},
 		{head + cron + prompt + "timezone = \"Mars/Olympus\"\n", 10, "time zone", "b"},
 		{head + cron + prompt + "until = \"01/02/2027\"\n", 10, "until: ", "b"},
-		{head + cron + prompt + "room = \"Family chat\"\n", 10, "token", "b"},
+		{head + cron + prompt + "room = \"https://cloud.example/f/12\"\n", 10, "token", "b"},
 		{head + cron + prompt + "nag = \"10s\"\n", 10, "once a minute", "b"},
 		{head + cron + prompt + strings.Repeat("x = 1\n", maxPairs), 6 + maxPairs, "1,000 keys", "b"},
 		{"[[jobs]]\n" + cron + prompt, 6, "no name", ""},

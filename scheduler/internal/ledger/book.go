@@ -150,6 +150,7 @@ func mergeSettings(top, bottom cronfile.Settings) cronfile.Settings {
 		Holidays:    cmp.Or(top.Holidays, bottom.Holidays),
 		Clock:       cmp.Or(top.Clock, bottom.Clock),
 		Snooze:      cmp.Or(top.Snooze, bottom.Snooze),
+		Refuse:      cmp.Or(top.Refuse, bottom.Refuse),
 	}
 }
 
@@ -157,7 +158,12 @@ func sameSettings(a, b cronfile.Settings) bool {
 	if sameClock(a.DefaultTime, b.DefaultTime) {
 		a.DefaultTime = b.DefaultTime
 	}
+	if sameList(a.Refuse, b.Refuse) {
+		a.Refuse = b.Refuse
+	}
 	return a == b
 }
+
+func sameList(a, b *[]string) bool { return a == b || a != nil && b != nil && slices.Equal(*a, *b) }
 
 func sameClock(a, b *rule.Clock) bool { return a == b || a != nil && b != nil && *a == *b }

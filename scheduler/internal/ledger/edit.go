@@ -123,6 +123,7 @@ func merge(job, from, to cronfile.Job) cronfile.Job {
 	job.Talk = pick(job.Talk, from.Talk, to.Talk)
 	job.Email = pick(job.Email, from.Email, to.Email)
 	job.Room = pick(job.Room, from.Room, to.Room)
+	job.Direct = pick(job.Direct, from.Direct, to.Direct)
 	job.Priority = pick(job.Priority, from.Priority, to.Priority)
 	job.Note = pick(job.Note, from.Note, to.Note)
 	job.Link = pick(job.Link, from.Link, to.Link)

@@ -108,6 +108,9 @@ func (b Book) settingsFor(v Version) cronfile.Settings {
 	if sameClock(opened.DefaultTime, settings.DefaultTime) {
 		settings.DefaultTime = b.Settings.DefaultTime
 	}
+	if sameList(opened.Refuse, settings.Refuse) {
+		settings.Refuse = b.Settings.Refuse
+	}
 	return settings
 }
 

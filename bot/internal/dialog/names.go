@@ -1,0 +1,263 @@
+package dialog
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/intent"
+	"tickler/bot/internal/parse/token"
+	"tickler/bot/internal/wording"
+	"tickler/nextcloud"
+	"tickler/scheduler"
+)
+
+// This file turns the names that people say into users, and back.
+
+// Option is a person or a room that a question offers.
+type Option struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+// called returns the people whom a name may mean: by id, or by some words of their display name.
+// Case and accents do not count, except to tell several apart.
+func called(name string, people []nextcloud.Participant) []nextcloud.Participant {
+	words := token.Split(name)
+	if len(words) == 0 {
+		return nil
+	}
+	has := func(p nextcloud.Participant, same func(a, b token.Token) bool) bool {
+		own := token.Split(p.DisplayName)
+		return !slices.ContainsFunc(words, func(w token.Token) bool {
+			return w.Key == "" || !slices.ContainsFunc(own, func(t token.Token) bool { return same(w, t) })
+		})
+	}
+	found := those(people, func(p nextcloud.Participant) bool {
+		return strings.EqualFold(name, string(p.User)) || has(p, func(a, b token.Token) bool { return a.Key == b.Key })
+	})
+	if slices.ContainsFunc(words, func(w token.Token) bool { return w.Marks.Accented() }) {
+		found = narrowed(found, func(p nextcloud.Participant) bool {
+			return has(p, func(a, b token.Token) bool { return a.Key == b.Key && a.Marks == b.Marks })
+		})
+	}
+	return narrowed(found, func(p nextcloud.Participant) bool {
+		return len(words) > 1 && len(token.Split(p.DisplayName)) == len(words)
+	})
+}
+
+func those[T any](all []T, fits func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(one T) bool { return !fits(one) })
+}
+
+// narrowed returns those that fit, or all if none does.
+func narrowed[T any](all []T, fits func(T) bool) []T {
+	if some := those(all, fits); len(some) > 0 {
+		return some
+	}
+	return all
+}
+
+// users leaves out the bot, user groups and teams.
+func (s Snapshot) users(members []nextcloud.Participant) []nextcloud.Participant {
+	return those(members, func(m nextcloud.Participant) bool { return m.User != s.Rights.Bot && !deliver.IsCrowd(string(m.User)) })
+}
+
+// people are those whom a name is looked for among: a group's members, or in private the speaker's contacts.
+func (s Snapshot) people() []nextcloud.Participant {
+	if s.InGroup() {
+		return s.users(s.Members)
+	}
+	return s.Rights.Contacts()
+}
+
+// Named returns the contacts whom some names may mean.
+func (s Snapshot) Named(names []string) (users []nextcloud.UserID) {
+	for _, name := range names {
+		for _, p := range called(name, s.Rights.Contacts()) {
+			users = append(users, p.User)
+		}
+	}
+	return users
+}
+
+// withNames reads a message, and those that wait for an answer, with the words that may be
+// names as names, if there are such people.
+func (s Snapshot) withNames(m Message, p Pending) (Message, Pending) {
+	read := func(m Message) Message {
+		if guess := m.Meaning.IfNames; guess != nil && !slices.ContainsFunc(guess.Names, func(name string) bool { return len(called(name, s.people())) == 0 }) {
+			m.Meaning = guess.Meaning
+		}
+		return m
+	}
+	p.Held = slices.Clone(p.Held)
+	for i := range p.Held {
+		p.Held[i].Said = slices.Clone(p.Held[i].Said)
+		p.Held[i].Said[0] = read(p.Held[i].Said[0])
+	}
+	return read(m), p
+}
+
+// meant returns whom a name of a request may mean. A mention means only its id.
+func (h Held) meant(name string, among []nextcloud.Participant) []nextcloud.Participant {
+	id, chosen := h.Chosen[name]
+	if _, isMention := h.mentionedAs(name); !chosen && !isMention {
+		return called(name, among)
+	}
+	found := those(among, func(p nextcloud.Participant) bool { return strings.EqualFold(string(p.User), cmp.Or(id, name)) })
+	return narrowed(found, func(p nextcloud.Participant) bool { return string(p.User) == cmp.Or(id, name) })
+}
+
+// mentionedAs returns the display name of an id that the request mentions.
+func (h Held) mentionedAs(id string) (name string, ok bool) {
+	for _, said := range h.Said {
+		for _, m := range said.Mentions {
+			if m.ID == id {
+				return said.Text[m.Start+len("@") : m.End], true
+			}
+		}
+	}
+	return "", false
+}
+
+// idOf finds one of some people. If it reports false, the reply asks which is meant, or is notFound.
+func (c *chat) idOf(name string, among []nextcloud.Participant, notFound wording.Text) (string, bool) {
+	switch found := c.held.meant(name, among); {
+	case c.world.RightsErr != nil && !c.world.InGroup():
+		c.say(wording.CannotLookUp)
+	case len(found) == 1:
+		return string(found[0].User), true
+	case len(found) > 1:
+		options := make([]Option, len(found))
+		for i, p := range found {
+			options[i] = Option{string(p.User), p.DisplayName}
+		}
+		c.askToChoose(wording.AskWho(wording.Title(name)), name, options)
+	case strings.EqualFold(name, string(c.speaker)):
+		return string(c.speaker), true
+	default:
+		c.say(notFound)
+	}
+	return "", false
+}
+
+// reachable turns names into the ids of users whom the speaker may remind, here or in their own chat with
+// the bot. If it reports false, the reply says why, or asks which is meant and then carries the request
+// out again. The names must be in Reach.Names, with AllGroups if a group is to reach beyond its members.
+func (c *chat) reachable(names []string) (ids []string, ok bool) {
+	for _, name := range names {
+		among, denial := c.world.people(), c.rights().Person
+		if len(c.held.meant(name, among)) > 0 && c.world.InGroup() {
+			denial = c.rights().Refusal
+		} else if elsewhere := c.held.meant(name, c.rights().Contacts()); len(elsewhere) == 1 { // a question would show the others to this group
+			among = elsewhere
+		}
+		id, ok := c.idOf(name, among, unchanged(wording.NoSuchPerson(wording.Title(name))))
+		if !ok || !c.granted(denial(nextcloud.UserID(id), scheduler.Firing{})) {
+			return nil, false
+		}
+		ids = withID(ids, id)
+	}
+	return ids, true
+}
+
+func withID(ids []string, id string) []string {
+	if slices.Contains(ids, id) {
+		return ids
+	}
+	return append(slices.Clip(ids), id)
+}
+
+func unchanged(reason wording.Text) wording.Text {
+	return wording.Spaced(reason, wording.NothingWasSet)
+}
+
+// granted also says why not.
+func (c *chat) granted(d *deliver.Denial) bool {
+	if d != nil {
+		c.say(c.denied(*d))
+	}
+	return d == nil
+}
+
+func (c *chat) denied(d deliver.Denial) wording.Text {
+	switch d.Reason {
+	case deliver.MayNotMentionAll:
+		return wording.OnlyModeratorsMentionAll
+	case deliver.Refused, deliver.Stranger:
+		return unchanged(d.Text(c.nameOf(d.Name)))
+	}
+	return unchanged(d.Text(wording.Title(d.Name)))
+}
+
+// askToChoose asks what a name of the request means.
+func (c *chat) askToChoose(question wording.Text, name string, options []Option) {
+	c.open(Pending{Kind: AskedToChoose, Held: []Held{c.held}, Name: name, Options: options})
+	c.say(question, wording.List{Marker: wording.Numbers, Items: wording.Each(options, func(o Option) wording.Text {
+		if namesakes := those(options, func(other Option) bool { return other.Name == o.Name }); len(namesakes) > 1 && name != whichRoom {
+			return wording.Aside(wording.Title(o.Name), wording.Title(o.ID))
+		}
+		return wording.Title(o.Name)
+	})})
+}
+
+// answerChoice takes an option's number, its name or a mention.
+func (c *chat) answerChoice(p Pending) bool {
+	m, name := c.message, strings.Trim(c.message.Text, " .!#")
+	if len(m.Mentions) == 1 && m.Mentions[0].End-m.Mentions[0].Start >= len(name) {
+		name = m.Mentions[0].ID
+	}
+	options := make([]nextcloud.Participant, len(p.Options))
+	for i, o := range p.Options {
+		options[i] = nextcloud.Participant{User: nextcloud.UserID(o.ID), DisplayName: o.Name}
+	}
+	found, number := Held{Said: []Message{m}}.meant(name, options), m.Meaning.Answer.Option
+	if d := m.Meaning.Draft; d.Remark == intent.Choice && len(d.Ref.Numbers) == 1 {
+		number = d.Ref.Numbers[0]
+	} else if d.Remark == intent.Yes && len(options) == 1 {
+		number = 1
+	}
+	if number >= 1 && number <= len(options) {
+		found = options[number-1 : number]
+	}
+	if len(found) != 1 {
+		return false
+	}
+	h := c.closeQuestion().Held[0]
+	h.Chosen = maps.Collect(maps.All(h.Chosen))
+	h.Chosen[p.Name] = string(found[0].User)
+	c.carryOutHeld(h)
+	return true
+}
+
+// whom names a job's addressees without mentioning them.
+func (c *chat) whom(job scheduler.Job) wording.Text {
+	return wording.And(wording.Each(job.Addressees[:min(len(job.Addressees), 10)], func(id string) wording.Text {
+		switch id {
+		case deliver.Everyone:
+			return wording.Everyone
+		case string(c.speaker):
+			return wording.You
+		}
+		return c.nameOf(id)
+	}))
+}
+
+func (c *chat) nameOf(id string) wording.Text { return wording.Title(c.displayName(id)) }
+
+// displayName is the id itself for anyone whom the speaker cannot see.
+func (c *chat) displayName(id string) string {
+	for _, m := range slices.Concat(c.world.Members, c.world.Rights.Contacts()) {
+		if string(m.User) == id {
+			return m.DisplayName
+		}
+	}
+	mentioned, _ := c.held.mentionedAs(id)
+	return cmp.Or(c.world.Owners[scheduler.Owner(id)].Name, mentioned, id)
+}
+
+func (c *chat) member(id string) (nextcloud.Participant, bool) {
+	return c.here().Member(nextcloud.UserID(id))
+}
