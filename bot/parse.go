@@ -3,6 +3,8 @@ package bot
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"tickler/bot/internal/dialog"
@@ -31,13 +33,31 @@ type Parsed struct {
 	Date *string `json:"date"`
 	// Output is the JSON answer, or the question if something is missing.
 	Output string `json:"output"`
+	// Parts are the requests of a message that has several. The fields above are then those
+	// of the first that lacks something, or else of the first, and Output has a line for each.
+	Parts []Parsed `json:"parts,omitempty"`
 }
 
 // Parse reads a message as the bot does in chat, with no server. now is in the
 // user's zone. history is the user's earlier messages, all taken as sent at now;
 // settings among them hold.
 func Parse(text string, now time.Time, history ...string) (Parsed, error) {
-	return parsed(previewAfter(history, now).Say(dialog.Message{Text: text}), now.Location())
+	d := previewAfter(history, now).Say(dialog.Message{Text: text})
+	if len(d.Parts) < 2 {
+		return parsed(d, now.Location())
+	}
+	parts, lines := make([]Parsed, len(d.Parts)), make([]string, len(d.Parts))
+	for i, req := range d.Parts {
+		var err error
+		d.Request = req
+		if parts[i], err = parsed(d, now.Location()); err != nil {
+			return Parsed{}, err
+		}
+		lines[i] = parts[i].Output
+	}
+	whole := parts[max(slices.IndexFunc(parts, func(p Parsed) bool { return p.Missing != nil }), 0)]
+	whole.Parts, whole.Output = parts, strings.Join(lines, "\n")
+	return whole, nil
 }
 
 // Explain says in words how Parse reads a message: what became of each word, which

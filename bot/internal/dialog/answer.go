@@ -48,6 +48,8 @@ func (c *chat) giveUp(p Pending) bool {
 	switch {
 	case !declines && (!takesBack || p.Question.Optional || !c.message.Addressed):
 		return false
+	case p.Held[0].isPart() && p.leavesUnset():
+		return c.giveUpPart(p.Held[0])
 	case p.Question.Optional:
 		c.Nod = true
 	case p.leavesUnset():

@@ -29,7 +29,7 @@ func (c *chat) askForRest() {
 
 // setAnyway quotes the leftover words, and shows what would be set in spite of them.
 func (c *chat) setAnyway(q intent.Question, job scheduler.Job) wording.Text {
-	if job.Schedule.Equal(rule.Schedule{}) {
+	if job.Schedule.Equal(rule.Schedule{}) || c.held.isPart() { // the other parts may be set
 		return wording.Question(q)
 	}
 	words, title := wording.Title(q.Words), wording.Title(job.Text)
@@ -54,7 +54,7 @@ func (c *chat) confirmed(question wording.Message) bool {
 
 // ask asks for a detail of the request, which may be about something that exists.
 func (c *chat) ask(q intent.Question, target *deliver.Subject) {
-	startsOver := q.Reason == when.Several || q.Reason == when.TooLong // their answer is a new request
+	startsOver := q.Reason == when.Several || q.Reason == when.TooLong || q.Reason == when.TooMany // their answer is a new request
 	h := c.held
 	if h.Target = target; startsOver || c.open(Pending{Kind: AskedForDetail, Held: []Held{h}, Question: q}) {
 		c.say(wording.Spaced(wording.Question(q), wording.If(c.asked.Reason == q.Reason && c.asked.About == q.About, wording.ExampleAnswer(q))))

@@ -79,7 +79,7 @@ func Decide(m Message, state State, world Snapshot) Decision {
 func isWhole(m Message) bool {
 	switch d := m.Meaning.Draft; d.Action {
 	case "":
-		return d.For.HasOthers() || d.HasVerb && (d.Title != "" || m.Quote != nil)
+		return len(m.Meaning.Parts) > 0 || d.For.HasOthers() || d.HasVerb && (d.Title != "" || m.Quote != nil)
 	case intent.Other:
 		return false
 	case intent.Cancel, intent.Undo: // these may give up the request that is being asked about
@@ -114,21 +114,37 @@ func (c *chat) threadOf(h Held) intent.Thread {
 		first.Draft.Ref.Context = first.FollowUp.Words
 	}
 	thread := intent.NewThread(first, intent.Context{DefaultTime: c.settings.DefaultTime, Start: c.State.Start, TheirZone: c.theirZone(h)})
+	if h.isPart() && h.Part > 1 && h.parts()[h.Part-1].Follows {
+		thread = thread.After(c.threadOf(h.forPart(h.Part - 1)))
+	}
 	for _, answer := range h.Said[1:] {
-		thread, _ = thread.Answer(answer.Meaning)
+		if answer.Part == h.Part {
+			thread, _ = thread.Answer(answer.Meaning)
+		}
 	}
 	return thread
 }
 
-// carryOut acts on a request, unless the speaker lacks the right to what that would change.
+// carryOut acts on a request, and then on those of its message that have waited behind it.
 func (c *chat) carryOut(h Held, req intent.Request) {
+	if c.carryOutOne(h, req); len(h.Later) > 0 && !c.isWaiting(h) {
+		c.Parts = append(c.Parts, req)
+		c.showChanges(c.changes)
+		c.carryOutParts(h, h.Later)
+	}
+}
+
+// carryOutOne acts on a request, unless the speaker lacks the right to what that would change.
+func (c *chat) carryOutOne(h Held, req intent.Request) {
 	c.held, c.req, c.Request = h, req, req
 	c.adoptStyle(req)
 	c.guarded(func() {
 		switch {
 		case c.mayBeAboutAnother():
-		case req.NeedsZone && c.settings.Zone == "":
+		case c.settings.Zone == "" && (req.NeedsZone || c.partsNeedZone()):
 			c.holdForZone()
+		case h.isSeveral():
+			c.carryOutParts(h, h.numbers())
 		default:
 			c.act()
 		}

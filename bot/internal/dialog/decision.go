@@ -18,6 +18,8 @@ type Decision struct {
 	// Request is what the message was taken for; Fit, whether as an answer.
 	Request intent.Request
 	Fit     intent.Fit
+	// Parts are those that it dealt with of several requests in one message.
+	Parts []intent.Request
 
 	Effects
 	// Reply is said once all is saved, a line for each text. Private goes to the user's one-to-one room.

@@ -35,6 +35,9 @@ type Message struct {
 	// Quote is someone else's message that it replies to.
 	Quote *Quote `json:"quote,omitempty"`
 
+	// Part is the number of the request that it answers, of several in one message.
+	Part int `json:"part,omitempty"`
+
 	// Meaning is the text, interpreted.
 	Meaning intent.Message `json:"-"`
 }

@@ -65,9 +65,21 @@ type Held struct {
 	Agreed []string `json:"agreed,omitempty"`
 	// Chosen are the ids that its names were said to mean.
 	Chosen map[string]string `json:"chosen,omitempty"`
+	// Part is its number among several requests in one message; 0 stands for them all.
+	// Later are those of the others that wait to be asked about.
+	Part  int   `json:"part,omitempty"`
+	Later []int `json:"later,omitempty"`
 }
 
-func (h Held) request() Message { return h.Said[0] }
+// request is the message that asked, or its part.
+func (h Held) request() Message {
+	m := h.Said[0]
+	if h.isPart() {
+		part := m.Meaning.Parts[h.Part-1]
+		m.Text, m.Meaning = part.Text, intent.Message{At: m.Meaning.At, Draft: part.Draft}
+	}
+	return m
+}
 
 // at is when the request was last added to. New schedules count from then.
 func (h Held) at() time.Time { return h.Said[len(h.Said)-1].At }
@@ -75,6 +87,7 @@ func (h Held) at() time.Time { return h.Said[len(h.Said)-1].At }
 // with adds an answer. Past a few, the second oldest goes.
 func (h Held) with(answer Message) Held {
 	const maxAnswers = 6
+	answer.Part = h.Part
 	if h.Said = append(slices.Clone(h.Said), answer); len(h.Said) > maxAnswers+1 {
 		h.Said = slices.Delete(h.Said, 2, 3)
 	}
@@ -87,9 +100,9 @@ func (p Pending) leavesUnset() bool {
 }
 
 // open makes a question the pending one. It reports false for an optional one
-// that would displace a question which a request needs.
+// that would displace a question which a request needs, or is about one of several requests.
 func (c *chat) open(p Pending) bool {
-	if old := c.State.Pending; old.leavesUnset() && p.Question.Optional {
+	if old := c.State.Pending; p.Question.Optional && (old.leavesUnset() || c.held.isPart()) {
 		return false
 	}
 	c.abandonQuestion()
@@ -112,7 +125,7 @@ func (c *chat) closeQuestion() Pending {
 func (c *chat) abandonQuestion() {
 	if p := c.closeQuestion(); p.leavesUnset() {
 		for _, h := range p.Held {
-			c.say(wording.LeftUnset(wording.Title(h.request().Text)))
+			c.sayOfEach(h, wording.LeftUnset)
 		}
 	}
 }

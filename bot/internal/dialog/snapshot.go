@@ -71,10 +71,10 @@ type Needs struct{ Tasks, Email bool }
 
 // NeedsOf covers a message and the requests that it may complete.
 func NeedsOf(m Message, p Pending) (n Needs) {
-	drafts := []intent.Draft{m.Meaning.Draft, m.Meaning.FollowUp.Draft}
+	drafts := m.Meaning.Drafts()
 	for _, h := range p.Held {
 		for _, said := range h.Said {
-			drafts = append(drafts, said.Meaning.Draft, said.Meaning.FollowUp.Draft)
+			drafts = append(drafts, said.Meaning.Drafts()...)
 		}
 	}
 	for _, d := range drafts {

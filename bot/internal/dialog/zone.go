@@ -84,7 +84,7 @@ func (c *chat) completes(h Held) bool {
 // correctHeld gives the last request that waits for the zone another time.
 func (c *chat) correctHeld(p Pending) {
 	last := &p.Held[len(p.Held)-1] // closeLapsedQuestion has made Held a copy
-	if _, fit := c.threadOf(*last).Answer(c.message.Meaning); fit != intent.NoAnswer {
+	if _, fit := c.threadOf(*last).Answer(c.message.Meaning); fit != intent.NoAnswer && !last.isSeveral() {
 		*last = last.with(c.message)
 	} else {
 		c.say(wording.ChangeAfterZone)

@@ -15,6 +15,8 @@ type Message struct {
 	At time.Time
 	// Draft is the message taken by itself.
 	Draft Draft
+	// Parts are its requests, if it has several. Draft is then that of the first.
+	Parts []Part
 	// FollowUp is the message taken as being about a reminder that exists.
 	FollowUp FollowUp
 	// Answer is the message taken as an answer. It is zero if no question is open.

@@ -27,7 +27,8 @@ var update = flag.Bool("update", false, "write the results into testdata, to be 
 
 // TestCases runs testdata/*.txt. A line is "message → result". Earlier messages of
 // the conversation come before it, each followed by " ⏎ ". A line "@ TIME ZONE" sets
-// the time; a message that starts with "↩" replies to a delivered reminder.
+// the time; a message that starts with "↩" replies to a delivered reminder. " ‖ "
+// stands between the results of several requests.
 func TestCases(t *testing.T) {
 	files, err := filepath.Glob("testdata/*.txt")
 	if err != nil || len(files) == 0 {
@@ -101,6 +102,13 @@ func converse(t *testing.T, messages []string, now time.Time) (result string) {
 		}
 		if result = describe(t, req, now); wasOptional && d.Fit != intent.NoAnswer && req.Action != intent.Other {
 			result += " completes"
+		}
+		if len(d.Parts) > 1 {
+			var parts []string
+			for _, part := range d.Parts {
+				parts = append(parts, describe(t, part, now))
+			}
+			result = strings.Join(parts, " ‖ ")
 		}
 		if d.Fit == intent.OnlyAnswer {
 			result += " answers"

@@ -37,7 +37,7 @@ func (r *parser) readCommand(now time.Time) intent.Draft {
 	r.mark(roleRequest, r.command.span)
 	rest := span{r.command.to, len(r.tokens)}
 	if !r.command.has(tagRename) && slices.Contains(edits, d.Action) && !r.find(r.rules.another, rest).isEmpty() {
-		return intent.Draft{Request: intent.Request{Action: intent.Ask, Question: &intent.Question{About: intent.MissingTime, Doubt: when.Doubt{Reason: when.Several}}}}
+		return refusal(when.Several)
 	}
 	if once := r.find(r.rules.oneRun, rest); !once.isEmpty() && (d.Retimes || d.Action == intent.Cancel) {
 		d.Ref.OneRun, rest.to = true, once.from

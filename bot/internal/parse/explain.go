@@ -24,15 +24,15 @@ const (
 	rolePoliteness role = "politeness"
 )
 
-// part is words with their role. Of two parts that overlap, the later one counts.
-type part struct {
+// marked is words with their role. Of two that overlap, the later one counts.
+type marked struct {
 	span
 	role role
 }
 
 func (r *parser) mark(as role, spans ...span) {
 	for _, s := range spans {
-		r.parts = append(r.parts, part{s, as})
+		r.marks = append(r.marks, marked{s, as})
 	}
 }
 
@@ -47,11 +47,11 @@ func (o *request) markParts() {
 	o.mark(roleTitle, o.titleSpans...)
 }
 
-// roles gives each token exactly one part, in the order of the message.
-func (r *parser) roles() (parts []part) {
+// roles gives each token exactly one role, in the order of the message.
+func (r *parser) roles() (parts []marked) {
 	for at := range r.tokens {
 		as := rolePoliteness
-		for _, p := range r.parts {
+		for _, p := range r.marks {
 			if p.from <= at && at < p.to {
 				as = p.role
 			}
@@ -59,7 +59,7 @@ func (r *parser) roles() (parts []part) {
 		if last := len(parts) - 1; last >= 0 && parts[last].role == as {
 			parts[last].to++
 		} else {
-			parts = append(parts, part{span{at, at + 1}, as})
+			parts = append(parts, marked{span{at, at + 1}, as})
 		}
 	}
 	return parts
@@ -77,7 +77,19 @@ func Explain(text string, at Situation) string {
 	if !r.clear {
 		fmt.Fprint(table, " (not clearly)")
 	}
-	fmt.Fprintln(table, "\n\nWORDS\tBECAME")
+	if fmt.Fprintln(table); r.parts == nil {
+		r.explain(table)
+	}
+	for _, p := range r.parts {
+		fmt.Fprintf(table, "\nPart: %q\n", p.words(p.all()))
+		p.explain(table)
+	}
+	_ = table.Flush() // a Builder takes everything
+	return out.String()
+}
+
+func (r *parser) explain(table io.Writer) {
+	fmt.Fprintln(table, "\nWORDS\tBECAME")
 	for _, p := range r.roles() {
 		fmt.Fprintf(table, "%q\t%s\n", r.words(p.span), p.role)
 	}
@@ -87,8 +99,6 @@ func Explain(text string, at Situation) string {
 			r.writeSteps(table, r.matcher.Trace(p.rule, p.from))
 		}
 	}
-	_ = table.Flush() // a Builder takes everything
-	return out.String()
 }
 
 // writeSteps writes each rule below the one that used it, indented.

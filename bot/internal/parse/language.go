@@ -39,6 +39,8 @@ type rules struct {
 	clauseBreak, subjectStart, ordinary, instruction, seriesInstruction, condition, looseTime grammar.Rule
 	// These read a message about a reminder that exists: see followup.go.
 	cue, common, itemJoint grammar.Rule
+	// These find the several requests of a message: see parts.go.
+	partJoint, partVerb, partFor, noPart, ownsTime, bullet, listWords, headingMonth grammar.Rule
 }
 
 func (r *rules) byName() map[string]*grammar.Rule {
@@ -50,6 +52,8 @@ func (r *rules) byName() map[string]*grammar.Rule {
 		"Another": &r.another, "OneRun": &r.oneRun, "Copula": &r.copula,
 		"Break": &r.clauseBreak, "SubjectStart": &r.subjectStart, "Ordinary": &r.ordinary, "Instruction": &r.instruction, "SeriesInstruction": &r.seriesInstruction,
 		"Condition": &r.condition, "LooseTime": &r.looseTime, "Cue": &r.cue, "Common": &r.common, "ItemJoint": &r.itemJoint,
+		"PartJoint": &r.partJoint, "PartVerb": &r.partVerb, "PartFor": &r.partFor, "NoPart": &r.noPart, "OwnsTime": &r.ownsTime,
+		"Bullet": &r.bullet, "ListWords": &r.listWords, "HeadingMonth": &r.headingMonth,
 	}
 }
 

@@ -32,7 +32,10 @@ func (o *request) titleClauses(d intent.Draft) (clauses []clause) {
 		some[0].later = i > 0 && !some[0].opened && (o.parted(span{o.titleSpans[i-1].to, piece.from}) || o.match(o.rules.clauseBreak, piece.from).has(tagJoins))
 		clauses = append(clauses, some...)
 	}
-	for i := range clauses {
+	listed := false // the items under "buy:" are the subject, with any times in them
+	for i, c := range clauses {
+		listed = listed || c.from > 1 && o.tokens[c.from-2].IsSign(":") && o.tokens[c.from-1].IsSign("\n") && !o.match(o.rules.bullet, c.from).isEmpty() && d.When.HasTime()
+		clauses[i].later = c.later && !listed
 		clauses[i].untimed = d.HasVerb && d.When.IsZero() && !d.ForTasks && !d.Now
 		clauses[i].topic = !o.topic.isEmpty() && !o.topic.has(tagStatement) && o.topic.to <= clauses[i].from
 	}

@@ -45,8 +45,9 @@ func Read(text string, at Situation) intent.Message {
 func read(text string, at Situation) (intent.Message, *parser) {
 	m := intent.Message{At: at.Now}
 	if utf8.RuneCountInString(text) > maxLength {
-		m.Draft.Action = intent.Ask
-		m.Draft.Question = &intent.Question{About: intent.MissingTime, Doubt: when.Doubt{Reason: when.TooLong}}
+		if m.Draft = refusal(when.TooLong); strings.Count(text, "\n") > intent.MaxParts {
+			m.Draft = refusal(when.TooMany)
+		}
 		return m, nil
 	}
 	text = strings.ToValidUTF8(text, "\uFFFD")
@@ -56,6 +57,7 @@ func read(text string, at Situation) (intent.Message, *parser) {
 	if m.Draft.Action == "" || r.command.has(tagOther) || m.Draft.Action == intent.Snooze && r.command.isEmpty() {
 		m.FollowUp = r.readFollowUp(m.Draft, at.Now)
 	}
+	r.addParts(&m)
 	if at.Asked {
 		m.Answer = r.answer(parsers, at.Now)
 	}
@@ -63,6 +65,11 @@ func read(text string, at Situation) (intent.Message, *parser) {
 		m.Zone, _ = findZone(parsers)
 	}
 	return m, r
+}
+
+// refusal is the draft of a message that must be sent again in another form.
+func refusal(reason when.Reason) intent.Draft {
+	return intent.Draft{Request: intent.Request{Action: intent.Ask, Question: &intent.Question{About: intent.MissingTime, Doubt: when.Doubt{Reason: reason}}}}
 }
 
 // draft reads the message by itself.

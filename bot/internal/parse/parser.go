@@ -47,8 +47,12 @@ type parser struct {
 	// command is the one that the message starts with, if any, and phrases are those after it.
 	command phrase
 	phrases []phrase
-	// parts say what became of the words, for Explain.
-	parts []part
+	// marks say what became of the words, for Explain.
+	marks []marked
+
+	// parts are its several requests, with their headings. isPart says that it is one of a message's.
+	parts  []part
+	isPart bool
 }
 
 func (l *language) parser(text string) *parser { return l.parserOf(text, token.Split(text)) }

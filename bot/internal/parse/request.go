@@ -32,14 +32,17 @@ type request struct {
 }
 
 // readRequest reads a message that is no command.
-func (r *parser) readRequest(now time.Time) intent.Draft {
+func (r *parser) readRequest(now time.Time) intent.Draft { return r.newRequest().read(now) }
+
+func (r *parser) newRequest() *request { return &request{parser: r, body: r.all(), phrases: r.phrases} }
+
+func (o *request) read(now time.Time) intent.Draft {
 	d := intent.Draft{Request: intent.Request{Priority: intent.Medium, Recurrence: intent.Once, Mode: intent.ModeNotify, Target: intent.Talk}}
-	o := &request{parser: r, body: r.all(), phrases: r.phrases}
 	o.cutTails(&d.Request)
 	o.findVerbs(&d)
 	o.findOptions(&d)
 	o.unbindStart()
-	groups := r.groups(o.phrases, now, o.besideRequest)
+	groups := o.groups(o.phrases, now, o.expectsTime)
 	if len(groups) == 0 {
 		groups = o.bareLength(now)
 	}

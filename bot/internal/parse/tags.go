@@ -77,6 +77,13 @@ const (
 	tagIf      grammar.Tag = "if"      // a condition that may be the subject's own
 	tagTakesIf grammar.Tag = "takesIf" // a verb that makes it so: "check"
 
+	// Of what stands between several requests. A joint that is only a comma is weak.
+	tagThen   grammar.Tag = "then"   // what follows comes later
+	tagTicked grammar.Tag = "ticked" // a check box: "[x]"
+	// Those of package when that tell a request's own time.
+	tagHour       grammar.Tag = "hour"
+	tagThereafter grammar.Tag = "thereafter"
+
 	// Of a cue, besides its action.
 	tagSure        grammar.Tag = "sure"        // the message cannot be a new request
 	tagStrict      grammar.Tag = "strict"      // it is about a reminder only if the title has all the other words: "is away"

@@ -36,8 +36,10 @@ func NewPreview(now time.Time) *Preview {
 func (p *Preview) Say(m dialog.Message) dialog.Decision {
 	m.User, m.At, m.Addressed = previewUser, p.World.Now, true
 	m, p.State.Pending = interpret(m, p.State.Pending, p.World)
-	for _, name := range m.Meaning.Draft.For.Names {
-		p.World.Members = append(p.World.Members, nextcloud.Participant{User: nextcloud.UserID(name), DisplayName: name})
+	for _, draft := range m.Meaning.Drafts() {
+		for _, name := range draft.For.Names {
+			p.World.Members = append(p.World.Members, nextcloud.Participant{User: nextcloud.UserID(name), DisplayName: name})
+		}
 	}
 	if name := m.Meaning.Draft.For.Room; name != "" {
 		room := nextcloud.Room{Token: nextcloud.RoomToken(name), Type: nextcloud.Group, DisplayName: name, MayPost: true}

@@ -44,7 +44,8 @@ const (
 	Excluded        Reason = "excluded"         // "at 11pm, but never at night"
 	WrongCount      Reason = "wrong-count"      // "3 times a day for a week", at two times of day
 	Leftover        Reason = "leftover"         // "..., but only if it's dry"
-	Several         Reason = "several"          // two reminders in one message
+	Several         Reason = "several"          // two requests that cannot be told apart
+	TooMany         Reason = "too-many"         // a list of more requests than are taken at once
 	TooOften        Reason = "too-often"        // "every 10 seconds"
 	Unstorable      Reason = "unstorable"       // "every other week on Monday and Thursday"
 	TooLong         Reason = "too-long"         // a message that no reminder could hold

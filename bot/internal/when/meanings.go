@@ -63,6 +63,9 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"lasts": func(b *Builder, _ Fact) { b.lasts() },
 	"mark":  func(b *Builder, _ Fact) { b.mark = &mark{fromStart: true}; b.target = &b.mark.length },
 
+	// The length counts from the request before it, in a message with several: "an hour later".
+	"thereafter": func(b *Builder, _ Fact) { b.thereafter = true },
+
 	"amount":  func(b *Builder, f Fact) { b.amount += float64(f.Value) },
 	"decimal": func(b *Builder, f Fact) { b.amount += float64(f.Value) / math.Pow10(len(f.Text)) },
 	"over":    func(b *Builder, f Fact) { b.amount /= float64(max(f.Value, 1)) },

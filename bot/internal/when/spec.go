@@ -29,6 +29,8 @@ type Spec struct {
 	hint     hint
 	// refers is set if its day is one named elsewhere: "that day".
 	refers bool
+	// thereafter is set if its length counts from an earlier time of the message, where there is one: "an hour later".
+	thereafter bool
 	// event is what the reminder comes before, where only that names the day.
 	event *Spec
 	doubt *Doubt

@@ -58,6 +58,7 @@ var timeQuestions = map[when.Reason][]Sentence{
 	when.WrongCount:      {sentence("AskWrongCount")},
 	when.Leftover:        {sentence("AskLeftover", "Words")},
 	when.Several:         {sentence("AskSeveral")},
+	when.TooMany:         {sentence("AskTooMany", "Count")},
 	when.TooOften:        {sentence("AskTooOften")},
 	when.Unstorable:      {sentence("AskUnstorable")},
 	when.TooLong:         {sentence("AskTooLong")},
@@ -101,7 +102,7 @@ func ExampleAnswer(q intent.Question) Text {
 }
 
 func details(q intent.Question) map[string]Text {
-	known := map[string]Text{}
+	known := map[string]Text{"Count": Count(intent.MaxParts)}
 	for name, words := range map[string]string{"Words": q.Words, "Subject": q.Subject} {
 		if words != "" {
 			known[name] = Title(truncate.Truncate(words, maxQuoted, "…", truncate.PositionEnd))
