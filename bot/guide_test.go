@@ -84,7 +84,11 @@ func TestTheGuidesMessagesGetTheirAnswers(t *testing.T) {
 func TestTheExampleInANewFileSurvivesCopying(t *testing.T) {
 	for _, l := range locale.All() {
 		guide := page(t, "config/locales/"+string(l.Code)+"/CRON.md")
-		example := regexp.MustCompile(`(?m)(?:^    .*\n){4}`).FindString(guide)
+		example := regexp.MustCompile(`(?m)(?:^    .*\n\n?)+`).FindString(guide)
+		jobs := strings.Count(example, "[[jobs]]")
+		if jobs < 2 {
+			t.Errorf("%s shows no one-off beside its repeat", l.Code)
+		}
 		shown := strings.ReplaceAll(example, "    ", "")
 		fenced := strings.Replace(guide, example, "```\n"+shown+"```\n", 1) // as Text saves it
 		for _, c := range []struct {
@@ -92,11 +96,11 @@ func TestTheExampleInANewFileSurvivesCopying(t *testing.T) {
 			jobs, problems int
 		}{
 			{guide, 0, 0},
-			{strings.Replace(guide, "```toml\n", "```toml\n"+example, 1), 1, 0},
-			{strings.Replace(fenced, "```toml\n", "```toml\n"+shown, 1), 1, 0},
+			{strings.Replace(guide, "```toml\n", "```toml\n"+example, 1), jobs, 0},
+			{strings.Replace(fenced, "```toml\n", "```toml\n"+shown, 1), jobs, 0},
 			{strings.Replace(guide, "0 9 ", "0 8 ", 1), 0, 1}, // changed where it stands
 		} {
-			if got := scheduler.Check([]byte(c.file), time.Now(), time.UTC); len(got.Jobs) != c.jobs || len(got.Problems) != c.problems {
+			if got := scheduler.Check([]byte(c.file), time.Date(2027, 3, 1, 10, 0, 0, 0, time.UTC), time.UTC); len(got.Jobs) != c.jobs || len(got.Problems) != c.problems {
 				t.Errorf("got %+v, want %d jobs and %d problems, from:\n%s", got, c.jobs, c.problems, c.file)
 			}
 		}

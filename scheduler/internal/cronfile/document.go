@@ -105,11 +105,11 @@ func (d *document) lineAt(offset int) span {
 	return span{d.lines[d.lineOf(offset)-1], nextLine(d.text, offset)}
 }
 
-// strayJob returns where the first job header in a part of the text is. The guide's example does not count.
+// strayJob returns where the first job header in a part of the text is. The guide's examples do not count.
 func (d *document) strayJob(part span) (int, bool) {
 	text := d.text[:part.end]
 	at := nextJobHeader(text, part.start)
-	if at < part.end && startsWithExample(text[at:]) {
+	for at < part.end && startsWithExample(text[at:]) {
 		at = nextJobHeader(text, nextLine(text, at))
 	}
 	return at, at < part.end

@@ -19,15 +19,20 @@ func New(language string) []byte {
 	return guide
 }
 
-// exampleLines matches as much as a guide's example takes: a header and three keys.
+// exampleLines matches the start of an example: a header and three keys.
 var exampleLines = regexp.MustCompile(`^(?:.*\n){4}`)
 
-// startsWithExample reports whether a text starts with the example of a guide, unchanged
+// startsWithExample reports whether a text starts with an example of a guide, unchanged
 // but for the spaces that an editor may move. That job is meant to be outside the block.
 func startsWithExample(text string) bool {
 	words := strings.Fields(exampleLines.FindString(text))
 	return slices.ContainsFunc(languages().codes, func(code string) bool {
 		guide := string(New(code))
-		return len(words) > 0 && slices.Equal(words, strings.Fields(exampleLines.FindString(guide[nextJobHeader(guide, 0):])))
+		for at := nextJobHeader(guide, 0); at < len(guide); at = nextJobHeader(guide, nextLine(guide, at)) {
+			if slices.Equal(words, strings.Fields(exampleLines.FindString(guide[at:]))) {
+				return true
+			}
+		}
+		return false
 	})
 }

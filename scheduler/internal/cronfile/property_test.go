@@ -37,13 +37,24 @@ var anyText = rapid.Custom(func(t *rapid.T) string {
 
 var anyJob = rapid.Custom(func(t *rapid.T) Job {
 	day := rule.Date{Year: 2027, Month: 3, Day: 2}
-	return Job{
+	nine, week := rule.Local{Date: day, Clock: rule.Clock{Hour: 9}, HasClock: true}, rule.Span{Count: 1, Unit: rule.Weeks}
+	job := Job{
 		Name: pick(t, "name", "reminder-1", "reminder-tea", "digest", "x"+anyText.Draw(t, "odd name")),
 		Schedule: pick(t, "schedule",
 			rule.Schedule{Cron: []string{"0 9 2 3 *"}},
 			rule.Schedule{Cron: []string{"0 9 2 3 *"}, Once: true, Year: 2027, Second: 5, Zone: "UTC"},
 			rule.Schedule{Cron: []string{"0 9 1 * *", "0 9 15 * *"}, Lunar: true, Before: rule.Span{Count: 1, Unit: rule.Days}},
-			rule.Schedule{Every: rule.Span{Count: 2, Unit: rule.Weeks}, Start: rule.Local{Date: day, HasClock: true}, Skip: []rule.Date{day}}),
+			rule.Schedule{Every: rule.Span{Count: 2, Unit: rule.Weeks}, Start: rule.Local{Date: day, HasClock: true}, Skip: []rule.Date{day}},
+			rule.Schedule{At: []rule.Local{nine, {Date: day.AddDays(400), HasClock: true}}, Once: true, Warnings: []rule.Lead{{}, {HasClock: true}}},
+			rule.Schedule{
+				Cron: []string{"0 9 L-1 * *"}, Working: true, Weeks: rule.SetOf(1, 53), Cycle: rule.Cycle{On: week, Off: week}, Shift: rule.Later, Holidays: "VN",
+				Except: rule.Except{Ranges: []rule.Range{{From: day, Until: day}}, Times: []rule.Local{nine}, Weekdays: 3, Months: 6, Holidays: true},
+				Moves:  []rule.Move{{From: nine, To: nine}},
+			},
+			rule.Schedule{Cron: []string{"0 9 * * *"}, Weeks: rule.EvenWeeks, AfterDone: week, Done: nine, TurnLengths: []rule.Span{week}}),
+		Turns:      pick(t, "turns", []string{"a", "", anyText.Draw(t, "turn")}, []string{"@bob"}, nil, nil),
+		Rota:       rapid.Bool().Draw(t, "rota"),
+		Tell:       pick(t, "tell", nil, []string{"mai tran", "a@example.org"}),
 		Text:       anyText.Draw(t, "text"),
 		Addressees: pick(t, "to", nil, []string{"bob"}, []string{owner, "mai tran", "group/staff"}, []string{"a@example.org", "o'neil"}),
 		Execute:    rapid.Bool().Draw(t, "execute"),
@@ -55,6 +66,8 @@ var anyJob = rapid.Custom(func(t *rapid.T) Job {
 		Nag:        pick(t, "nag", 0, 90*time.Second, 24*time.Hour),
 		Disabled:   rapid.Bool().Draw(t, "disabled"),
 	}
+	job.Rota = job.Rota || job.Schedule.TurnLengths != nil
+	return job
 })
 
 // anyFile is a file as someone may have typed and saved it. Each line that no
