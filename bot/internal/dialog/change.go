@@ -149,7 +149,7 @@ func (c *chat) retime(it item) (rule.Schedule, *intent.Question) {
 }
 
 func (c *chat) timeSetting() when.Setting {
-	return when.Setting{Now: c.held.at().In(c.zone()), DefaultTime: c.settings.DefaultTime, TheirZone: c.theirZone(c.held)}
+	return when.Setting{Now: c.held.at().In(c.zone()), DefaultTime: c.settings.DefaultTime, Region: c.settings.Holidays, TheirZone: c.theirZone(c.held)}
 }
 
 // update saves a reminder with a schedule, and with the words and options of the request.

@@ -60,7 +60,7 @@ func Decide(m Message, state State, world Snapshot) Decision {
 	case m.RepliesToReminder(): // about that reminder, whatever is pending
 		c.held.FollowUp = c.isSureFollowUp()
 		c.carryOutHeld(c.held)
-	case isWhole(m), c.isSureFollowUp(): // a new request or command
+	case isWhole(m) && !c.answersRegion(), c.isSureFollowUp(): // a new request or command
 		c.takeAsNew()
 	case c.takeAsAnswer():
 	case lapsed.Kind == AskedToConfirm && m.Meaning.Draft.Remark == intent.Yes:
@@ -113,7 +113,7 @@ func (c *chat) threadOf(h Held) intent.Thread {
 		first.Draft = first.FollowUp.Draft
 		first.Draft.Ref.Context = first.FollowUp.Words
 	}
-	thread := intent.NewThread(first, intent.Context{DefaultTime: c.settings.DefaultTime, Start: c.State.Start, TheirZone: c.theirZone(h)})
+	thread := intent.NewThread(first, intent.Context{DefaultTime: c.settings.DefaultTime, Holidays: c.settings.Holidays, Start: c.State.Start, TheirZone: c.theirZone(h)})
 	if h.isPart() && h.Part > 1 && h.parts()[h.Part-1].Follows {
 		thread = thread.After(c.threadOf(h.forPart(h.Part - 1)))
 	}
@@ -147,6 +147,7 @@ func (c *chat) carryOutOne(h Held, req intent.Request) {
 			c.carryOutParts(h, h.numbers())
 		default:
 			c.act()
+			c.keepRegion()
 		}
 	})
 }

@@ -6,10 +6,12 @@ import (
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
+	"tickler/scheduler/rule"
 )
 
 func (c *chat) changeSettings() {
 	set := c.req.Set
+	region, regionErr := rule.ParseRegion(set.Holidays)
 	switch {
 	case set == intent.Preferences{}:
 		c.tellPrivately(wording.Lines(c.describeSettings(), c.describeRefusals()))
@@ -19,6 +21,9 @@ func (c *chat) changeSettings() {
 		return
 	case set.UnknownZone != "":
 		c.say(wording.UnknownZone(wording.Title(set.UnknownZone)))
+		return
+	case set.Holidays != "" && regionErr != nil:
+		c.say(wording.UnknownRegion(wording.Title(set.Holidays), wording.KnownRegions{}))
 		return
 	}
 
@@ -32,6 +37,10 @@ func (c *chat) changeSettings() {
 	if clock := set.DefaultTime; clock != nil {
 		c.replacedSettings.DefaultTime, edit.Settings.DefaultTime, c.settings.DefaultTime = old.DefaultTime, clock, clock
 		c.say(wording.DefaultTimeSet(wording.Clock(*clock)))
+	}
+	if region != "" {
+		c.replacedSettings.Holidays = old.Holidays
+		c.setHolidays(region)
 	}
 	if set.Zone != "" && c.useZone(set.Zone) {
 		c.replacedSettings.Zone = old.Zone

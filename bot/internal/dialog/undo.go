@@ -67,6 +67,7 @@ func (c *chat) restoreSettings(old scheduler.Settings) {
 	c.ownEdit().Settings = old
 	now := &c.settings
 	now.Zone, now.Language, now.DefaultTime = cmp.Or(old.Zone, now.Zone), cmp.Or(old.Language, now.Language), cmp.Or(old.DefaultTime, now.DefaultTime)
+	now.Holidays = cmp.Or(old.Holidays, now.Holidays)
 	if zone, err := rule.LoadZone(old.Zone); old.Zone != "" && err == nil {
 		c.Voice.Now = c.Voice.Now.In(zone)
 	}

@@ -69,6 +69,8 @@ type Answer struct {
 	Detail when.Spec
 	// Calendar is "lunar" in any language, since "am" can be Vietnamese for that.
 	Calendar when.Spec
+	// Region is whose holidays are meant: a code, or the words for one that is not known.
+	Region string
 	// Time is set if the message is a time and nothing but filler: "how about 3?".
 	Time when.Spec
 	// Title is the whole message as one, with any days in it: "the notes for Friday".

@@ -241,4 +241,6 @@ type Preferences struct {
 	DefaultTime *rule.Clock
 	// Refuses and Accepts are about all reminders from the people in For.
 	Refuses, Accepts bool
+	// Holidays is the code of a region, or the words for one that is not known.
+	Holidays string
 }

@@ -18,7 +18,7 @@ func (t Thread) Request() Request {
 
 func (t Thread) resolve() Request {
 	d, start := t.draft, t.context.Start
-	req, setting := d.Request, when.Setting{Now: t.now, DefaultTime: t.context.DefaultTime, TheirZone: t.context.TheirZone}
+	req, setting := d.Request, when.Setting{Now: t.now, DefaultTime: t.context.DefaultTime, Region: t.context.Holidays, TheirZone: t.context.TheirZone}
 	if start != nil {
 		setting.Start = start.At.In(t.now.Location())
 	}
@@ -98,6 +98,9 @@ func recurrenceOf(period rule.Span) Recurrence {
 }
 
 func (r *Request) resolveCommand(at when.Setting) (doubt *when.Doubt) {
+	if fewer, ok := r.When.Narrowing(); ok && (r.Action == Skip || r.Action == Pause) { // "skip it between 10pm and 7am" is for good
+		r.Action, r.Retimes, r.When = Change, true, fewer
+	}
 	switch {
 	case r.Set.DefaultTime != nil:
 		c, ok := r.When.Clock()
@@ -126,6 +129,7 @@ func (r *Request) resolveCommand(at when.Setting) (doubt *when.Doubt) {
 		r.Schedule, r.NeedsZone = result.Schedule, result.NeedsZone
 	case r.Action == Change:
 		r.NeedsZone, r.Lunar = !r.When.Exact() && !r.When.Shifted(), r.When.Lunar()
+		doubt = r.When.CheckRegion(at.Region)
 	}
 	return doubt
 }

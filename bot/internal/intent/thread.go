@@ -11,6 +11,7 @@ import (
 // Context is what a request is worked out against, besides its own time.
 type Context struct {
 	DefaultTime *rule.Clock
+	Holidays    rule.Region
 	// Start is what marks count from, if the user has named one.
 	Start *Start
 	// TheirZone is that of the addressees, if it is known.
@@ -59,6 +60,8 @@ func (t Thread) Answer(m Message) (Thread, Fit) {
 		return t, OnlyAnswer
 	case q.Reason == when.WhichZone && m.Zone != "":
 		*spec = spec.Amend(when.InZone(m.Zone))
+	case q.Reason == when.WhichRegion && a.Region != "":
+		*spec = spec.Amend(when.WithHolidays(a.Region))
 	case q.Reason == when.WhichCalendar && !a.Calendar.IsZero():
 		*spec = spec.Amend(a.Calendar)
 	case m.Draft.Start != nil && !m.Draft.HasVerb && spec.Marked():

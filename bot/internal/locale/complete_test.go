@@ -74,6 +74,16 @@ func checkSettings(l *locale.Language) error {
 			found.addf("language.toml: the quotes %q have no closing mark", marks)
 		}
 	}
+	for _, region := range rule.Regions() {
+		if l.Code == locale.English && len(l.Regions[string(region)]) == 0 { // the others fall back on it
+			found.addf("language.toml: the region %s has no name", region)
+		}
+	}
+	for code := range l.Regions {
+		if !slices.Contains(rule.Regions(), rule.Region(code)) {
+			found.addf("language.toml: no region has the code %s", code)
+		}
+	}
 	for name := range l.Zones {
 		if _, err := rule.LoadZone(name); err != nil {
 			found.addf("language.toml: %w", err)

@@ -52,6 +52,8 @@ type Settings struct {
 	Label string `toml:"label"`
 	// Zones are the names that its speakers have for some time zones.
 	Zones map[string]string `toml:"zones"`
+	// Regions are its names for those whose holidays are known, by their codes. Replies use the first.
+	Regions map[string][]string `toml:"regions"`
 }
 
 // All returns the languages, in the order of their codes.

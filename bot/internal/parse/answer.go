@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/intent"
+	"tickler/bot/internal/when"
 )
 
 // answer reads the message as the answer to each kind of question. all has a
@@ -14,8 +15,11 @@ func (r *parser) answer(all []*parser, now time.Time) intent.Answer {
 	if number, ok := reply.fact(tagNumber); ok {
 		a.Option = number.Value
 	}
-	a.Detail = r.specOf(now, reply)
+	a.Detail, a.Region = r.specOf(now, reply), r.regionAnswer()
 	for _, other := range all {
+		if region := other.regionAnswer(); when.WithHolidays(region).Holidays() != "" && when.WithHolidays(a.Region).Holidays() == "" {
+			a.Region = region
+		}
 		if p := other.match(other.rules.answer, 0); p.has(tagLunar) || p.has(tagGregorian) {
 			a.Calendar = other.specOf(now, p)
 		}

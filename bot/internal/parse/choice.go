@@ -37,6 +37,8 @@ func (c *timeChoice) sure() bool { return c.rank >= opensMessage }
 // consider takes a further group, leaves it to the subject, or asks. The first case that fits decides.
 func (c *timeChoice) consider(g timeGroup, rank timeRank) {
 	switch joint := c.jointBefore(g); {
+	case g.first().has(tagAnywhere):
+		c.take(g)
 	case c.isWhatLeadPrecedes(g):
 		c.takeEvent(g)
 	case c.isCorrection(g, joint):

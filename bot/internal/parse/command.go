@@ -197,6 +197,9 @@ func (r *parser) settings(req *intent.Request, rest span, now time.Time) {
 			req.Set.UnknownZone = tidy(place)
 		}
 	}
+	if f, ok := r.command.fact(tagRegion); ok {
+		req.Set.Holidays = r.regionAt(span{f.From, f.To})
+	}
 	for _, l := range languages() {
 		if r.command.has(grammar.Tag(l.Code)) {
 			req.Set.Language = l.Code

@@ -28,7 +28,11 @@ func (r *parser) readFollowUp(d intent.Draft, now time.Time) intent.FollowUp {
 	withCue := *r
 	withCue.command, r = cue, &withCue // as after a command, "until Friday" is then a time by itself
 	f := intent.FollowUp{Sure: cue.has(tagSure), Chore: isChore, Talks: !isChore && r.talks(d, clauses)}
-	if command, at := r.laterCommand(clauses, now); at >= 0 && !d.HasVerb {
+	command, at := r.laterCommand(clauses, now)
+	if _, narrows := command.When.Narrowing(); narrows && command.Action == intent.Change && d.When.Repeats() && d.When.HasTime() {
+		at = -1 // "stretch every hour, not between 10pm and 7am" is one request
+	}
+	if at >= 0 && !d.HasVerb {
 		f.Draft, f.Sure, main = command, true, at
 	} else if !cue.isEmpty() {
 		f.Draft = r.readCue(cue, clauses, main, now)

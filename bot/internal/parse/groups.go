@@ -42,6 +42,9 @@ func (r *parser) specOf(now time.Time, phrases ...phrase) when.Spec {
 			if f.Tag == tagZone {
 				text, _ = r.zoneAt(span{f.From, f.To})
 			}
+			if f.Tag == tagRegion {
+				text = r.regionAt(span{f.From, f.To})
+			}
 			b.Add(when.Fact{Tag: f.Tag, Value: f.Value, Text: text})
 		}
 		b.End()

@@ -31,6 +31,8 @@ type rules struct {
 	opening, closing, chatter, preamble, pronoun, noun grammar.Rule
 	// These read an answer, a reply to a reminder, a reference, or a list of JSON fields.
 	answer, filler, reaction, zoneAnswer, pointer, little, field, fieldJoint grammar.Rule
+	// regionAnswer reads the answer to the question whose holidays are meant.
+	regionAnswer grammar.Rule
 	// These are looked for after a command.
 	another, oneRun grammar.Rule
 	// copula is a verb after which a day may be the subject's: "the party is on Saturday".
@@ -49,7 +51,8 @@ func (r *rules) byName() map[string]*grammar.Rule {
 		"Opening": &r.opening, "Closing": &r.closing, "Chatter": &r.chatter, "Preamble": &r.preamble,
 		"Pronoun": &r.pronoun, "Noun": &r.noun, "Answer": &r.answer, "Filler": &r.filler, "ZoneAnswer": &r.zoneAnswer,
 		"Reaction": &r.reaction, "Pointer": &r.pointer, "Little": &r.little, "Field": &r.field, "FieldJoint": &r.fieldJoint,
-		"Another": &r.another, "OneRun": &r.oneRun, "Copula": &r.copula,
+		"RegionAnswer": &r.regionAnswer,
+		"Another":      &r.another, "OneRun": &r.oneRun, "Copula": &r.copula,
 		"Break": &r.clauseBreak, "SubjectStart": &r.subjectStart, "Ordinary": &r.ordinary, "Instruction": &r.instruction, "SeriesInstruction": &r.seriesInstruction,
 		"Condition": &r.condition, "LooseTime": &r.looseTime, "Cue": &r.cue, "Common": &r.common, "ItemJoint": &r.itemJoint,
 		"PartJoint": &r.partJoint, "PartVerb": &r.partVerb, "PartFor": &r.partFor, "NoPart": &r.noPart, "OwnsTime": &r.ownsTime,
@@ -114,6 +117,7 @@ var tests = map[string]grammar.Test{
 	"Accented": one(func(t token.Token) bool { return t.Marks.Accented() }),
 	"Capital":  one(func(t token.Token) bool { return t.Capital }),
 	"Owner":    one(func(t token.Token) bool { return t.Marks&token.Apostrophe != 0 && strings.HasSuffix(t.Key, "s") }),
+	"Region":   {Takes: regionLength},
 	"Place":    {Takes: func(tokens []token.Token) int { _, length := zone.Find(tokens); return length }},
 }
 

@@ -23,6 +23,7 @@ const (
 	tagInner    grammar.Tag = "inner"    // it describes the subject: "the 3pm meeting"
 	tagBound    grammar.Tag = "bound"    // only in a series, or beside the request: "for 2 weeks"
 	tagComing   grammar.Tag = "coming"   // a bound that makes a series wherever it stands: "for the next 3 days"
+	tagAnywhere grammar.Tag = "anywhere" // it adds to the request's time wherever it stands: "or the Friday before"
 	tagEvent    grammar.Tag = "event"    // a lead that goes on with what it is before
 	tagAfter    grammar.Tag = "after"    // an offset that may count from a start instead: "after 45 minutes"
 	tagSubject  grammar.Tag = "subject"  // words of the subject inside a lead or a request
@@ -47,6 +48,7 @@ const (
 	tagThatDay   grammar.Tag = "thatDay"
 	tagLunar     grammar.Tag = "lunar"
 	tagGregorian grammar.Tag = "gregorian"
+	tagRegion    grammar.Tag = "region"
 
 	// Of a request.
 	tagIntent     grammar.Tag = "intent" // no reminding verb: "I need to"

@@ -61,6 +61,7 @@ func (p *Preview) Explain(text string) string {
 func (p *Preview) save(edit scheduler.Edit) {
 	s, set := &p.World.Settings, edit.Settings
 	s.Zone, s.Language, s.DefaultTime = cmp.Or(set.Zone, s.Zone), cmp.Or(set.Language, s.Language), cmp.Or(set.DefaultTime, s.DefaultTime)
+	s.Holidays = cmp.Or(set.Holidays, s.Holidays)
 	owner := p.World.Owners[edit.Owner]
 	for _, change := range edit.Changes {
 		owner.Jobs = slices.DeleteFunc(slices.Clone(owner.Jobs), func(j dialog.Job) bool { return j.ID == change.ID })

@@ -10,6 +10,10 @@ import (
 
 // Amend merges the answer to a question into the Spec. What the answer does not mention is kept.
 func (s Spec) Amend(answer Spec) Spec {
+	if answer.region != "" && !answer.Repeats() && !answer.Bounded() && len(answer.points) == 0 {
+		s.region = answer.region
+		return s
+	}
 	s.hint = cmp.Or(answer.hint, s.hint)
 	answer.hint = s.hint
 	if answer.Exact() && (!s.Shifted() || answer.Repeats()) && !s.Repeats() {
@@ -36,6 +40,10 @@ func (s Spec) Amend(answer Spec) Spec {
 	}
 	rep, more := &s.repeat, answer.repeat
 	rep.from, rep.until = cmp.Or(more.from, rep.from), cmp.Or(more.until, rep.until)
+	if more.from.hasClock() {
+		rep.windows = more.windows
+	}
+	rep.filters, s.workdays = rep.filters.amend(more.filters), s.workdays.amend(answer.workdays)
 	rep.count, rep.duration = cmp.Or(more.count, rep.count), cmp.Or(more.duration, rep.duration)
 	if !s.Repeats() && !answer.Bounded() && rep.from == (point{}) {
 		s.repeat = repeat{} // drop the bounds that had no series, which caused the question

@@ -21,6 +21,13 @@ func (r *resolver) normalizeBounds() {
 		return
 	}
 	r.points = slices.Clone(r.points) // the Spec may be resolved again
+	if rep.duration.workingDays > 0 { // "for the next 5 working days" is on those days only
+		rep.named, rep.exceptHolidays = true, true
+		rep.except = append(slices.Clip(rep.except), point{day: day{weekdays: weekend}})
+	}
+	if len(rep.windows) > 0 && (rep.step.elapsed == 0 || !r.isWindow()) {
+		r.Question(Unstorable, "")
+	}
 	if !rep.named {
 		r.normalizeOneOff()
 	}
@@ -55,7 +62,7 @@ func (r *resolver) normalizePoint(p *point) {
 	}
 	switch {
 	case !p.hasDay() || rep.step.months > 0 && !d.relative && d.year == 0 && !d.isPeriod():
-	case d.weekdays != 0 && d.nth == 0 && d.number == 0 && (!d.period.isZero() || d.month != 0), d.isPeriod():
+	case d.weekdays != 0 && d.nth == 0 && d.number == 0 && (!d.period.isZero() || d.month != 0 || d.week != 0), d.isPeriod():
 		// "every Monday in June", "every day next week"
 		p.day = day{saidOn: d.saidOn, weekdays: d.weekdays}
 		if d.weekdays == 0 {

@@ -37,12 +37,16 @@ type phrase struct {
 	bound *point
 	// window is set for "from 9 to 5", where the start has a clock and no day.
 	window bool
+	// hadWindow is set if there was a whole window when this start began.
+	hadWindow bool
 	// target receives each amount when its unit follows.
 	target *length
 	amount float64
 	unit   length
 	// past are the minutes of "ten past", before the hour is known.
 	past int
+	// month is the last one that was left out.
+	month int
 	// ahead is the length in "in 2 hours" or "in 3 days"; step, in "every 2 hours".
 	ahead, step length
 }
@@ -80,11 +84,52 @@ func (b *Builder) End() {
 	b.phrase = phrase{}
 }
 
-// from questions a second window, which would replace the first.
 func (b *Builder) from() {
 	rep := &b.repeat
-	if b.bound = &rep.from; rep.from.hasClock() && rep.until.hasClock() && b.inList {
-		b.Question(Unstorable, "")
+	b.bound, b.hadWindow = &rep.from, rep.from.hasClock() && rep.until.hasClock()
+}
+
+// nextWindow sets a whole window aside when the start of another is named.
+func (b *Builder) nextWindow() {
+	if rep := &b.repeat; b.bound == &rep.from && b.hadWindow {
+		b.hadWindow = false
+		rep.windows = append(rep.windows, [2]clock{rep.from.clock, rep.until.clock})
+		rep.from.clock, rep.until.clock = clock{}, clock{}
+	}
+}
+
+// dayRange adds a day for each value from first to last, in the given field.
+func (b *Builder) dayRange(first, last int, field func(*day) *int) {
+	if first > last {
+		b.Question(Conflict, "")
+	}
+	for n := first; n <= last; n++ {
+		b.inList = true
+		*field(b.day(func(d day) bool { return *field(&d) != 0 })) = n
+	}
+}
+
+func numberOf(d *day) *int { return &d.number }
+func nthOf(d *day) *int    { return &d.nth }
+
+// atEdgeOf puts a first day into January, and a last one into the last month of the year or of its first quarter.
+func (b *Builder) atEdgeOf(last time.Month) {
+	for i := range b.points {
+		if d := &b.points[i].day; d.nth < 0 {
+			d.month = int(last)
+		} else if d.nth > 0 {
+			d.month = int(time.January)
+		}
+	}
+}
+
+// lessHolidays does nothing among the exceptions: "except on working days" leaves the holidays in.
+func (b *Builder) lessHolidays() { b.repeat.exceptHolidays = b.repeat.exceptHolidays || b.list == nil }
+
+func (b *Builder) exceptMonthsThrough(last int) {
+	for b.month != last {
+		b.month = b.month%12 + 1
+		b.repeat.exceptMonths |= rule.SetOf(b.month)
 	}
 }
 

@@ -49,9 +49,14 @@ func (r *resolver) isExcluded(run time.Time) bool {
 			return true
 		}
 	}
+	return r.isQuiet(rule.ClockOf(run))
+}
+
+// isQuiet says that a time of day lies inside the quiet hours. Their ends do not.
+func (r *resolver) isQuiet(clock rule.Clock) bool {
 	from, until, ok := r.quietHours()
 	sinceStart := func(c rule.Clock) int { return (minutesOf(c) - minutesOf(from) + 24*60) % (24 * 60) }
-	at := sinceStart(rule.ClockOf(run))
+	at := sinceStart(clock)
 	return ok && at > 0 && at < sinceStart(until)
 }
 

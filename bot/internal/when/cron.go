@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -75,14 +74,16 @@ func (r *resolver) dateFields(step length, days []day, c rule.Clock, late int) (
 		}
 		days = []day{d}
 	}
-	if step.months == 0 {
+	s := &r.result.Schedule
+	working := len(days) > 0 && days[0].working
+	if slices.ContainsFunc(days, func(d day) bool { return d.working != working }) || len(s.Cron) > 0 && s.Working != working {
+		return nil, newDoubt(Unstorable) // one entry has one calendar
+	}
+	if s.Working = working; step.months == 0 {
 		return r.weekFields(days, late)
 	}
-	if r.exceptWeekdays() != 0 {
-		return nil, newDoubt(Unstorable)
-	}
-	r.result.Schedule.Lunar = r.calendar == lunar
-	var fields []string
+	s.Lunar, s.Except.Weekdays = r.calendar == lunar, s.Except.Weekdays|rule.Set(r.exceptWeekdays())
+	var all []rule.Pattern
 	for _, d := range days {
 		d, doubt := r.orderDayAndMonth(d)
 		if doubt != nil {
@@ -96,11 +97,9 @@ func (r *resolver) dateFields(step length, days []day, c rule.Clock, late int) (
 		if doubt != nil {
 			return nil, doubt
 		}
-		for _, p := range patterns {
-			fields = append(fields, dateText(p))
-		}
+		all = append(all, patterns...)
 	}
-	return joinDays(fields), nil
+	return joinDays(all), nil
 }
 
 func (r *resolver) weekFields(days []day, late int) ([]string, *Doubt) {
@@ -172,22 +171,23 @@ func (r *resolver) checkMonthDay(d day, late int) *Doubt {
 	switch number := d.numberOrNth(); {
 	case d.number != 0 && r.calendarAmbiguous(d):
 		return newDoubt(WhichCalendar)
-	case !d.fitsCronField():
+	case !d.fitsCronField(), r.calendar == lunar && (d.working || d.nth < rule.Last):
 		return newDoubt(Unstorable)
 	case number == 0:
 		return newDoubt(NoDay)
 	case late > 0 && !d.hasFixedNextDay():
 		return newDoubt(Unstorable)
-	case d.weekdays == 0 && (number > 31 || r.calendar == lunar && number > 30):
+	case d.weekdays == 0 && (number > 31 || r.calendar == lunar && number > 30), d.weekdays != 0 && max(d.nth, -d.nth) > 5,
+		d.working && max(d.nth, -d.nth) > mostWorkingDays:
 		return newDoubt(Impossible)
 	}
 	return nil
 }
 
-// fitsCronField reports whether it is no more than a number, the last day, or the
-// nth or last of one weekday.
+// fitsCronField reports whether it is no more than a number, or the nth day or
+// weekday from either end of the month.
 func (d day) fitsCronField() bool {
-	if d.easter || d.plus != 0 || d.leap || d.nth < rule.Last {
+	if d.easter || d.plus != 0 || d.leap {
 		return false
 	}
 	return d.weekdays == 0 || d.weekdays.count() == 1 && d.number == 0
@@ -195,7 +195,7 @@ func (d day) fitsCronField() bool {
 
 // hasFixedNextDay reports whether the day after it has the same number in every month.
 func (d day) hasFixedNextDay() bool {
-	return d.weekdays == 0 && d.numberOrNth() > 0 && d.numberOrNth() < 28
+	return d.weekdays == 0 && !d.working && d.numberOrNth() > 0 && d.numberOrNth() < 28
 }
 
 // gregorianPatterns are the dates of a day's number. Where there are several months,
@@ -203,6 +203,8 @@ func (d day) hasFixedNextDay() bool {
 func gregorianPatterns(number int, months rule.Set) []rule.Pattern {
 	february, several := rule.SetOf(int(time.February)), months.Len() > 1
 	switch {
+	case number < rule.Last:
+		return []rule.Pattern{{Months: months, BeforeLast: rule.SetOf(-number - 1)}}
 	case number == rule.Last || number == 31 && several:
 		return []rule.Pattern{{Months: months, LastDay: true}}
 	case number > 28 && several && months&february != 0:
@@ -211,18 +213,22 @@ func gregorianPatterns(number int, months rule.Set) []rule.Pattern {
 	return []rule.Pattern{{Months: months, Days: rule.SetOf(number)}}
 }
 
-// joinDays makes "1,15 * *" of "1 * *" and "15 * *".
-func joinDays(fields []string) (joined []string) {
-	for _, f := range fields {
-		number, rest, _ := strings.Cut(f, " ")
-		i := slices.IndexFunc(joined, func(j string) bool { return strings.HasSuffix(j, " "+rest) && j[0] != 'L' })
-		if _, err := strconv.Atoi(number); i < 0 || err != nil {
-			joined = append(joined, f)
-		} else {
-			joined[i] = strings.Replace(joined[i], " ", ","+number+" ", 1)
+// joinDays makes the date fields "1,15 * *" of the patterns for the 1st and the 15th.
+func joinDays(patterns []rule.Pattern) (fields []string) {
+	var joined []rule.Pattern
+	for _, p := range patterns {
+		i := slices.IndexFunc(joined, func(j rule.Pattern) bool { return j.Months == p.Months && len(j.Nth)+len(p.Nth) == 0 })
+		if i < 0 {
+			joined = append(joined, p)
+			continue
 		}
+		j := &joined[i]
+		j.Days, j.LastDay, j.BeforeLast = j.Days|p.Days, j.LastDay || p.LastDay, j.BeforeLast|p.BeforeLast
 	}
-	return joined
+	for _, p := range joined {
+		fields = append(fields, dateText(p))
+	}
+	return fields
 }
 
 // timeText is the minute and hour fields of a pattern, and dateText is the other three.

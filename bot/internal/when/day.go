@@ -16,6 +16,8 @@ type day struct {
 	weekdays            weekdays
 	// nth picks a weekday of the month, or without one a day; -1 is the last.
 	nth int
+	// week is an ISO week number.
+	week int
 	// A relative day is ahead of said. With a period it is a whole week, month or year.
 	relative      bool
 	ahead, period length
@@ -25,6 +27,7 @@ type day struct {
 	notToday   bool // a weekday that is today's means next week's
 	swappable  bool // the number and the month may be the other way round: "3/4"
 	easter     bool
+	working    bool // nth counts working days
 	leap       bool // it is in a lunar leap month
 	maybeLunar bool // the words are often used for a lunar date
 }
@@ -32,7 +35,10 @@ type day struct {
 // weekdays is a set, with a bit for each time.Weekday.
 type weekdays uint8
 
-const allWeek weekdays = 1<<7 - 1
+const (
+	allWeek weekdays = 1<<7 - 1
+	weekend weekdays = 1<<time.Saturday | 1<<time.Sunday
+)
 
 // weekday takes Sunday as 0 or 7.
 func weekday(n int) weekdays { return 1 << (n % 7) }
@@ -67,6 +73,9 @@ func (d day) clashes(e day) bool {
 	if d == (day{}) || e == (day{}) {
 		return false
 	}
+	if d.week != 0 || e.week != 0 { // only a weekday adds to a numbered week
+		return !d.isWeekday() && !e.isWeekday()
+	}
 	return d.isPeriod() == e.isPeriod() || d.relative && e.relative
 }
 
@@ -78,11 +87,14 @@ func (d day) inherit(other day) day {
 	if !other.period.isZero() && d.month == 0 {
 		d.relative, d.ahead, d.period = true, other.ahead, other.period
 	}
+	if d.isWeekday() && other.week != 0 {
+		d.week, d.year = other.week, other.year
+	}
 	if d.number != 0 || d.nth != 0 {
 		d.month, d.year = cmp.Or(d.month, other.month), cmp.Or(d.year, other.year)
 	}
-	if d.nth != 0 && d.weekdays == 0 && other.nth != 0 {
-		d.weekdays = other.weekdays // "the first and third Monday"
+	if d.nth != 0 && d.weekdays == 0 && !d.working && other.nth != 0 {
+		d.weekdays, d.working = other.weekdays, other.working // "the first and third Monday"
 	}
 	return d
 }
@@ -96,15 +108,19 @@ func (r *resolver) date(d day) (rule.Date, *Doubt) {
 	if doubt != nil {
 		return rule.Date{}, doubt
 	}
-	base := d.ahead.afterDate(d.saidOn)
+	base := d.ahead.in(r.holidays()).afterDate(d.saidOn)
 	var date rule.Date
 	switch {
+	case d.week != 0:
+		date, doubt = d.inWeek(d.weekdays.first())
+	case r.calendar == lunar && d.working:
+		doubt = newDoubt(Unstorable)
 	case r.calendar == lunar && (d.number != 0 || d.nth != 0):
 		date, doubt = r.lunarDate(d)
 	case d.number != 0 && r.calendarAmbiguous(d):
 		doubt = newDoubt(WhichCalendar)
 	case d.number != 0 || d.nth != 0 || d.easter:
-		date, doubt = d.onCalendar(base)
+		date, doubt = d.onCalendar(base, r.holidays())
 	case d.month != 0 || d.period.months != 0:
 		doubt = newDoubt(NoDay) // "a Friday in March"
 	case d.weekdays == 0 || d.relative && d.period.isZero() && (d.ahead.isZero() || d.ahead.days%7 != 0):
@@ -159,7 +175,7 @@ func (r *resolver) orderDayAndMonth(d day) (day, *Doubt) {
 }
 
 // onCalendar finds a day of a month, in the first month that the words allow.
-func (d day) onCalendar(base rule.Date) (rule.Date, *Doubt) {
+func (d day) onCalendar(base rule.Date, region rule.Region) (rule.Date, *Doubt) {
 	first, step, tries := rule.Date{Year: base.Year, Month: base.Month, Day: 1}, 1, 12
 	if d.month > 12 {
 		return rule.Date{}, newDoubt(Impossible)
@@ -171,7 +187,7 @@ func (d day) onCalendar(base rule.Date) (rule.Date, *Doubt) {
 		first.Year, tries = cmp.Or(d.year, base.Year), 1
 	}
 	for i := range tries {
-		date, ok := d.inMonth(first.AddMonths(i * step))
+		date, ok := d.inMonth(first.AddMonths(i*step), region)
 		switch {
 		case !ok || tries > 1 && date.Compare(d.saidOn) < 0:
 		case d.relative && d.period.isZero() && d.ahead.months == 0 && date != base:
@@ -183,11 +199,13 @@ func (d day) onCalendar(base rule.Date) (rule.Date, *Doubt) {
 	return rule.Date{}, newDoubt(Impossible)
 }
 
-func (d day) inMonth(first rule.Date) (rule.Date, bool) {
+func (d day) inMonth(first rule.Date, region rule.Region) (rule.Date, bool) {
 	date, last := first, first.AddMonths(1).AddDays(-1)
 	switch {
 	case d.easter:
 		return easter(first.Year).AddDays(d.plus), true
+	case d.working:
+		return nthWorkingDay(first, d.nth, region)
 	case d.nth == 0:
 		date.Day = d.number
 	case d.weekdays == 0 && d.nth > 0:
@@ -202,10 +220,35 @@ func (d day) inMonth(first rule.Date) (rule.Date, bool) {
 	return date.AddDays(d.plus), date.Valid()
 }
 
+// inWeek is a weekday of its ISO week, in the first year that the words allow.
+func (d day) inWeek(weekday int) (rule.Date, *Doubt) {
+	const tries = 8 // a week 53 comes within seven years
+	year := d.saidOn.Year - 1
+	if d.relative || d.year != 0 {
+		year = cmp.Or(d.year, d.ahead.afterDate(d.saidOn).Year)
+	}
+	for i := range tries {
+		start := monday(rule.Date{Year: year + i, Month: time.January, Day: 4}).AddDays(7 * (d.week - 1))
+		date, exists := start.AddDays((weekday+6)%7), start.AddDays(3).Year == year+i
+		switch {
+		case d.number != 0 || d.nth != 0 || d.month != 0 || d.relative && d.period != oneYear:
+			return date, newDoubt(Conflict)
+		case exists && (d.year != 0 || d.relative || date.Compare(d.saidOn) >= 0):
+			return date, nil
+		case d.year != 0 || d.relative:
+			return date, newDoubt(Impossible)
+		}
+	}
+	return rule.Date{}, newDoubt(Impossible)
+}
+
 // dateRange are the first and last date of a day or period.
 func (r *resolver) dateRange(d day) (first, last rule.Date, doubt *Doubt) {
 	base := d.ahead.afterDate(d.saidOn)
 	switch {
+	case d.week != 0 && d.weekdays == 0:
+		last, doubt = d.inWeek(int(time.Sunday))
+		return last.AddDays(-6), last, doubt
 	case d.weekdays.count() > 1: // "this weekend"
 		first = monday(base)
 		for !d.weekdays.has(first.Weekday()) {

@@ -36,6 +36,7 @@ const (
 	WhichMark       Reason = "which-mark"       // "20 minutes in", with no start
 	WhichCalendar   Reason = "which-calendar"   // "giỗ bà 12/10"
 	WhichZone       Reason = "which-zone"       // "9am Narnia time"
+	WhichRegion     Reason = "which-region"     // "except holidays"
 	NoEnd           Reason = "no-end"           // "extend it"
 	ByPlace         Reason = "by-place"         // "when I get home"
 	BySun           Reason = "by-sun"           // "at sunset"
@@ -47,7 +48,7 @@ const (
 	Several         Reason = "several"          // two requests that cannot be told apart
 	TooMany         Reason = "too-many"         // a list of more requests than are taken at once
 	TooOften        Reason = "too-often"        // "every 10 seconds"
-	Unstorable      Reason = "unstorable"       // "every other week on Monday and Thursday"
+	Unstorable      Reason = "unstorable"       // "every 7 hours on Mondays"
 	TooLong         Reason = "too-long"         // a message that no reminder could hold
 )
 

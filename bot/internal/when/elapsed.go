@@ -19,12 +19,12 @@ func (r *resolver) byElapsed() *Doubt {
 	if doubt != nil {
 		return doubt
 	}
-	from, until, doubt := r.window()
-	switch {
-	case doubt != nil:
+	if r.isWindow() {
+		return r.inWindows(week)
+	}
+	from, until, doubt := r.window(r.repeat.from.clock, r.repeat.until.clock)
+	if doubt != nil {
 		return doubt
-	case r.isWindow():
-		return r.inWindow(from, until, week)
 	}
 	first := r.firstElapsedFiring(from)
 	if r.repeat.until.hasClock() {
@@ -41,12 +41,9 @@ func (r *resolver) byElapsed() *Doubt {
 	r.result.NeedsZone = r.result.NeedsZone && (week != allWeek || s.Start != rule.Local{} || s.Until != rule.Local{})
 	if step%time.Minute == 0 && (time.Hour%step == 0 || week != allWeek && dayLength%step == 0) {
 		phase := time.Duration(first.Hour()*60+first.Minute()) * time.Minute % step
-		return r.inWindow(rule.Clock{Minute: int(phase.Minutes())}, rule.Clock{Hour: 23, Minute: 59}, week)
+		return r.addCrons(oneWeek, []day{{weekdays: week}}, stepsBetween(rule.Clock{Minute: int(phase.Minutes())}, rule.Clock{Hour: 23, Minute: 59}, step))
 	}
-	if week != allWeek {
-		return newDoubt(Unstorable)
-	}
-	s.Every, s.Start = r.result.Period, rule.LocalOf(first)
+	s.Every, s.Start, s.Except.Weekdays = r.result.Period, rule.LocalOf(first), rule.Set(allWeek&^week)
 	return nil
 }
 
@@ -74,9 +71,8 @@ func (r *resolver) isWindow() bool {
 
 // window resolves the clock times of the bounds. The end is the first candidate after
 // the start, which makes "9 to 5" a working day.
-func (r *resolver) window() (from, until rule.Clock, doubt *Doubt) {
-	end := r.repeat.until.clock
-	if from, doubt = r.windowStart(); doubt != nil || end == (clock{}) {
+func (r *resolver) window(start, end clock) (from, until rule.Clock, doubt *Doubt) {
+	if from, doubt = r.windowStart(start, end); doubt != nil || end == (clock{}) {
 		return from, until, doubt
 	}
 	candidates := end.candidates()
@@ -87,8 +83,8 @@ func (r *resolver) window() (from, until rule.Clock, doubt *Doubt) {
 	return from, candidates[max(later, 0)], nil
 }
 
-func (r *resolver) windowStart() (rule.Clock, *Doubt) {
-	start, end, date := r.repeat.from.clock, r.repeat.until.clock, r.result.Schedule.Start.Date
+func (r *resolver) windowStart(start, end clock) (rule.Clock, *Doubt) {
+	date := r.result.Schedule.Start.Date
 	switch {
 	case start == clock{} && date.Compare(r.today()) <= 0:
 		return rule.ClockOf(r.Now), nil
@@ -109,24 +105,47 @@ func (r *resolver) windowStart() (rule.Clock, *Doubt) {
 	return r.resolveClock(start, r.today())
 }
 
-// inWindow fires at each step from the window's start, both ends included.
-func (r *resolver) inWindow(from, until rule.Clock, week weekdays) *Doubt {
-	step, end := r.repeat.step.approx(), minutesOf(until)
+// inWindows fires at each step from the start of each window, both ends included.
+func (r *resolver) inWindows(week weekdays) *Doubt {
+	rep, step := r.repeat, r.repeat.step.approx()
 	if step%time.Minute != 0 {
 		return newDoubt(Unstorable)
 	}
+	var clocks []rule.Clock
+	var lastEnd rule.Clock
+	for i, w := range append(slices.Clip(rep.windows), [2]clock{rep.from.clock, rep.until.clock}) {
+		starts := w[0].candidates()
+		if later := slices.IndexFunc(starts, func(c rule.Clock) bool { return byMinute(c, lastEnd) >= 0 }); i > 0 && later >= 0 {
+			w[0] = clockOf(starts[later]) // "8-11 and 5-8" goes on in the evening
+		}
+		from, until, doubt := r.window(w[0], w[1])
+		if doubt != nil {
+			return doubt
+		}
+		if lastEnd = until; r.mark != nil {
+			from.Minute += (int(r.mark.elapsed.Minutes()) - from.Minute + 60) % 60
+		}
+		clocks = append(clocks, stepsBetween(from, until, step)...)
+	}
+	if _, _, quiet := r.quietHours(); quiet { // the rest of a Friday is not the start of Saturday
+		clocks = slices.DeleteFunc(withinDay(clocks), r.isQuiet)
+	}
+	if len(clocks) == 0 {
+		return newDoubt(Conflict)
+	}
+	return r.addCrons(oneWeek, []day{{weekdays: week}}, clocks)
+}
+
+// stepsBetween includes both ends. Times after midnight have hours from 24 on.
+func stepsBetween(from, until rule.Clock, step time.Duration) (clocks []rule.Clock) {
+	end := minutesOf(until)
 	if end < minutesOf(from) {
 		end += 24 * 60
 	}
-	var clocks []rule.Clock
-	first := minutesOf(from)
-	if r.mark != nil && r.isWindow() {
-		first += (int(r.mark.elapsed.Minutes()) - from.Minute + 60) % 60
-	}
-	for m := first; m <= end; m += int(step.Minutes()) {
+	for m := minutesOf(from); m <= end; m += int(step.Minutes()) {
 		clocks = append(clocks, rule.Clock{Hour: m / 60, Minute: m % 60})
 	}
-	return r.addCrons(oneWeek, []day{{weekdays: week}}, clocks)
+	return clocks
 }
 
 // weekdaysOnly are the days of a series with a step of minutes or hours. Only days of

@@ -94,7 +94,7 @@ func SplitByWeekday(s rule.Schedule, days rule.Set) (on, others []string, ok boo
 	all := rule.SetOf(0, 1, 2, 3, 4, 5, 6)
 	for _, cron := range s.Cron {
 		p, err := rule.ParseCron(cron)
-		if err != nil || p.Days != 0 || p.LastDay || len(p.Nth) > 0 {
+		if err != nil || p.Days != 0 || p.LastDay || p.BeforeLast != 0 || len(p.Nth) > 0 {
 			return nil, nil, false
 		}
 		has := p.Weekdays

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/parse/grammar"
+	"tickler/scheduler/rule"
 )
 
 // meanings maps each tag that a language can use for a time to its effect on the Builder.
@@ -46,6 +47,28 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"thatDay": func(b *Builder, _ Fact) { b.refers = true },
 	"plus":    func(b *Builder, f Fact) { b.sameDay().plus = f.Value }, // days
 
+	// Several days of a month: "the 1st to 5th", "the first 3 days", "the last 3 days".
+	"throughDay": func(b *Builder, f Fact) { b.dayRange(b.sameDay().number+1, f.Value, numberOf) },
+	"firstDays":  func(b *Builder, f Fact) { b.dayRange(1, f.Value, nthOf) },
+	"lastDays":   func(b *Builder, f Fact) { b.dayRange(-f.Value, -1, nthOf) },
+	"ofQuarter":  func(b *Builder, _ Fact) { b.atEdgeOf(time.March) }, // the nth days are those of a quarter
+	"ofYear":     func(b *Builder, _ Fact) { b.atEdgeOf(time.December) },
+
+	// Working days. The text of a region is its code, or the words for one that is not known.
+	"working":       func(b *Builder, _ Fact) { b.sameDay().working = true }, // nth counts working days
+	"lessHolidays":  func(b *Builder, _ Fact) { b.lessHolidays() },           // "every working day": not on the user's holidays, if any
+	"noHolidays":    func(b *Builder, _ Fact) { b.repeat.exceptHolidays, b.needsRegion = true, true },
+	"needsHolidays": func(b *Builder, _ Fact) { b.needsRegion = true }, // "if that is a holiday"
+	"region":        func(b *Builder, f Fact) { b.region = f.Text },
+	"orEarlier":     func(b *Builder, _ Fact) { b.offDay = rule.Earlier }, // to the working day before
+	"orLater":       func(b *Builder, _ Fact) { b.offDay = rule.Later },
+
+	// ISO weeks: the one of a date, and those of a series.
+	"week":      func(b *Builder, f Fact) { b.day(func(d day) bool { return d.week != 0 }).week = f.Value },
+	"inWeek":    func(b *Builder, f Fact) { b.repeat.weeks |= rule.SetOf(f.Value) },
+	"oddWeeks":  func(b *Builder, _ Fact) { b.repeat.weeks |= rule.OddWeeks },
+	"evenWeeks": func(b *Builder, _ Fact) { b.repeat.weeks |= rule.EvenWeeks },
+
 	"daysAhead":   func(b *Builder, f Fact) { b.relative(length{days: f.Value}, length{}) },
 	"weeksAhead":  periodsAhead(oneWeek),
 	"monthsAhead": periodsAhead(oneMonth),
@@ -65,6 +88,10 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 
 	// The length counts from the request before it, in a message with several: "an hour later".
 	"thereafter": func(b *Builder, _ Fact) { b.thereafter = true },
+	"cycleOn":    func(b *Builder, _ Fact) { b.target = &b.repeat.on }, // "21 days on"
+	"cycleOff":   func(b *Builder, _ Fact) { b.target = &b.repeat.off },
+
+	"workingDays": unit(length{workingDays: 1}),
 
 	"amount":  func(b *Builder, f Fact) { b.amount += float64(f.Value) },
 	"decimal": func(b *Builder, f Fact) { b.amount += float64(f.Value) / math.Pow10(len(f.Text)) },
@@ -99,6 +126,10 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"extends":    func(b *Builder, _ Fact) { b.repeat.extends = true },
 	"except":     func(b *Builder, _ Fact) { b.list, b.startPoint = &b.repeat.except, true },
 
+	// Months that a series leaves out in every year: one, and those after it up to another.
+	"notInMonth":      func(b *Builder, f Fact) { b.month = f.Value; b.repeat.exceptMonths |= rule.SetOf(f.Value) },
+	"notThroughMonth": func(b *Builder, f Fact) { b.exceptMonthsThrough(f.Value) },
+
 	"and":   func(b *Builder, _ Fact) { b.and() },
 	"comma": func(b *Builder, _ Fact) { b.inList = true },
 	"zone":  func(b *Builder, f Fact) { b.zone = f.Text },
@@ -124,6 +155,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 }
 
 func (b *Builder) hour(hour int, text string) *clock {
+	b.nextWindow()
 	c := b.clock(func(c clock) bool {
 		if c.hasHour && !b.inList {
 			b.Question(Conflict, "") // "at 3pm at 2pm"
@@ -147,6 +179,9 @@ func (b *Builder) sameTime() {
 
 func partOfDay(p dayPart) func(*Builder, Fact) {
 	return func(b *Builder, _ Fact) {
+		if !b.repeat.from.hasDay() { // "starting tomorrow morning" is no other window
+			b.nextWindow()
+		}
 		c := b.clock(func(c clock) bool {
 			if b.inList && c.half != noHalf { // "8am, noon and 6pm"
 				return c.clashes(clock{part: p})

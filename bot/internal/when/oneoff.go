@@ -76,7 +76,7 @@ func (r *resolver) oneOff() *Doubt {
 // say when the event is.
 func (r *resolver) keepLead(firing time.Time) {
 	before, ok := r.shift.negated().span()
-	if !ok || before.Count <= 0 || r.event != nil || len(r.points) == 0 {
+	if !ok || before.Count <= 0 || before.Unit == rule.WorkingDays || r.event != nil || len(r.points) == 0 {
 		return
 	}
 	plain := r.result.Schedule
@@ -160,7 +160,7 @@ func (r *resolver) noClock(days []day) *Doubt {
 	for _, d := range days {
 		d.notToday = true
 		date, doubt := r.date(d)
-		switch date = r.shift.afterDate(date); {
+		switch date = r.shift.afterDate(r.onWorkingDay(date)); {
 		case doubt != nil && doubt.Reason == NoDay:
 			return newDoubt(NoTime)
 		case doubt != nil:
@@ -184,6 +184,7 @@ func (r *resolver) resolvePoint(d day, c clock) (time.Time, *Doubt) {
 		if date, doubt = r.date(d); doubt != nil {
 			return time.Time{}, doubt
 		}
+		date = r.onWorkingDay(date)
 	}
 	if date == r.today() && !d.isWeekday() {
 		if t, doubt := r.resolveSoon(c, d != day{}); doubt != nil || !t.IsZero() {

@@ -28,7 +28,9 @@ func (s Spec) Retime(old Old, at Setting) (Result, *Doubt) {
 	switch {
 	case s.repeat.extends:
 		return s.extended(old, at)
-	case s.repeat.quiet != [2]point{} && !s.Repeats(): // only a new step can be fitted round quiet hours
+	case s.narrows():
+		return s.narrowed(old.Schedule, at)
+	case s.repeat.quiet != [2]point{} && !s.Repeats(): // quiet hours beside a new time or day
 		return Result{}, newDoubt(Unstorable)
 	}
 	if old.Next.IsZero() || s.IsZero() {
@@ -122,7 +124,9 @@ func (s Spec) asSeries(old Old, mayBeLunar bool, at Setting) (Result, *Doubt) {
 	if step := s.repeat.step; !s.HasDay() && step.approx() > dayLength && step.elapsed == 0 {
 		// "Make it yearly" is on the day that it has now.
 		d := dayOf(rule.DateOf(old.Next))
-		switch l := d.saidOn.Lunar(); {
+		switch l, week := d.saidOn.Lunar(), old.weekdays(); {
+		case step.months == 0 && step.days%7 == 0 && week.count() > 1 && (step != oneWeek || !old.Schedule.Cycle.IsZero()):
+			d = day{saidOn: d.saidOn, weekdays: week} // "make it fortnightly" keeps both Tuesday and Friday
 		case step.months == 0:
 			s.repeat.from.day, d = cmp.Or(s.repeat.from.day, d), day{}
 		case s.calendar == unspecified && mayBeLunar:
@@ -135,6 +139,7 @@ func (s Spec) asSeries(old Old, mayBeLunar bool, at Setting) (Result, *Doubt) {
 		}
 		s.points = append(s.points, point{day: d})
 	}
+	said := s
 	s.keepWindow(old, at.Now)
 	if !s.HasTime() {
 		for _, c := range old.clocks(at.Now) {
@@ -148,8 +153,19 @@ func (s Spec) asSeries(old Old, mayBeLunar bool, at Setting) (Result, *Doubt) {
 	kept, was := &result.Schedule, old.Schedule
 	kept.Until, kept.PausedUntil = cmp.Or(kept.Until, was.Until), was.PausedUntil
 	kept.Skip = append(kept.Skip, was.Skip...)
-	r := resolver{Setting: at, result: result}
-	return result, r.finish()
+	r := resolver{Spec: said, Setting: at, result: result}
+	doubt = r.keepFilters(was)
+	r.Spec = Spec{}
+	return r.result, cmp.Or(doubt, r.finish())
+}
+
+// weekdays are those that its cron names.
+func (old Old) weekdays() (week weekdays) {
+	for _, cron := range old.Schedule.Cron {
+		p, _ := rule.ParseCron(cron) // it is that of a stored job
+		week |= weekdays(p.Weekdays)
+	}
+	return week
 }
 
 // clocks are the times of day that it fires at, unless it fires all day long.
@@ -197,6 +213,9 @@ func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
 	switch {
 	case len(s.points) == 0:
 	case len(old.Schedule.Cron) > 0:
+		if s := &r.result.Schedule; s.Start == old.Schedule.Start {
+			s.Start = cycleStart(*s, r.Now.Location(), len(given.days) > 0)
+		}
 		doubt = r.retimeCrons(given, clocks, old.Around)
 	default:
 		r.result.Schedule.Start = rule.Local{}
@@ -210,6 +229,9 @@ func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
 			by := rule.Instant(s.Start.Date, s.Start.Clock, zone).Sub(old.Next.Add(s.Before.Duration()))
 			s.Until = rule.LocalOf(rule.Instant(s.Until.Date, s.Until.Clock, zone).Add(by))
 		}
+	}
+	if doubt == nil {
+		doubt = r.applyFilters()
 	}
 	if doubt == nil {
 		doubt = r.finish()
@@ -231,11 +253,7 @@ func (s *Spec) keepWindow(old Old, now time.Time) {
 	if rep := &s.repeat; !allDay && (len(crons.clocks) >= shortestWindow || fillsIn) && !rep.from.hasClock() && !rep.until.hasClock() && rep.quiet == [2]point{} {
 		rep.from.clock, rep.until.clock = clockOf(first), clockOf(last)
 	}
-	if p, _ := rule.ParseCron(old.Schedule.Cron[0]); !s.HasDay() && p.Weekdays != 0 {
-		var week weekdays
-		for _, n := range p.Weekdays.Values() {
-			week |= weekday(n)
-		}
+	if week := old.weekdays(); !s.HasDay() && week != 0 {
 		s.points = append(s.points, point{day: day{saidOn: rule.DateOf(now), weekdays: week}})
 	}
 }

@@ -60,12 +60,12 @@ func (r *resolver) retimeCrons(given clause, clocks []rule.Clock, around *rule.C
 	for i := range clocks {
 		clocks[i].Hour %= 24
 	}
+	s.Cron = nil
 	newDates, doubt := r.newDates(given.days, clocks[0])
 	if doubt != nil {
 		return doubt
 	}
 	replaced := old.clocks[nearest(old.clocks, *cmp.Or(around, &clocks[0]))]
-	s.Cron = nil
 	for dates, times := range old.byDates {
 		switch at := slices.Index(times, replaced); {
 		case len(given.clocks) > 1:
@@ -79,10 +79,23 @@ func (r *resolver) retimeCrons(given clause, clocks []rule.Clock, around *rule.C
 		if newDates == nil {
 			s.Cron = append(s.Cron, combineFields(timeFields(times), []string{dates})...)
 		}
-		s.Cron = append(s.Cron, combineFields(timeFields(times), newDates)...)
+		s.Cron = append(s.Cron, combineFields(timeFields(times), inMonthsOf(dates, newDates))...)
 	}
 	s.Cron = slices.Compact(s.Cron)
 	return nil
+}
+
+// inMonthsOf keeps the months of the old date fields for new days of the same kind that name none.
+func inMonthsOf(old string, dates []string) (kept []string) {
+	was, _ := rule.ParseCron("0 0 " + old) // both were made from patterns
+	for _, fields := range dates {
+		p, _ := rule.ParseCron("0 0 " + fields)
+		if p.Months == allMonths && (p.Weekdays == 0 || was.Weekdays != 0 || was.EveryDay()) {
+			p.Months = was.Months
+		}
+		kept = append(kept, dateText(p))
+	}
+	return kept
 }
 
 func (r *resolver) newDates(days []day, c rule.Clock) ([]string, *Doubt) {

@@ -24,6 +24,9 @@ func (r *resolver) series() *Doubt {
 	default:
 		doubt = r.byDays()
 	}
+	if doubt == nil {
+		doubt = r.applyFilters()
+	}
 	if doubt != nil {
 		return doubt
 	}
@@ -59,13 +62,15 @@ func (r *resolver) byDays() *Doubt {
 		} else if perPeriod > 1 && step != oneDay && len(all) == 1 && len(c.days) < perPeriod {
 			return newDoubt(NoDay)
 		}
-		if period.Count > 1 && !fitsCron(step, c.days) {
-			if len(all) > 1 {
-				return newDoubt(Unstorable)
-			}
-			return r.byInterval(period, c.days, clocks)
+		switch {
+		case period.Count == 1 && period.Unit != rule.WorkingDays || fitsCron(step, c.days):
+			doubt = r.addCrons(step, c.days, clocks)
+		case len(all) > 1:
+			doubt = r.byCycle(period, c.days, clocks)
+		default:
+			doubt = r.byInterval(period, c.days, clocks)
 		}
-		if doubt := r.addCrons(step, c.days, clocks); doubt != nil {
+		if doubt != nil {
 			return doubt
 		}
 	}
@@ -133,14 +138,25 @@ func (r *resolver) firstDate(days []day, c rule.Clock) (rule.Date, *Doubt) {
 
 // byInterval resolves a series that cron cannot count: every 3 days, every other week.
 func (r *resolver) byInterval(step rule.Span, days []day, clocks []rule.Clock) *Doubt {
-	if len(days) > 1 || len(clocks) > 1 || r.calendar == lunar || r.exceptWeekdays() != 0 ||
-		len(days) == 1 && (days[0].nth != 0 || days[0].weekdays.count() > 1 || days[0].weekdays != 0 && step.Unit != rule.Weeks) {
-		return newDoubt(Unstorable)
+	s, except := &r.result.Schedule, r.exceptWeekdays()
+	if step.Unit == rule.Days && len(days) == 1 && days[0].isWeekday() && days[0].weekdays.count() > 1 {
+		except, days = except|allWeek&^days[0].weekdays, nil // "every 2 days on weekdays"
 	}
+	if len(days) > 1 || len(clocks) > 1 || r.calendar == lunar ||
+		len(days) == 1 && (days[0].nth != 0 || days[0].weekdays.count() > 1 || days[0].weekdays != 0 && step.Unit != rule.Weeks) {
+		s.Except.Weekdays |= rule.Set(except &^ r.exceptWeekdays())
+		return r.byCycle(step, days, clocks)
+	}
+	if except == allWeek || step.Unit == rule.WorkingDays && except|weekend == allWeek {
+		return newDoubt(Conflict)
+	}
+	s.Except.Weekdays |= rule.Set(except)
 	first, doubt := r.firstDate(days, clocks[0])
-	s := &r.result.Schedule
 	if start := s.Start.Date; len(days) == 0 && !start.IsZero() {
 		first = start // the step counts from there, even if that firing has passed
+	}
+	for len(days) == 0 && (except.has(first.Weekday()) || step.Unit == rule.WorkingDays && !r.holidays().IsWorkingDay(first)) {
+		first = first.AddDays(1)
 	}
 	c := clocks[0]
 	first, c.Hour = first.AddDays(c.Hour/24), c.Hour%24

@@ -7,6 +7,7 @@
 package when
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -27,6 +28,7 @@ type Spec struct {
 	zone     string
 	theirs   bool // the zone is the addressee's
 	hint     hint
+	workdays
 	// refers is set if its day is one named elsewhere: "that day".
 	refers bool
 	// thereafter is set if its length counts from an earlier time of the message, where there is one: "an hour later".
@@ -59,6 +61,9 @@ type repeat struct {
 	except []point
 	// quiet is the start and the end of hours in which nothing is to come.
 	quiet [2]point
+	// windows are those of a day that come before the one of from and until.
+	windows [][2]clock
+	filters
 	// extends says that the end or the length is added to a series that exists.
 	extends bool
 }
@@ -85,6 +90,8 @@ type Setting struct {
 	TheirZone   string
 	Now         time.Time
 	DefaultTime *rule.Clock
+	// Region is the user's own for public holidays, if they have one.
+	Region rule.Region
 	// Start is what marks count from; zero if none was named.
 	Start time.Time
 }
@@ -102,7 +109,7 @@ type Result struct {
 // IsZero reports whether nothing was said about a time.
 func (s Spec) IsZero() bool {
 	return len(s.points) == 0 && s.offset.isZero() && s.shift.isZero() && s.mark == nil && s.doubt == nil && !s.refers && !s.repeat.extends &&
-		!s.repeat.named && !s.Bounded() && s.calendar == unspecified && s.zone == ""
+		!s.repeat.named && !s.Bounded() && s.calendar == unspecified && s.zone == "" && s.workdays == workdays{}
 }
 
 // HasDay reports whether a day was named, or at least a week or month.
@@ -137,7 +144,8 @@ func (s Spec) Repeats() bool { return s.repeat.named }
 // Bounded reports whether it limits a series: "until Friday", "5 times".
 func (s Spec) Bounded() bool {
 	r := s.repeat
-	return r.count > 0 || !r.duration.isZero() || r.from != point{} || r.until != point{} || len(r.except) > 0 || r.quiet != [2]point{}
+	return r.count > 0 || !r.duration.isZero() || r.from != point{} || r.until != point{} || len(r.except) > 0 || r.quiet != [2]point{} ||
+		r.exceptMonths != 0 || r.exceptHolidays && s.needsRegion
 }
 
 // EndsOnly says that it names a last day or a length, and no first day: "until Monday".
@@ -147,7 +155,7 @@ func (s Spec) EndsOnly() bool {
 
 // Ends says that it sets or extends the end of a series.
 func (s Spec) Ends() bool {
-	return s.repeat.hasEnd || s.repeat.extends || s.repeat.count > 0 || !s.repeat.duration.isZero() || len(s.repeat.except) > 0
+	return s.repeat.hasEnd || s.repeat.extends || s.repeat.count > 0 || !s.repeat.duration.isZero() || len(s.repeat.except) > 0 || s.narrows()
 }
 
 // Stepped says that its repeat has a step, as in "every other week".
@@ -156,7 +164,7 @@ func (s Spec) Stepped() bool { return !s.repeat.step.isZero() }
 // Daily reports whether it is a time of day which only its bounds repeat: "at 9 for 3
 // days", "at 9 until Friday".
 func (s Spec) Daily() bool {
-	return s.HasTime() && !s.Dated() && (s.repeat.duration.days > 1 || s.repeat.until.hasDay())
+	return s.HasTime() && !s.Dated() && (s.repeat.duration.days > 1 || s.repeat.duration.workingDays > 1 || s.repeat.until.hasDay())
 }
 
 // Shifted reports whether it is a lead or a lag: "10 minutes before".
@@ -211,7 +219,7 @@ func (s Spec) Resolve(at Setting) (Result, *Doubt) {
 	} else {
 		doubt = r.oneOff()
 	}
-	if doubt == nil {
+	if doubt = cmp.Or(doubt, r.applyRegion()); doubt == nil {
 		doubt = r.checkResult()
 	}
 	if r.refers && !r.Dated() && r.event == nil {
@@ -238,6 +246,7 @@ type resolver struct {
 
 func (s Spec) resolver(at Setting) (resolver, *Doubt) {
 	r := resolver{Spec: s, Setting: at, result: Result{NeedsZone: s.zone == ""}}
+	r.shift, r.repeat.duration = r.shift.in(r.holidays()), r.repeat.duration.in(r.holidays())
 	if s.zone != "" {
 		zone, err := rule.LoadZone(s.zone)
 		if err != nil && s.theirs && at.TheirZone != "" {

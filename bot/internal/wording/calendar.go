@@ -42,6 +42,7 @@ var (
 	unitSentences = map[rule.Unit]unitWords{
 		rule.Seconds: declareUnit("Second"), rule.Minutes: declareUnit("Minute"), rule.Hours: declareUnit("Hour"),
 		rule.Days: declareUnit("Day"), rule.Weeks: declareUnit("Week"), rule.Months: declareUnit("Month"), rule.Years: declareUnit("Year"),
+		rule.WorkingDays: declareUnit("WorkingDay"),
 	}
 
 	stepOnWeekday = with2("Step.OnWeekday", "Every", "Weekday")

@@ -49,6 +49,7 @@ var timeQuestions = map[when.Reason][]Sentence{
 	when.WhichMark:       {sentence("AskWhichMark", "Options")},
 	when.WhichCalendar:   {sentence("AskWhichCalendar")},
 	when.WhichZone:       {sentence("AskWhichZone", "Words")},
+	when.WhichRegion:     {sentence("AskUnknownRegion", "Words", "Known"), sentence("AskWhichRegion")},
 	when.NoEnd:           {sentence("AskNoEnd")},
 	when.ByPlace:         {sentence("AskByPlace")},
 	when.BySun:           {sentence("AskBySun")},
@@ -87,7 +88,7 @@ func ExampleAnswer(q intent.Question) Text {
 	switch {
 	case q.About == intent.MissingTitle:
 		return exampleTitle
-	case q.Reason == when.Leftover:
+	case q.Reason == when.Leftover, q.Reason == when.WhichRegion:
 		return nil
 	case len(q.Options) > 1:
 		return exampleOption
@@ -107,6 +108,9 @@ func details(q intent.Question) map[string]Text {
 		if words != "" {
 			known[name] = Title(truncate.Truncate(words, maxQuoted, "…", truncate.PositionEnd))
 		}
+	}
+	if q.Reason == when.WhichRegion {
+		known["Known"] = KnownRegions{}
 	}
 	if !q.Date.IsZero() {
 		if known["Day"] = Day(q.Date); q.Lunar {

@@ -27,7 +27,7 @@ func (v Voice) Repeat(s rule.Schedule) string {
 			text, now = repeatInZone(text, Raw(zone.String())), now.In(zone)
 		}
 	}
-	return v.Render(v.withConditions(text, s, now))
+	return v.Render(v.withConditions(v.withFilters(text, s), s, now))
 }
 
 func (v Voice) oneOffFirings(s rule.Schedule) []time.Time {
@@ -38,7 +38,7 @@ func (v Voice) oneOffFirings(s rule.Schedule) []time.Time {
 	if due, past := r.Past(); past {
 		return []time.Time{due}
 	}
-	return r.Upcoming(v.Now, len(s.Cron)+1)
+	return r.Upcoming(v.Now, len(s.Cron)+len(s.At)+1)
 }
 
 // stepText words a step, and what its start fixes: the day and the time of day.
@@ -65,9 +65,20 @@ func (v Voice) stepText(step rule.Span, start rule.Local) Text {
 }
 
 func (v Voice) cronText(s rule.Schedule) Text {
-	if groups, ok := groupCron(s); ok {
-		return joinEach(Each(groups, v.cronGroupText), listAlso)
+	groups, ok := groupCron(s)
+	text := joinEach(Each(groups, v.cronGroupText), listAlso)
+	if step := cycleAsStep(s, groups); !step.IsZero() {
+		text = v.steppedGroupText(groups[0], step)
+	} else if !ok {
+		text = quotedCron(s)
 	}
+	if s.Working && (!ok || slices.ContainsFunc(groups, func(g cronGroup) bool { return !g.days.byMonth() || g.days.weekdays != 0 || len(g.days.nth) > 0 })) {
+		return repeatOnWorkingDays(text)
+	}
+	return text
+}
+
+func quotedCron(s rule.Schedule) Text {
 	quoted := And(Each(s.Cron, func(expr string) Text { return Raw(`"` + strings.Join(strings.Fields(expr), " ") + `"`) }))
 	if s.Lunar {
 		return lunarCron(quoted)
@@ -100,7 +111,7 @@ func (v Voice) withConditions(text Text, s rule.Schedule, now time.Time) Text {
 	if !s.Until.IsZero() {
 		text = repeatUntil(text, v.localText(s.Until))
 	}
-	if skipped := v.datesFrom(rule.DateOf(now), s.Skip); len(skipped) > 0 {
+	if skipped := append(recurringExceptions(s), v.datesFrom(rule.DateOf(now), s.Skip, s.Except)...); len(skipped) > 0 {
 		text = repeatExcept(text, And(skipped))
 	}
 	if isAfter(s.PausedUntil, now) {
@@ -109,8 +120,8 @@ func (v Voice) withConditions(text Text, s rule.Schedule, now time.Time) Text {
 	return text
 }
 
-// datesFrom words the dates from today on, in order, and leaves out the middle of a long list.
-func (v Voice) datesFrom(today rule.Date, dates []rule.Date) []Text {
+// datesFrom words the dates, ranges and times that are skipped from today on, and leaves out the middle of a long list.
+func (v Voice) datesFrom(today rule.Date, dates []rule.Date, except rule.Except) []Text {
 	var daysAway []int
 	for _, d := range dates {
 		if d.Compare(today) >= 0 {
@@ -120,6 +131,16 @@ func (v Voice) datesFrom(today rule.Date, dates []rule.Date) []Text {
 	slices.Sort(daysAway)
 	date := func(days int) Text { return v.dateText(today.AddDays(days)) }
 	items := withRanges(slices.Compact(daysAway), date, func(first, last int) Text { return dateRange(date(first), date(last)) })
+	for _, r := range except.Ranges {
+		if r.Until.Compare(today) >= 0 {
+			items = append(items, dateRange(v.dateText(r.From), v.dateText(r.Until)))
+		}
+	}
+	for _, l := range except.Times {
+		if l.Date.Compare(today) >= 0 {
+			items = append(items, v.localText(l))
+		}
+	}
 	const most = 8
 	if len(items) > most {
 		return slices.Concat(items[:most/2], []Text{Raw("…")}, items[len(items)-2:])

@@ -40,6 +40,10 @@ func (v Voice) intervalText(i interval) Text {
 }
 
 func (d daySet) text(words dayWords) Text {
+	if left := d.monthsLeftOut(); left != nil {
+		d.months = nil
+		return repeatExceptMonths(d.text(words), daySet{months: left}.monthsText())
+	}
 	var parts []Text
 	if d.byMonth() {
 		text := d.monthDaysText()
@@ -66,12 +70,16 @@ func (d daySet) weekdaysText(words dayWords) Text {
 	case weekendDays:
 		return words.weekend
 	}
+	return words.weekly(d.weekdayList(words.weekday))
+}
+
+func (d daySet) weekdayList(names map[time.Weekday]Message) Text {
 	weekday := func(n int) time.Weekday { return time.Weekday(n % 7) }
-	return words.weekly(And(withRanges(d.weekdaysFromMonday(),
-		func(n int) Text { return words.weekday[weekday(n)] },
+	return And(withRanges(d.weekdaysFromMonday(),
+		func(n int) Text { return names[weekday(n)] },
 		func(first, last int) Text {
 			return weekdayRange(weekdayName[weekday(first)], weekdayName[weekday(last)])
-		})))
+		}))
 }
 
 // In the lunar calendar, the first ten days and the full moon have names of their own.
@@ -82,12 +90,10 @@ func (d daySet) monthDaysText() Text {
 		return repeatOnDate(dayInDate(d.days[0]), monthName[time.Month(d.months[0])])
 	}
 	items := withRanges(d.days, d.monthDayText, func(first, last int) Text { return monthDayRange(dayOrdinal[first], dayOrdinal[last]) })
-	for _, nth := range d.nth {
-		items = append(items, monthDayWeekday[nth.N](weekdayName[nth.Weekday]))
+	if d.working {
+		items = workingDayTexts(d.days)
 	}
-	if d.lastDay {
-		items = append(items, monthDayLast)
-	}
+	items = slices.Concat(items, Each(d.nth, nthWeekdayText), d.fromEndTexts())
 	switch days := And(items); {
 	case len(d.months) > 0 && d.lunar:
 		return lunarOfMonths(days, d.monthsText())
@@ -125,6 +131,8 @@ func (d daySet) inMonths(repeat Text) Text {
 	switch {
 	case len(d.months) == 0:
 		return repeat
+	case d.monthsLeftOut() != nil:
+		return repeatExceptMonths(repeat, daySet{months: d.monthsLeftOut()}.monthsText())
 	case d.lunar:
 		return lunarInMonths(repeat, d.monthsText())
 	}

@@ -19,9 +19,12 @@ type daySet struct {
 	weekdays rule.Set
 	days     []int
 	lastDay  bool
-	nth      []rule.NthWeekday
-	months   []int // none for all
-	lunar    bool
+	// beforeLast holds how many days before the last, rising.
+	beforeLast []int
+	nth        []rule.NthWeekday
+	months     []int // none for all
+	lunar      bool
+	working    bool // the days of the month count working days
 }
 
 // timeSet is the times of a cronGroup: single ones and intervals.
@@ -69,13 +72,13 @@ func groupCron(s rule.Schedule) ([]cronGroup, bool) {
 		if !seen {
 			index = len(groups)
 			indexOf[days.String()] = index
-			groups, minutes = append(groups, cronGroup{days: daySetOf(p, s.Lunar)}), append(minutes, nil)
+			groups, minutes = append(groups, cronGroup{days: daySetOf(p, s)}), append(minutes, nil)
 		}
 		minutes[index] = append(minutes[index], minutesOfDay(p.Hours, p.Minutes)...)
 	}
 	for i := range groups {
 		slices.Sort(minutes[i])
-		times := timeSetOf(slices.Compact(minutes[i]), s.Second, groups[i].days.everyDay())
+		times := timeSetOf(slices.Compact(minutes[i]), s.Second, groups[i].days.everyDay() && !s.Working)
 		if len(times.clocks)+3*len(times.intervals) > mostTimes {
 			return nil, false
 		}
@@ -94,26 +97,45 @@ func minutesOfDay(hours, minutes rule.Set) []int {
 	return all
 }
 
-func daySetOf(p rule.Pattern, lunar bool) daySet {
-	d := daySet{weekdays: p.Weekdays, days: p.Days.Values(), lastDay: p.LastDay, nth: p.Nth, lunar: lunar}
+func daySetOf(p rule.Pattern, s rule.Schedule) daySet {
+	d := daySet{weekdays: p.Weekdays, days: p.Days.Values(), lastDay: p.LastDay, beforeLast: p.BeforeLast.Values(), nth: p.Nth, lunar: s.Lunar, working: s.Working}
 	if p.Months.Len() < 12 {
 		d.months = p.Months.Values()
 	}
 	return d
 }
 
-func (d daySet) byMonth() bool  { return len(d.days) > 0 || d.lastDay || len(d.nth) > 0 }
+func (d daySet) byMonth() bool {
+	return len(d.days) > 0 || d.lastDay || len(d.beforeLast)+len(d.nth) > 0
+}
 func (d daySet) everyDay() bool { return !d.byMonth() && d.weekdays == 0 && len(d.months) == 0 }
+
+// monthsLeftOut are those that do not count, if they are fewer than the others.
+func (d daySet) monthsLeftOut() (left []int) {
+	if len(d.months) <= 8 || d.lunar {
+		return nil
+	}
+	for month := 1; month <= 12; month++ {
+		if !slices.Contains(d.months, month) {
+			left = append(left, month)
+		}
+	}
+	return left
+}
 
 // singleDate reports whether the days are one date of the year.
 func (d daySet) singleDate() bool {
-	return len(d.days) == 1 && len(d.months) == 1 && !d.lastDay && len(d.nth) == 0
+	return len(d.days) == 1 && len(d.months) == 1 && !d.lastDay && len(d.beforeLast)+len(d.nth) == 0 && !d.working
 }
 
 // sometimesMissing reports whether one of the months can lack a day that is named.
 func (d daySet) sometimesMissing() bool {
-	if slices.ContainsFunc(d.nth, func(nth rule.NthWeekday) bool { return nth.N == 5 }) {
+	if slices.ContainsFunc(d.nth, func(nth rule.NthWeekday) bool { return nth.N == 5 || nth.N == -5 }) {
 		return true
+	}
+	const fewestWorkingDays = 15
+	if d.working {
+		return slices.ContainsFunc(d.days, func(n int) bool { return n > fewestWorkingDays })
 	}
 	if len(d.days) == 0 || d.lastDay || d.lunar {
 		return false

@@ -68,10 +68,11 @@ func SettingsOf(s scheduler.Settings, zone string, sentence func(zone, language,
 	if s.DefaultTime != nil {
 		usual = Clock(*s.DefaultTime)
 	}
-	if s.Language == "" {
-		return sentence(shown, LanguageName, usual)
+	language := Text(LanguageName)
+	if s.Language != "" {
+		language = Raw(Voice{Language: locale.Code(s.Language)}.Render(LanguageName))
 	}
-	return sentence(shown, Raw(Voice{Language: locale.Code(s.Language)}.Render(LanguageName)), usual)
+	return Lines(sentence(shown, language, usual), If(s.Holidays != "", holidaysAre(Region(s.Holidays))))
 }
 
 // Cause says why a file could not be read or written, and what to do about it.

@@ -1,0 +1,122 @@
+package when
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"tickler/scheduler/rule"
+)
+
+// narrows reports whether it only takes days or hours from a series, or moves it off weekends.
+func (s Spec) narrows() bool {
+	rep := s.repeat
+	return len(s.points) == 0 && rep.step.isZero() && rep.cron == "" && !s.Shifted() && rep.from == point{} && !rep.hasEnd &&
+		len(rep.except) == 0 && (rep.filters != filters{} || rep.quiet != [2]point{} || s.offDay != "")
+}
+
+// Narrowing is what "don't remind me between 10pm and 7am" asks for, if it is no more than such hours.
+func (s Spec) Narrowing() (Spec, bool) {
+	if rep := &s.repeat; rep.from.hasClock() && rep.until.hasClock() && !rep.from.hasDay() && !rep.until.hasDay() && len(rep.windows) == 0 {
+		rep.quiet, rep.from, rep.until, rep.hasEnd = [2]point{rep.from, rep.until}, point{}, point{}, false
+	}
+	return s, s.narrows()
+}
+
+// narrowed applies quiet hours and filters to a series that exists.
+func (s Spec) narrowed(old rule.Schedule, at Setting) (Result, *Doubt) {
+	s.zone = old.Zone
+	r, doubt := s.resolver(at)
+	if doubt = cmp.Or(s.doubt, doubt); doubt != nil || old.Once {
+		return Result{}, cmp.Or(doubt, newDoubt(Unstorable))
+	}
+	r.result.Schedule, r.result.Period = old, old.Every
+	if len(old.Cron) > 0 {
+		r.result.Period = periodOf(old.Cron[0])
+	}
+	for _, step := range []func() *Doubt{r.leaveOutQuietHours, r.applyFilters, r.finish, r.checkResult} {
+		if doubt := step(); doubt != nil {
+			return Result{}, doubt
+		}
+	}
+	return r.result, nil
+}
+
+// leaveOutQuietHours gives an interval that runs day and night the rest of the day as
+// its window. Any other series loses the times that lie inside.
+func (r *resolver) leaveOutQuietHours() *Doubt {
+	from, until, ok := r.quietHours()
+	s := &r.result.Schedule
+	if !ok {
+		return nil
+	}
+	if !s.Every.IsZero() && s.Every.Elapsed() {
+		step := s.Every.Duration()
+		if step >= dayLength || step%time.Minute != 0 {
+			return newDoubt(Unstorable)
+		}
+		if rule.Instant(s.Start.Date, s.Start.Clock, r.Now.Location()).Sub(r.Now) <= step && s.Cycle.IsZero() {
+			s.Start = rule.Local{} // it was only what the steps counted from
+		}
+		s.Every, s.Cron = rule.Span{}, combineFields(timeFields(withinDay(stepsBetween(until, from, step))), []string{"* * *"})
+		return nil
+	}
+	times, _ := cronTimesOf(s.Cron) // they are those of a stored job
+	var crons []string
+	for dates, clocks := range times.byDates {
+		if step, ok := allDayStep(clocks); ok {
+			clocks = withinDay(stepsBetween(until, from, step))
+		}
+		crons = append(crons, combineFields(timeFields(slices.DeleteFunc(clocks, r.isQuiet)), []string{dates})...)
+	}
+	if crons != nil { // else the check of the result names the run that was ruled out
+		s.Cron = crons
+	}
+	return nil
+}
+
+// allDayStep is the step of times that are spread evenly round the clock. A few doses are no interval.
+func allDayStep(clocks []rule.Clock) (time.Duration, bool) {
+	const fewest = 6
+	slices.SortFunc(clocks, byMinute)
+	step := dayLength / time.Duration(len(clocks))
+	return step, len(clocks) >= fewest && step%time.Minute == 0 && slices.Equal(clocks, stepsBetween(clocks[0], clocks[len(clocks)-1], step))
+}
+
+func withinDay(clocks []rule.Clock) []rule.Clock {
+	for i := range clocks {
+		clocks[i].Hour %= 24
+	}
+	return clocks
+}
+
+// keepFilters gives a new repeat the filters of the old one, but for those that it replaces:
+// "every week" ends "in odd weeks", and "every day" ends "21 days on and 7 off".
+func (r *resolver) keepFilters(was rule.Schedule) *Doubt {
+	s, step := &r.result.Schedule, r.repeat.step
+	s.Except.Holidays, s.Except.Ranges, s.Holidays = s.Except.Holidays || was.Except.Holidays, was.Except.Ranges, cmp.Or(r.Spec.Holidays(), was.Holidays, s.Holidays)
+	if !r.HasDay() && step != oneDay {
+		s.Except.Weekdays |= was.Except.Weekdays
+	}
+	if step.elapsed == 0 && r.result.Period.Unit != rule.Days {
+		s.Shift = cmp.Or(s.Shift, was.Shift)
+	}
+	// A repeat that changes neither the days nor the times can only be meant to end them.
+	newStep := step.approx() > dayLength || slices.Equal(s.Cron, was.Cron) && r.repeat.filters == filters{}
+	if !newStep && s.Weeks == 0 && s.Cycle.IsZero() {
+		if s.Weeks = was.Weeks; !was.Cycle.IsZero() && s.Every.IsZero() && (was.Cycle.On.Count > 1 || step.isZero()) {
+			s.Cycle, s.Start = was.Cycle, cmp.Or(s.Start, cycleStart(was, r.Now.Location(), true))
+		}
+	}
+	months := was.Except.Months
+	if len(was.Cron) > 0 && step.months <= 1 {
+		const mostExcepted = 5
+		p, _ := rule.ParseCron(was.Cron[0]) // it is that of a stored job
+		if left := allMonths &^ p.Months; left.Len() <= mostExcepted && step != oneMonth {
+			months |= left
+		}
+	}
+	return r.leaveOutMonths(months)
+}
+
+var allMonths = rule.SetOf(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)

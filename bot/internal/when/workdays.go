@@ -1,0 +1,74 @@
+package when
+
+import (
+	"cmp"
+
+	"tickler/scheduler/rule"
+)
+
+// mostWorkingDays is how many a month can have.
+const mostWorkingDays = 23
+
+// workdays is what was said about working days and public holidays.
+type workdays struct {
+	// region is a code, or the user's words for one that is not known.
+	region string
+	// offDay moves what falls on no working day.
+	offDay rule.Shift
+	// needsRegion is set if holidays were named, so that they must be known.
+	needsRegion bool
+}
+
+// WithHolidays is the answer to the question whose holidays were meant.
+func WithHolidays(region string) Spec { return Spec{workdays: workdays{region: region}} }
+
+// Holidays is the region that it names, if that is a known one.
+func (s Spec) Holidays() rule.Region {
+	region, _ := rule.ParseRegion(s.region) // an unknown one is asked about when it is resolved
+	return region
+}
+
+func (w workdays) amend(answer workdays) workdays {
+	return workdays{cmp.Or(answer.region, w.region), cmp.Or(answer.offDay, w.offDay), w.needsRegion || answer.needsRegion}
+}
+
+// holidays is the region that was named, or else that of the schedule or of the user.
+func (r *resolver) holidays() rule.Region {
+	return cmp.Or(r.Spec.Holidays(), r.result.Schedule.Holidays, r.Region)
+}
+
+// applyRegion gives the schedule its region, and asks for one that is needed and not known.
+func (r *resolver) applyRegion() *Doubt {
+	if s := &r.result.Schedule; s.UsesWorkingDays() {
+		s.Holidays = r.holidays()
+	}
+	return r.CheckRegion(r.holidays())
+}
+
+// CheckRegion asks about a region that is not known, and for one where holidays are named and the user has none.
+func (s Spec) CheckRegion(own rule.Region) *Doubt {
+	if s.Holidays() == "" && (s.region != "" || s.needsRegion && own == "") {
+		return &Doubt{Reason: WhichRegion, Words: s.region}
+	}
+	return nil
+}
+
+// onWorkingDay moves the date of a one-off as was asked.
+func (r *resolver) onWorkingDay(d rule.Date) rule.Date {
+	switch r.offDay {
+	case rule.Earlier:
+		return r.holidays().AddWorkingDays(d.AddDays(1), -1)
+	case rule.Later:
+		return r.holidays().AddWorkingDays(d.AddDays(-1), 1)
+	}
+	return d
+}
+
+// nthWorkingDay counts from the end of the month if n is negative. It reports whether the month has so many.
+func nthWorkingDay(first rule.Date, n int, region rule.Region) (rule.Date, bool) {
+	date := region.AddWorkingDays(first.AddDays(-1), n)
+	if n < 0 {
+		date = region.AddWorkingDays(first.AddMonths(1), n)
+	}
+	return date, date.Year == first.Year && date.Month == first.Month
+}
