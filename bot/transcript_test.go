@@ -78,7 +78,7 @@ func play(t *testing.T, archive *txtar.Archive) string {
 	return out.String()
 }
 
-var speech = regexp.MustCompile(`^(.+?)(?: in (\w+))?( replies| reacts| edits)?(?: to "(.+?)")?> (.*)$`)
+var speech = regexp.MustCompile(`^(.+?)(?: in (\w+))?( replies| reacts| edits| deletes)?(?: to "(.+?)")?> (.*)$`)
 
 // speak has someone write, and lets a minute pass.
 func (s *stage) speak(line string) {
@@ -95,6 +95,9 @@ func (s *stage) speak(line string) {
 
 	var target nextcloud.MessageID
 	for _, m := range s.server.Messages(room) {
+		if (verb == " edits" || verb == " deletes") && m.Actor.ID == botID {
+			continue
+		}
 		if parts[4] != "" && strings.Contains(m.Text, parts[4]) || parts[4] == "" && m.Actor.ID == botID && !m.Silent {
 			target = m.ID
 		}
@@ -108,6 +111,8 @@ func (s *stage) speak(line string) {
 		s.server.React(room, target, user, text)
 	case " edits":
 		s.server.Edit(room, target, user, text)
+	case " deletes":
+		s.server.DeleteMessage(room, target, user)
 	case " replies":
 		s.server.Post(room, actor, nextcloud.Post{Text: text, ReplyTo: target})
 	default:

@@ -105,6 +105,9 @@ func (c *chat) listedWith(name intent.Name) (numbers []int) {
 // answerConfirm takes only a plain yes to cancelling. "Ok" and "got it" may be meant for something else.
 func (c *chat) answerConfirm(p Pending) bool {
 	switch d := c.message.Meaning.Draft; {
+	case d.Agrees && p.Edited:
+		c.closeQuestion()
+		c.replay(p.Held[0])
 	case d.Agrees && p.ToCancel == nil:
 		c.closeQuestion()
 		c.carryOutHeld(p.Held[0])

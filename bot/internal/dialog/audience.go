@@ -28,6 +28,9 @@ type Reach struct {
 // ReachOf covers a message and the requests that it may complete.
 func ReachOf(m Message, p Pending, inGroup bool) (r Reach) {
 	meanings := []intent.Message{m.Meaning}
+	if m.Exchange != nil {
+		meanings, r.Existing = append(meanings, m.Exchange[0].Meaning), true
+	}
 	for _, h := range p.Held {
 		meanings = append(meanings, h.request().Meaning)
 		r.Existing = r.Existing || h.Target != nil

@@ -25,6 +25,8 @@ type chat struct {
 	replacedSettings *scheduler.Settings
 	// changes are those that the requests ask for.
 	changes []ownedChange
+	// takenBack is what edited requests did at first.
+	takenBack []takenBack
 
 	// The request that is being carried out, which may be an earlier message's.
 	held Held
@@ -55,6 +57,8 @@ func Decide(m Message, state State, world Snapshot) Decision {
 
 	// A message is the first of these that fits.
 	switch {
+	case m.Edit != 0:
+		c.followEdit(state.latest())
 	case m.RepliesToReminder() && !m.Addressed && m.Meaning.Draft.Action != intent.Done && m.Meaning.Draft.Action != intent.Snooze:
 		// People are talking to each other in a thread on the reminder.
 	case m.RepliesToReminder(): // about that reminder, whatever is pending
@@ -68,6 +72,7 @@ func Decide(m Message, state State, world Snapshot) Decision {
 	default: // a follow-up to the last confirmation, a request with no verb, or a remark
 		c.takeAsNew()
 	}
+	c.replaceOutdated()
 	if state.Pending.leavesUnset() && !c.State.Pending.leavesUnset() {
 		c.Answered = true
 	}
@@ -138,7 +143,7 @@ func (c *chat) carryOut(h Held, req intent.Request) {
 func (c *chat) carryOutOne(h Held, req intent.Request) {
 	c.held, c.req, c.Request = h, req, req
 	c.adoptStyle(req)
-	c.guarded(func() {
+	c.remembered(func() {
 		switch {
 		case c.mayBeAboutAnother():
 		case c.settings.Zone == "" && (req.NeedsZone || c.partsNeedZone()):

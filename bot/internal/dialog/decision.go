@@ -153,7 +153,8 @@ func (c *chat) conclude() Decision {
 // withChange adds a change. One that goes on from an earlier one joins it, so that "undo" takes back both.
 func withChange(changes []scheduler.Change, next scheduler.Change) []scheduler.Change {
 	for i, earlier := range changes {
-		if earlier.ID == next.ID && earlier.New != nil && next.Old != nil && earlier.New.Equal(*next.Old) {
+		addsAgain := earlier.New == nil && next.Old == nil
+		if earlier.ID == next.ID && (addsAgain || earlier.New != nil && next.Old != nil && earlier.New.Equal(*next.Old)) {
 			next.Old = earlier.Old
 			return slices.Replace(slices.Clone(changes), i, i+1, next)
 		}

@@ -29,6 +29,10 @@ func (c *chat) newName(job scheduler.Job, owner scheduler.Owner) string {
 		taken[string(change.ID)] = true
 	}
 
+	if name := c.replacedName(job, taken); name != "" {
+		return name
+	}
+
 	if !job.Schedule.Once {
 		base := namePrefix + slug(job.Text)
 		name := base

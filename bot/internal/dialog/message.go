@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"cmp"
 	"time"
 
 	"tickler/bot/internal/deliver"
@@ -38,9 +39,24 @@ type Message struct {
 	// Part is the number of the request that it answers, of several in one message.
 	Part int `json:"part,omitempty"`
 
+	// Edit is the id of Talk's notice that the message was edited, or 0. At is then the
+	// time of the edit, and Sent the time from which the words count.
+	Edit nextcloud.MessageID `json:"-"`
+	Sent time.Time           `json:"sent,omitzero"`
+	// Exchange is an edited message with the request or the answers that it goes with, in order.
+	// If those are not remembered, Answered says whether the bot may have acted on it.
+	Exchange []Message `json:"-"`
+	Answered bool      `json:"-"`
+
 	// Meaning is the text, interpreted.
 	Meaning intent.Message `json:"-"`
 }
+
+// FirstSent is the time that the words count from.
+func (m Message) FirstSent() time.Time { return cmp.Or(m.Sent, m.At) }
+
+// TurnID tells a message's turn from those of its edits.
+func (m Message) TurnID() nextcloud.MessageID { return cmp.Or(m.Edit, m.ID) }
 
 // RepliesToReminder reports whether it replies or reacts to a delivered reminder.
 func (m Message) RepliesToReminder() bool { return m.About != nil && m.About.Fired != nil }

@@ -97,6 +97,9 @@ func (s Snapshot) withNames(m Message, p Pending) (Message, Pending) {
 		p.Held[i].Said = slices.Clone(p.Held[i].Said)
 		p.Held[i].Said[0] = read(p.Held[i].Said[0])
 	}
+	if m.Exchange = slices.Clone(m.Exchange); m.Exchange != nil {
+		m.Exchange[0] = read(m.Exchange[0])
+	}
 	return read(m), p
 }
 

@@ -47,6 +47,8 @@ type Pending struct {
 	Question intent.Question `json:"question,omitzero"`
 	// Zone is the one that was offered.
 	Zone string `json:"zone,omitempty"`
+	// Edited says that a yes would follow an edit.
+	Edited bool `json:"edited,omitempty"`
 	// ToCancel is what a yes would cancel.
 	ToCancel []deliver.Subject `json:"to_cancel,omitempty"`
 	// Options are what a Name of the request may mean.

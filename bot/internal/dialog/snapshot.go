@@ -72,7 +72,8 @@ type Needs struct{ Tasks, Email bool }
 // NeedsOf covers a message and the requests that it may complete.
 func NeedsOf(m Message, p Pending) (n Needs) {
 	drafts := m.Meaning.Drafts()
-	for _, h := range p.Held {
+	n.Tasks = m.Edit != 0
+	for _, h := range append([]Held{{Said: m.Exchange}}, p.Held...) {
 		for _, said := range h.Said {
 			drafts = append(drafts, said.Meaning.Drafts()...)
 		}

@@ -30,18 +30,32 @@ type State struct {
 	Misses int `json:"misses,omitempty"`
 	// Snoozes are the latest, oldest first.
 	Snoozes []snooze `json:"snoozes,omitempty"`
+	// Exchanges are those that can still be edited, oldest first.
+	Exchanges []exchange `json:"exchanges,omitempty"`
 }
 
 // receipt tells a message, and whether it has been edited since.
 type receipt struct {
 	ID  nextcloud.MessageID `json:"id"`
 	Sum uint32              `json:"sum"`
+	// Of is the edited message, if ID is that of an edit.
+	Of nextcloud.MessageID `json:"of,omitempty"`
+	// Unaddressed says that the message was not addressed to the bot.
+	Unaddressed bool `json:"unaddressed,omitempty"`
 }
+
+func (r receipt) message() nextcloud.MessageID { return cmp.Or(r.Of, r.ID) }
 
 // maxReceipts exceeds a page of messages, which is the most that comes twice.
 const maxReceipts = 110
 
-func receiptOf(m Message) receipt { return receipt{m.ID, crc32.ChecksumIEEE([]byte(m.Text))} }
+func receiptOf(m Message) receipt {
+	r := receipt{ID: m.TurnID(), Sum: crc32.ChecksumIEEE([]byte(m.Text)), Unaddressed: !m.Addressed}
+	if m.Edit != 0 {
+		r.Of = m.ID
+	}
+	return r
+}
 
 func (s State) withReceipt(m Message) []receipt {
 	return appendLatest(s.Handled, receiptOf(m), maxReceipts)
@@ -52,10 +66,27 @@ func appendLatest[T any](items []T, item T, latest int) []T {
 	return append(slices.Clone(items[max(len(items)-latest, 0):]), item)
 }
 
-// Had reports whether a message has had its turn, and whether with the same words.
-func (s State) Had(m Message) (had, same bool) {
-	had = slices.ContainsFunc(s.Handled, func(r receipt) bool { return r.ID == m.ID })
-	return had, slices.Contains(s.Handled, receiptOf(m))
+// Had reports whether a message or an edit has had its turn. So has an edit that
+// leaves the message as it was last taken: Talk gives only the newest words.
+func (s State) Had(m Message) bool {
+	now := receiptOf(m)
+	if slices.ContainsFunc(s.Handled, func(r receipt) bool { return r.ID == now.ID }) {
+		return true
+	}
+	for _, r := range slices.Backward(s.Handled) {
+		if r.message() == m.ID {
+			return m.Edit == 0 || r.Sum == now.Sum && (!r.Unaddressed || now.Unaddressed)
+		}
+	}
+	return false
+}
+
+// latest is the message that was last taken, or 0.
+func (s State) latest() nextcloud.MessageID {
+	if len(s.Handled) == 0 {
+		return 0
+	}
+	return s.Handled[len(s.Handled)-1].message()
 }
 
 // Expects reports whether a message that is not addressed to the bot may be an

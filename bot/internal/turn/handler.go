@@ -53,7 +53,7 @@ func (h *Handler) Handle(ctx context.Context, room nextcloud.Room, posted nextcl
 	if !ok {
 		return nil
 	}
-	key := keyOf(room.Token, m.ID)
+	key := keyOf(room.Token, m.TurnID())
 	defer func() {
 		if cause := recover(); cause != nil {
 			h.Log.Error("cannot take a message", "room", room.Token, "message", m.ID, "panic", cause, "stack", string(debug.Stack()))
@@ -71,14 +71,17 @@ func (h *Handler) Handle(ctx context.Context, room nextcloud.Room, posted nextcl
 		h.Log.Error("forgetting a conversation", "user", m.User, "room", room.Token, "error", err)
 		state, err = dialog.State{}, errors.Join(h.notify(ctx, room, m, "forgotten/"+key, wording.InternalError), h.Store.forget(ctx, m.User, room.Token))
 	}
-	switch had, same := state.Had(m.Message); {
+	if m.Edit != 0 {
+		m.Message = state.WithExchange(m.Message)
+	}
+	switch {
 	case err != nil:
 		return err
-	case m.edited && had && !same:
-		return h.notify(ctx, room, m, "edited/"+key, wording.EditIgnored)
-	case had: // starting its turn may have failed
+	case state.Had(m.Message): // starting its turn may have failed
 		return h.withTurn(ctx, key, h.start)
-	case m.edited, !m.Addressed && m.reference == "" && !m.Reaction && !state.Expects(m.Message):
+	case m.Edit != 0 && !m.Addressed && m.Exchange == nil:
+		return nil
+	case m.Edit == 0 && !m.Addressed && m.reference == "" && !m.Reaction && !state.Expects(m.Message):
 		return nil
 	case !h.gates.admit(m.User, m.At):
 		return h.notify(ctx, room, m, "flood/"+string(m.User)+"/"+string(room.Token)+m.At.UTC().Format("/2006-01-02T15:04"), wording.TooFast)
@@ -89,6 +92,11 @@ func (h *Handler) Handle(ctx context.Context, room nextcloud.Room, posted nextcl
 	h.Talking(room.Token)
 	if m.reference != "" && !state.AskedInThreadOf(m.Message) {
 		if m.About, err = h.Courier.About(ctx, m.reference); err != nil {
+			return err
+		}
+	}
+	if m.Edit != 0 && m.Exchange == nil {
+		if m.Answered, err = h.mayHaveAnswered(ctx, room, m.Message); err != nil {
 			return err
 		}
 	}
@@ -156,7 +164,7 @@ func (h *Handler) Idle() bool { return !h.gates.anySaving() }
 
 // refuse tells a guest once, and a user who may not use the bot once a day.
 func (h *Handler) refuse(ctx context.Context, room nextcloud.Room, actor nextcloud.Actor, m heard) error {
-	if !m.Addressed || m.edited {
+	if !m.Addressed || m.Edit != 0 {
 		return nil
 	}
 	key := "away/" + string(room.Token) + "/" + string(actor.Type) + "/" + string(actor.ID)

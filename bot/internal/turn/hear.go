@@ -16,8 +16,6 @@ import (
 // heard is a message of Talk's, before it is interpreted.
 type heard struct {
 	dialog.Message
-	// edited marks a change to a message that the bot has had.
-	edited bool
 	// reference is that of the bot's post that it replies or reacts to.
 	reference string
 }
@@ -41,10 +39,10 @@ func hear(room nextcloud.Room, m nextcloud.Message, bot nextcloud.UserID, link l
 		}
 		h.Reaction, h.Tapped, h.reference = true, m.Parent.ID, m.Parent.Reference
 		return h, true
-	case m.System == nextcloud.MessageEdited && m.Parent != nil && m.Parent.Actor.ID == m.Actor.ID:
+	case m.System == nextcloud.MessageEdited && m.Parent != nil && m.Parent.Actor.ID == m.Actor.ID && m.Parent.Actor.Type == m.Actor.Type:
 		original, ok := hear(room, *m.Parent, bot, link)
-		original.edited = true
-		return original, ok && original.Addressed
+		original.Edit, original.Sent, original.At = m.ID, original.At, m.Time
+		return original, ok && !original.Attachment
 	case m.System != "", m.Kind == nextcloud.System, m.Kind == nextcloud.Deleted:
 		return h, false
 	}

@@ -18,6 +18,12 @@ func interpret(m dialog.Message, p dialog.Pending, s dialog.Snapshot) (dialog.Me
 	}
 	zone := s.Now.Location()
 	read(&m, zone)
+	m.Exchange = slices.Clone(m.Exchange)
+	for i, step := range m.Exchange {
+		at := situation(step, zone, p, s)
+		at.Asked = at.Asked || i > 0
+		m.Exchange[i].Meaning = parse.Read(step.Text, at)
+	}
 	if name := p.ZoneAfter(m, s.Settings.Zone); name != "" {
 		if answered, err := rule.LoadZone(name); err == nil {
 			zone = answered
@@ -36,7 +42,7 @@ func interpret(m dialog.Message, p dialog.Pending, s dialog.Snapshot) (dialog.Me
 
 func situation(m dialog.Message, zone *time.Location, p dialog.Pending, s dialog.Snapshot) parse.Situation {
 	at := parse.Situation{
-		Now: m.At.In(zone), Language: s.Person.Voice(s.Settings, s.Now).Language, AfterReminder: m.RepliesToReminder(), Asked: p.Kind != "",
+		Now: m.FirstSent().In(zone), Language: s.Person.Voice(s.Settings, s.Now).Language, AfterReminder: m.RepliesToReminder(), Asked: p.Kind != "",
 		Mentions: m.Mentions,
 	}
 	if at.Asked { // the question was put in the language that they last wrote

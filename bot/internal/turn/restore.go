@@ -54,7 +54,7 @@ func (h *Handler) Skip(ctx context.Context, room nextcloud.Room, messages []next
 		}
 		m, ok := hear(room, posted, h.Client.Self(), h.Client.MessageLink)
 		mayUse := posted.Actor.Type == nextcloud.Users && h.People.Allowed(m.User)
-		if key := keyOf(room.Token, m.ID); ok && mayUse && m.Addressed && !m.edited && !nodded[m.ID] && past.unanswered(key, m.At) {
+		if key := keyOf(room.Token, m.TurnID()); ok && mayUse && m.Addressed && !nodded[m.ID] && past.unanswered(key, m.At) {
 			if err := h.askToCheck(ctx, room, m); err != nil {
 				return err
 			}
@@ -81,7 +81,7 @@ func (h *Handler) skipIfSaved(ctx context.Context, room nextcloud.Room, m heard)
 
 // askToCheck takes the place of a message's reply, which may have been on its way when the bot stopped.
 func (h *Handler) askToCheck(ctx context.Context, room nextcloud.Room, m heard) error {
-	post := h.notice(ctx, room, m, keyOf(room.Token, m.ID)+"/reply", wording.AfterBackup)
+	post := h.notice(ctx, room, m, keyOf(room.Token, m.TurnID())+"/reply", wording.AfterBackup)
 	post.Recovered = true
 	return h.Courier.Say(ctx, post)
 }

@@ -23,10 +23,11 @@ type Turn struct {
 	Key  string              `json:"key"`
 	User nextcloud.UserID    `json:"user"`
 	Room nextcloud.RoomToken `json:"room"`
-	// Message is the one that is being answered; in a Group or a Thread, as a reply.
+	// Message is the one that is being answered; in a Group or a Thread, or if Edited, as a reply.
 	Message  nextcloud.MessageID `json:"message"`
 	Group    bool                `json:"group,omitempty"`
 	Thread   bool                `json:"thread,omitempty"`
+	Edited   bool                `json:"edited,omitempty"`
 	At       time.Time           `json:"at"`
 	Language locale.Code         `json:"language"`
 
@@ -50,8 +51,8 @@ func keyOf(room nextcloud.RoomToken, id nextcloud.MessageID) string {
 func newTurn(room nextcloud.Room, m dialog.Message, d dialog.Decision) Turn {
 	v, reply := d.Voice, wording.Lines(d.Reply...)
 	t := Turn{
-		Key: keyOf(room.Token, m.ID), User: m.User, Room: room.Token, Message: cmp.Or(m.Tapped, m.ID), Group: room.Type != nextcloud.OneToOne,
-		Thread: m.Thread != 0, At: m.At, Language: v.Language, Effects: d.Effects,
+		Key: keyOf(room.Token, m.TurnID()), User: m.User, Room: room.Token, Message: cmp.Or(m.Tapped, m.ID), Group: room.Type != nextcloud.OneToOne,
+		Thread: m.Thread != 0, Edited: m.Edit != 0, At: m.At, Language: v.Language, Effects: d.Effects,
 		Reply: v.Render(reply), Private: v.Render(d.Private), Nudge: v.Render(d.Nudge),
 	}
 	if v.AnyDay = true; t.Writes() {
@@ -75,7 +76,7 @@ func (t Turn) replyAt(now time.Time) string {
 // post is a message in the turn's room. It quotes the user's wherever it could be unclear which is meant.
 func (t Turn) post(part, text string) deliver.Post {
 	post := deliver.Post{Key: t.Key + "/" + part, User: t.User, Room: t.Room, Text: text, About: t.About}
-	if t.Group || t.Thread || time.Since(t.At) > time.Minute {
+	if t.Group || t.Thread || t.Edited || time.Since(t.At) > time.Minute {
 		post.ReplyTo = t.Message
 	}
 	return post

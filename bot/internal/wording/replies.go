@@ -223,7 +223,6 @@ var (
 	DoneOrSnooze  = fixed("DoneOrSnooze")
 	NotAnAnswer   = with1("NotAnAnswer", "Question")
 	Help          = fixed("Help")
-	EditIgnored   = fixed("EditIgnored")
 	NotAllowed    = fixed("NotAllowed")
 	TooFast       = fixed("TooFast")
 )
