@@ -61,6 +61,7 @@ func Decide(m Message, state State, world Snapshot) Decision {
 		c.followEdit(state.latest())
 	case m.RepliesToReminder() && !m.Addressed && m.Meaning.Draft.Action != intent.Done && m.Meaning.Draft.Action != intent.Snooze:
 		// People are talking to each other in a thread on the reminder.
+	case c.answerIfDone():
 	case m.RepliesToReminder(): // about that reminder, whatever is pending
 		c.held.FollowUp = c.isSureFollowUp()
 		c.carryOutHeld(c.held)

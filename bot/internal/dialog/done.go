@@ -36,7 +36,7 @@ func (c *chat) done() {
 		c.askWhich(items)
 	case c.inFile(items) == nil:
 	case len(items) > 1 || !c.dropNamedTimes(items[0], c.doneEarly):
-		for _, it := range only(items, func(it item) bool { return it.task == "" }) {
+		for _, it := range only(items, func(it item) bool { return it.task == "" && !c.req.OnlyQuiet }) {
 			c.markDone(it)
 		}
 		c.remove(items, tasks.OpTick)
@@ -75,7 +75,16 @@ func (c *chat) finish(it item) {
 		c.say(wording.NotForYou)
 		return
 	}
-	c.markDone(it)
+	if c.req.OnlyQuiet {
+		c.stopNagging(it)
+		c.cannotBeUndone()
+		c.say(wording.StoppedNagging(wording.Title(it.Job.Text)), wording.If(it.repeats(), nextTime(it)))
+		if it.nagging {
+			c.tellOwner(it, wording.StoppedByAddressee)
+		}
+		return
+	}
+	mark := c.markDone(it)
 	later, snoozed := c.earlierSnooze(it)
 	if snoozed {
 		c.remove([]item{later}, tasks.OpTick)
@@ -85,6 +94,8 @@ func (c *chat) finish(it item) {
 	case c.isOwn(it) && slices.Contains(c.world.Tasks, tasks.Task{Text: it.Job.Text}): // the task that it was set for
 		c.remove([]item{{task: it.Job.Text}}, tasks.OpTick)
 		c.say(wording.TaskDone(title))
+	case c.hasLaterRun(mark.Run):
+		c.say(wording.DoneEarlierRun(wording.Stamp(mark.Run.At), title))
 	case it.repeats() && !it.Next.IsZero():
 		c.say(wording.DoneUntilNext(title, wording.Stamp(it.Next)))
 	default:

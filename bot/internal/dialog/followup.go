@@ -29,7 +29,7 @@ func (c *chat) takeAsFollowUp(asNew intent.Request) bool {
 		}
 		req = intent.Request{Action: intent.Undo, Language: d.Language}
 	case f.Draft.Action == intent.Other, len(named) > 0:
-	case recent && namesNothing(f.Draft.Ref) && f.Draft.Action != intent.List:
+	case recent && !f.Draft.AfterRun && namesNothing(f.Draft.Ref) && f.Draft.Action != intent.List:
 		h.Target = new(last.subject())
 	case !c.cannotBeNew(req, asNew):
 		return false
@@ -76,6 +76,14 @@ func (c *chat) isSureFollowUp() bool {
 func (c *chat) namedByFollowUp() []item {
 	f := c.message.Meaning.FollowUp
 	if f.Draft.Action == "" {
+		return nil
+	}
+	if f.Draft.Action == intent.Done && f.Draft.Ref.Name.HasSpecific() {
+		if it, came := c.justArrived(f.Draft.Ref); came {
+			return []item{it} // it may have left the file
+		}
+	}
+	if f.Draft.AfterRun {
 		return nil
 	}
 	named, _ := mentioned(c.visible(), f.Draft.Ref.Name, f.Words)

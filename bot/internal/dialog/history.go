@@ -12,8 +12,9 @@ func (c *chat) history() {
 	var lines []wording.Text
 	for _, d := range c.world.Deliveries {
 		if !d.Nag && (d.InTalk() || !c.world.InGroup()) && len(lines) < maxHistory {
-			how := wording.Joined{Separator: ", ", Parts: []wording.Text{wording.If(d.ByEmail(), wording.MarkEmail), outcome(d)}}
-			lines = append(lines, wording.Aside(wording.Range(wording.Stamp(d.Firing.At), wording.Title(d.Firing.Job.Text)), how))
+			how := wording.Joined{Separator: ", ", Parts: []wording.Text{wording.If(d.ByEmail(), wording.MarkEmail), outcome(d),
+				wording.If(len(c.marksOf(d.Firing)) > 0 || d.InTalk() && d.Firing.Job.Nag > 0, c.whoSaidDone(d.Firing))}}
+			lines = append(lines, runLine(d.Firing, how))
 		}
 	}
 	if len(lines) == 0 {

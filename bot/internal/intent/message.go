@@ -19,6 +19,8 @@ type Message struct {
 	Parts []Part
 	// FollowUp is the message taken as being about a reminder that exists.
 	FollowUp FollowUp
+	// IfDone is set if the message may ask whether something was done.
+	IfDone *IfDone
 	// Answer is the message taken as an answer. It is zero if no question is open.
 	Answer Answer
 	// Zone is set if the whole message names a time zone.

@@ -104,6 +104,10 @@ type Request struct {
 	Retimes bool
 	// Adds says that the new time comes on top of the old ones.
 	Adds bool
+	// OnlyQuiet says that a Done ends the nagging, and does not say that the thing was done.
+	OnlyQuiet bool
+	// AfterRun says that a Done can only be about a reminder that has come.
+	AfterRun bool
 	// Unsure says that a Cancel was only implied, and needs a yes.
 	Unsure bool
 	// Set is what a Settings request changes; the zero value shows them.

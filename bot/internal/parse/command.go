@@ -179,7 +179,7 @@ func (r *parser) readReaction(d intent.Draft, now time.Time) intent.Draft {
 	case !d.When.IsZero() && (!d.When.Vague() || said.isEmpty() && d.Title != ""):
 		snooze.When = d.When
 	case said.has(grammar.Tag(intent.Done)) && d.When.IsZero():
-		return intent.Draft{Request: intent.Request{Action: intent.Done}}
+		return intent.Draft{Request: intent.Request{Action: intent.Done, OnlyQuiet: said.has(tagOnlyQuiet)}}
 	case said.isEmpty() && d.When.IsZero():
 		return d
 	}

@@ -43,6 +43,8 @@ type rules struct {
 	cue, common, itemJoint grammar.Rule
 	// These find the several requests of a message: see parts.go.
 	partJoint, partVerb, partFor, noPart, ownsTime, bullet, listWords, headingMonth grammar.Rule
+	// These read a question whether something was done: see ifdone.go.
+	ifDone, ifDoneWord, daysAgo grammar.Rule
 }
 
 func (r *rules) byName() map[string]*grammar.Rule {
@@ -57,6 +59,7 @@ func (r *rules) byName() map[string]*grammar.Rule {
 		"Condition": &r.condition, "LooseTime": &r.looseTime, "Cue": &r.cue, "Common": &r.common, "ItemJoint": &r.itemJoint,
 		"PartJoint": &r.partJoint, "PartVerb": &r.partVerb, "PartFor": &r.partFor, "NoPart": &r.noPart, "OwnsTime": &r.ownsTime,
 		"Bullet": &r.bullet, "ListWords": &r.listWords, "HeadingMonth": &r.headingMonth,
+		"IfDone": &r.ifDone, "IfDoneWord": &r.ifDoneWord, "DaysAgo": &r.daysAgo,
 	}
 }
 

@@ -44,6 +44,10 @@ func (r *parser) takeOptions(d *intent.Draft, p phrase) {
 			d.ForTasks = true
 		case tagNag:
 			d.Nag = defaultNag
+		case tagOnlyQuiet:
+			d.OnlyQuiet = true
+		case tagAfterRun:
+			d.AfterRun = true
 		case tagJSON:
 			if d.Fields == nil {
 				d.Fields = intent.DefaultFields

@@ -58,6 +58,9 @@ func read(text string, at Situation) (intent.Message, *parser) {
 		m.FollowUp = r.readFollowUp(m.Draft, at.Now)
 	}
 	r.addParts(&m)
+	if m.IfDone = r.readIfDone(m.Draft, at.Now); m.IfDone != nil && m.Draft.Action == intent.Done { // "xong chưa?" asks
+		m.Draft = intent.Draft{Request: intent.Request{Action: intent.Other, Language: m.Draft.Language}}
+	}
 	if at.Asked {
 		m.Answer = r.answer(parsers, at.Now)
 	}
@@ -83,7 +86,7 @@ func (r *parser) draft(at Situation) intent.Draft {
 	} else {
 		d = r.readCommand(at.Now)
 	}
-	if at.AfterReminder && (d.Action == "" || r.command.has(tagOther)) {
+	if at.AfterReminder && (d.Action == "" || r.command.has(tagOther) || r.match(r.rules.reaction, 0).has(tagSure)) {
 		d = r.readReaction(d, at.Now)
 	}
 	if d.Foreign = d.Action == "" && r.isForeign(d); r.clear && !d.Foreign {

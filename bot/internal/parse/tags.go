@@ -92,6 +92,11 @@ const (
 	tagAdds        grammar.Tag = "adds"        // "also"
 	tagDespiteVerb grammar.Tag = "despiteVerb" // it counts in a message with "remind me" too
 
+	// Of "done".
+	tagOnlyQuiet grammar.Tag = "onlyQuiet" // it ends the nagging without saying done: "stop nagging"
+	tagAfterRun  grammar.Tag = "afterRun"  // a cue only about a reminder that has come: "I gave her the pills"
+	tagDaysAgo   grammar.Tag = "daysAgo"   // the day that a question is about: 1 for "yesterday"
+
 	// Of a command.
 	tagOther       grammar.Tag = "other"
 	tagWhich       grammar.Tag = "which" // the words that name a reminder

@@ -1,0 +1,144 @@
+package dialog
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/intent"
+	"tickler/bot/internal/marks"
+	"tickler/bot/internal/outbox"
+	"tickler/bot/internal/wording"
+	"tickler/scheduler"
+)
+
+// answerIfDone reports whether the message asks if a reminder was done, and then answers from
+// the marks. The bot knows only what it was told, so it never says that a thing was not done.
+func (c *chat) answerIfDone() bool {
+	q := c.message.Meaning.IfDone
+	if q == nil || !c.message.Addressed {
+		return false
+	}
+	runs := c.runsAskedAbout(q.Words)
+	coming, how := mentioned(c.visible(), q.Words)
+	if len(runs) == 0 && (len(coming) == 0 || how.Rival) {
+		return false
+	}
+	c.Request = intent.Request{Action: intent.History, Language: c.message.Meaning.Draft.Language}
+	c.adoptStyle(c.Request)
+	if len(runs) == 0 {
+		c.sayEach(coming, func(it item) wording.Text { return wording.NoDoneYet(c.line(it)) })
+		return true
+	}
+	day := q.Day
+	if day.IsZero() {
+		day = c.dateOf(runs[0].firing.At)
+	}
+	shown := only(runs, func(it item) bool { return c.dateOf(it.firing.At) == day })
+	shown = shown[:min(len(shown), maxHistory)]
+	slices.Reverse(shown)
+	c.sayEach(shown, func(it item) wording.Text { return runLine(*it.firing, c.whoSaidDone(*it.firing)) })
+	c.say(wording.If(len(shown) == 0, wording.NoDoneThatDay(wording.Day(day), wording.Title(runs[0].Job.Text))))
+	if len(shown) > 0 {
+		c.refer(shown[len(shown)-1].asFound())
+	}
+	// A "done" that came early went to the run before, and is still worth knowing of.
+	last := slices.IndexFunc(c.world.Marks, func(m marks.Mark) bool {
+		return slices.ContainsFunc(runs, func(it item) bool { return m.IsOf(*it.firing) })
+	})
+	if last >= 0 && !slices.ContainsFunc(shown, func(it item) bool { return len(c.marksOf(*it.firing)) > 0 }) {
+		c.say(wording.LastDone(wording.Moment(c.world.Marks[last].At)))
+	}
+	return true
+}
+
+// runsAskedAbout picks past runs by their title, or else by whom they were for, newest first.
+func (c *chat) runsAskedAbout(words intent.Name) []item {
+	runs := c.pastRuns()
+	theirs := only(runs, func(it item) bool { return words.Mentions(c.namesOfAddressees(it)).Words > 0 })
+	for _, among := range [][]item{theirs, runs} {
+		if named, how := mentioned(among, words); named != nil && (!how.Rival || len(theirs) > 0) {
+			return named
+		}
+	}
+	if words.HasSpecific() || len(runs) == 0 {
+		return theirs
+	}
+	meant := runs[0].subject()
+	if about := c.message.About; about != nil {
+		meant = *about
+	}
+	return only(runs, func(it item) bool { return it.owner == meant.Owner && it.ID == meant.ID })
+}
+
+func (c *chat) namesOfAddressees(it item) string {
+	names := slices.Clone(it.Job.Addressees)
+	for _, id := range it.Job.Addressees {
+		names = append(names, c.Voice.Render(c.nameOf(id)))
+	}
+	return strings.Join(names, ", ")
+}
+
+// pastRuns returns the runs that have arrived or have a mark, as far as this room may see them, newest first.
+func (c *chat) pastRuns() (runs []item) {
+	seen := map[string]bool{}
+	add := func(f scheduler.Firing) {
+		it := item{Entry: scheduler.Entry{ID: f.ID, Job: f.Job}, owner: f.Owner, firing: &f}
+		if !seen[f.Key()] && c.maySee(it) {
+			seen[f.Key()], runs = true, append(runs, it)
+		}
+	}
+	for _, d := range c.world.Deliveries {
+		if d.Outcome == outbox.Done {
+			add(d.Firing)
+		}
+	}
+	for _, m := range c.world.Marks {
+		add(m.Run)
+	}
+	slices.SortStableFunc(runs, func(a, b item) int { return b.firing.At.Compare(a.firing.At) })
+	return runs
+}
+
+func runLine(run scheduler.Firing, remark wording.Text) wording.Text {
+	return wording.Aside(wording.Range(wording.Stamp(run.At), wording.Title(run.Job.Text)), remark)
+}
+
+// whoSaidDone words a run's marks, and names the other addressees.
+func (c *chat) whoSaidDone(run scheduler.Firing) wording.Text {
+	all := c.marksOf(run)
+	if len(all) == 0 {
+		return wording.NobodySaidDone
+	}
+	silent := run.Job
+	silent.Addressees = slices.DeleteFunc(slices.Clone(silent.Addressees), func(id string) bool {
+		return deliver.IsCrowd(id) || slices.ContainsFunc(all, func(m marks.Mark) bool { return string(m.By) == id })
+	})
+	const mostNamed = 10
+	said := wording.Each(all[:min(len(all), mostNamed)], c.saidDone)
+	return wording.Joined{Separator: "; ", Parts: append(said,
+		wording.If(len(all) > mostNamed, wording.AndMore(wording.Count(len(all)-mostNamed))),
+		wording.If(len(silent.Addressees) > 0 && c.mayNameOthers(run), wording.NoWordFrom(c.whom(silent))))}
+}
+
+func (c *chat) saidDone(m marks.Mark) wording.Text {
+	when := wording.Text(wording.AtTime(m.At))
+	if c.dateOf(m.At) != c.dateOf(m.Run.At) {
+		when = wording.Moment(m.At.Truncate(time.Minute))
+	}
+	switch {
+	case scheduler.Owner(m.By) == c.speaker:
+		return wording.YouSaidDone(when)
+	case !c.mayNameOthers(m.Run):
+		return wording.SomeoneSaidDone(when)
+	case m.Name != "":
+		return wording.SaidDone(wording.Title(m.Name), when)
+	}
+	return wording.SaidDone(c.nameOf(string(m.By)), when)
+}
+
+// mayNameOthers is false for an addressee in private, who may not know the others.
+func (c *chat) mayNameOthers(run scheduler.Firing) bool {
+	return c.world.InGroup() || run.Owner == c.speaker
+}
