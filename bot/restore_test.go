@@ -1,6 +1,7 @@
 package bot
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"strings"
@@ -271,6 +272,41 @@ func TestARecoveredReminderCostsTwoLookUps(t *testing.T) {
 	})
 }
 
+func TestALookUpFromBeforeAPostArrivedIsNotUsedAgain(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.stop()
+		s.slowDown()
+		s.start()
+		s.faults.set(fault{"POST", "/chat", "lag"})
+		s.say("bob", "help")
+		s.faults.set()
+		time.Sleep(50 * time.Second) // before a duplicate would be deleted
+		s.once("bob", "")
+	})
+}
+
+func TestTheRecoveredRemindersOfARoomShareTheirLookUps(t *testing.T) {
+	trial(t, func(s *stage) {
+		for i := range 20 {
+			s.say("bob", fmt.Sprintf("remind me in 5 minutes to feed cat %c", 'A'+i))
+		}
+		restore := s.backUp()
+		s.say("linh", "help")
+		restore()
+		time.Sleep(10 * time.Minute)
+		s.slowDown()
+		lookUps := s.count(func(r *http.Request) bool {
+			return isLookUp(r) && strings.HasSuffix(r.URL.Path, string(s.private("bob")))
+		})
+
+		s.start()
+		time.Sleep(time.Minute)
+		if posts := len(s.posts("bob", "Reminder: ")); posts != 20 || lookUps.Load() > 8 {
+			s.t.Errorf("%d posts after %d pages of look-ups", posts, lookUps.Load())
+		}
+	})
+}
+
 // The process that is rolled back is played by one that is cut off, while a copy of it runs.
 func TestASnapshotOfTheRunningBotRunsNoCommandAgain(t *testing.T) {
 	trial(t, func(s *stage) {
@@ -328,6 +364,11 @@ func (s *stage) count(matches func(*http.Request) bool) *atomic.Int64 {
 		}
 	}}
 	return &n
+}
+
+// slowDown has each request take some time, from the next start on.
+func (s *stage) slowDown() {
+	s.faults.next = watched{s.faults.next, func(*http.Request) { time.Sleep(10 * time.Millisecond) }}
 }
 
 func isLookUp(r *http.Request) bool {

@@ -81,6 +81,7 @@ type Courier struct {
 
 	mu       sync.Mutex
 	limiters map[scheduler.Owner]*rate.Limiter
+	lookUps  map[nextcloud.RoomToken]lookUp // the latest
 }
 
 // Handlers returns what the outbox does with the courier's items.

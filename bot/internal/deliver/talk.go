@@ -103,7 +103,7 @@ func (c *Courier) send(ctx context.Context, a attempt, room nextcloud.RoomToken,
 		return outbox.Result{Pause: firstLookUp, Note: err.Error()}, nil
 	case errors.Is(err, nextcloud.ErrRejected):
 		// Talk may fail after it has stored the message.
-		copies, lookErr := c.findPosts(ctx, room, a.Key, a.MaybeSentAt, untilFound)
+		copies, lookErr := c.findPosts(ctx, search{room: room, reference: a.Key, since: a.MaybeSentAt, depth: untilFound})
 		if lookErr != nil {
 			return outbox.Result{}, lookErr
 		}

@@ -16,11 +16,6 @@ import (
 const (
 	firstLookUp = 2 * time.Second
 	resendAfter = 30 * time.Second
-	// clockSlack covers the difference of the clocks. With a larger one, nothing fires.
-	clockSlack = 6 * time.Minute
-	// A look-up reads a page of messages at least, and maxLookUp at most.
-	pageSize  = 100
-	maxLookUp = 200 * pageSize
 )
 
 var dedupeAfter = []time.Duration{time.Minute, 15 * time.Minute}
@@ -32,11 +27,13 @@ func (c *Courier) checkUnconfirmed(ctx context.Context, a attempt, room nextclou
 	if a.MaybeSentAt.After(asked) { // the clock was set back
 		a.MaybeSentAt = asked
 	}
-	left, how := resendAfter-asked.Sub(a.MaybeSentAt), untilFound
+	waited := asked.Sub(a.MaybeSentAt)
+	left := resendAfter - waited
+	s := search{room: room, reference: a.Key, since: a.earliestSend(), depth: untilFound, maxAge: -left}
 	if left > 0 {
-		how = latestPage
+		s.depth, s.maxAge = latestPage, waited
 	}
-	copies, err := c.findPosts(ctx, room, a.Key, a.earliestSend(), how)
+	copies, err := c.findPosts(ctx, s)
 	if err != nil {
 		return outbox.Result{}, false, err
 	}
@@ -68,7 +65,8 @@ func (c *Courier) mergeIntoLaterRun(ctx context.Context, a attempt) (outbox.Resu
 // lastUnrecordedSend is the latest that a process with another database may have sent a post,
 // which can then still be on its way. Any time before the wait for that is as good as another.
 func (c *Courier) lastUnrecordedSend() time.Time {
-	return slices.MaxFunc([]time.Time{c.Started.Round(0), time.Now().Add(-resendAfter)}, time.Time.Compare)
+	beforeStart := c.Started.Round(0).Add(-time.Millisecond) // as times are stored
+	return slices.MaxFunc([]time.Time{beforeStart, time.Now().Add(-resendAfter)}, time.Time.Compare)
 }
 
 // wasTried reports whether the item may have been sent since it was added. One that is only
@@ -85,35 +83,6 @@ func (a attempt) earliestSend() time.Time {
 		return a.MaybeSentAt
 	}
 	return first
-}
-
-// searchDepth is how much of a room is read. In a busy one that takes many requests,
-// and on a failing server they would crowd out the posts.
-type searchDepth int
-
-const (
-	latestPage searchDepth = iota // the latest page alone
-	untilFound
-	exhaustive
-)
-
-// findPosts returns the bot's posts with a reference since a time, newest first.
-func (c *Courier) findPosts(ctx context.Context, room nextcloud.RoomToken, reference string, since time.Time, how searchDepth) (ids []nextcloud.MessageID, err error) {
-	since = since.Add(min(c.Client.ClockOffset(), 0) - clockSlack)
-	read := 0
-	for m, err := range c.Rooms.History(ctx, room, 0) {
-		if err != nil || m.Time.Before(since) {
-			return ids, err
-		}
-		if m.Reference == reference && c.IsPost(m) {
-			ids = append(ids, m.ID)
-		}
-		enough := how == latestPage || how == untilFound && len(ids) > 0
-		if read++; read == maxLookUp || read%pageSize == 0 && enough {
-			break
-		}
-	}
-	return ids, nil
 }
 
 // IsPost reports whether a message is the bot's, and not another's or typed by hand in its account.
@@ -142,7 +111,7 @@ func dedupeItems(a attempt, room nextcloud.RoomToken) (items []outbox.Item) {
 
 // deleteDuplicates deletes every copy of a post but the first.
 func (c *Courier) deleteDuplicates(ctx context.Context, a attempt) (outbox.Result, error) {
-	copies, err := c.findPosts(ctx, a.Room, a.Reference, a.MaybeSentAt, exhaustive)
+	copies, err := c.findPosts(ctx, search{room: a.Room, reference: a.Reference, since: a.MaybeSentAt, depth: exhaustive})
 	for i := 0; err == nil && i < len(copies)-1; i++ {
 		c.Log.Warn("deleting a post that was stored twice", "room", a.Room, "message", copies[i])
 		if err = c.Client.DeleteMessage(ctx, a.Room, copies[i]); errors.Is(err, nextcloud.ErrRejected) {

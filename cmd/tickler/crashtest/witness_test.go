@@ -107,7 +107,7 @@ func (w *witness) asked(r *http.Request, body []byte) (taken []step) {
 	defer w.mu.Unlock()
 	inChat := strings.Contains(r.URL.Path, "/v1/chat/")
 	switch {
-	case inChat && r.URL.Query().Get("lookIntoFuture") == "1":
+	case inChat && (r.URL.Query().Get("lookIntoFuture") == "1" || r.URL.Query().Get("limit") == "10"): // a page, or a room's end
 		return []step{reading}
 	case inChat && r.Method == http.MethodPost:
 		form, _ := url.ParseQuery(string(body))
