@@ -90,6 +90,10 @@ func (c *chat) remark() {
 		c.say(wording.Hello)
 	case intent.Feature:
 		c.say(wording.NoSuchFeature)
+	case intent.QuietHours:
+		c.say(wording.NoQuietHours)
+	case intent.WhichDate:
+		c.tellDate()
 	case intent.StartNamed:
 		c.say(wording.StartNoted)
 	default:

@@ -27,7 +27,7 @@ func (m Message) Drafts() []Draft {
 
 // After returns the thread with its time completed by that of the request before it.
 func (t Thread) After(before Thread) Thread {
-	t.draft.When = t.draft.When.After(before.draft.When, when.Setting{Now: before.now, DefaultTime: t.context.DefaultTime, TheirZone: before.context.TheirZone})
+	t.draft.When = t.draft.When.After(before.draft.When, when.Setting{Now: before.now, DefaultTime: t.context.DefaultTime, Region: t.context.Holidays, TheirZone: before.context.TheirZone})
 	t.now = before.now
 	return t
 }

@@ -45,6 +45,8 @@ const (
 	No         Remark = "no"          // also "never mind", which closes the open question
 	StartNamed Remark = "start-named" // "the meeting started at 2:10"
 	Feature    Remark = "feature"     // something that the bot cannot be asked for: "make it louder"
+	WhichDate  Remark = "whichDate"   // "what is the lunar date?", with the day in From
+	QuietHours Remark = "quietHours"  // for all reminders, which the bot does not have
 	Foreign    Remark = "foreign"     // in no language of the bot's
 	Choice     Remark = "choice"      // a bare "2" or "the second one", in Ref.Numbers
 )

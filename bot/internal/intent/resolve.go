@@ -109,6 +109,8 @@ func (r *Request) resolveCommand(at when.Setting) (doubt *when.Doubt) {
 			return &when.Doubt{Reason: when.NoClock}
 		}
 	case r.When.IsZero():
+	case r.Remark == WhichDate:
+		r.From, _, doubt = r.When.Dates(at.Now)
 	case r.Action == List:
 		r.From, r.Until, _ = r.When.Dates(at.Now) // a list that shows too much does no harm
 	case r.Action == Skip && r.When.Repeats() && r.When.Weekdays() != 0 && !r.When.Bounded() && !r.When.HasTime() && r.When.Weekdays().Len() < 3:

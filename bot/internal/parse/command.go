@@ -14,7 +14,7 @@ import (
 var (
 	commands = []intent.Action{intent.List, intent.Cancel, intent.Change, intent.Snooze, intent.Done, intent.Skip, intent.Pause, intent.Resume, intent.Undo, intent.Settings, intent.History, intent.File, intent.Help}
 	edits    = []intent.Action{intent.Cancel, intent.Change, intent.Snooze, intent.Done, intent.Skip, intent.Pause, intent.Resume}
-	remarks  = []intent.Remark{intent.Thanks, intent.Greeting, intent.Yes, intent.No, intent.Choice}
+	remarks  = []intent.Remark{intent.Thanks, intent.Greeting, intent.Yes, intent.No, intent.Choice, intent.WhichDate}
 )
 
 // readCommand reads a message that starts with one, or is a remark.
@@ -50,6 +50,8 @@ func (r *parser) readCommand(now time.Time) intent.Draft {
 		r.reference(&d.Request, span{which.From, which.To}, now)
 	}
 	switch {
+	case d.Remark == intent.WhichDate:
+		d.When = r.specOf(now, r.command)
 	case d.Action == intent.Other:
 	case d.Action == intent.Settings:
 		r.settings(&d.Request, rest, now)

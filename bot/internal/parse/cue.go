@@ -75,7 +75,9 @@ func (r *parser) readCue(cue phrase, clauses []clause, main int, now time.Time) 
 		d.Ref.Name = nameOf(r.captured(which))
 	}
 	if d.Action == intent.Other {
-		d.Remark = intent.Feature
+		if d.Remark = intent.Feature; cue.has(grammar.Tag(intent.QuietHours)) {
+			d.Remark = intent.QuietHours
+		}
 		return d
 	}
 	if r.takeText(&d.Request, cue) {

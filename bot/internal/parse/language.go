@@ -41,6 +41,8 @@ type rules struct {
 	clauseBreak, subjectStart, ordinary, instruction, seriesInstruction, condition, looseTime grammar.Rule
 	// These read a message about a reminder that exists: see followup.go.
 	cue, common, itemJoint grammar.Rule
+	// feast makes a date lunar. A language need not have it.
+	feast grammar.Rule
 	// These find the several requests of a message: see parts.go.
 	partJoint, partVerb, partFor, noPart, ownsTime, bullet, listWords, headingMonth grammar.Rule
 	// These read a question whether something was done: see ifdone.go.
@@ -90,6 +92,7 @@ func compile(l *locale.Language) (*language, error) {
 		return nil, err
 	}
 	compiled := &language{Language: l, grammar: g}
+	compiled.rules.feast, _ = g.Rule("Feast")
 	wanted := compiled.rules.byName()
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
 		var defined bool

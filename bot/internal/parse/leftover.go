@@ -74,6 +74,10 @@ func (r *parser) instructionIn(clauses []clause, repeats bool) span {
 	takesIf := false // "check if": the condition is the subject's
 	for _, c := range clauses {
 		takesIf = takesIf && !c.later
+		admitted := func(end int, facts []grammar.Fact) bool {
+			p := phrase{facts: facts}
+			return end <= c.to && (!takesIf || !p.has(tagIf)) && c.admits(p)
+		}
 		for at := c.from; at < c.to; at++ {
 			if r.matcher.InsideWord(at) {
 				continue
@@ -89,8 +93,8 @@ func (r *parser) instructionIn(clauses []clause, repeats bool) span {
 				if !applies {
 					return false
 				}
-				p := r.match(rule, at)
-				return !p.isEmpty() && p.to <= c.to && (!takesIf || !p.has(tagIf)) && c.admits(p)
+				end, _ := r.matcher.MatchIf(rule, at, admitted)
+				return end > at
 			}
 			switch {
 			case fits(c.later, r.rules.looseTime):

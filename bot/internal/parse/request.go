@@ -41,6 +41,7 @@ func (o *request) read(now time.Time) intent.Draft {
 	o.cutTails(&d.Request)
 	o.findVerbs(&d)
 	o.findOptions(&d)
+	o.claimForSubject(now)
 	o.unbindStart()
 	groups := o.groups(o.phrases, now, o.expectsTime)
 	if len(groups) == 0 {
@@ -49,6 +50,9 @@ func (o *request) read(now time.Time) intent.Draft {
 	groups = o.findNag(&d, groups, now)
 	groups, started := o.findStart(&d, groups, now)
 	d.When = o.timing(groups, now)
+	if feast := o.find(o.rules.feast, o.body); !feast.isEmpty() {
+		d.When.Celebrate(o.specOf(now, feast), !feast.has(tagWeak))
+	}
 	o.findNow(&d, groups)
 	if !d.HasVerb && o.has(tagExecute) {
 		d.Mode = intent.ModeExecute

@@ -184,7 +184,7 @@ func (p part) isRequest() bool {
 	case w.Shifted() && !w.HasDay():
 		return !p.has(tagEvent) && len(p.opened) > 0 || p.has(tagThereafter)
 	}
-	return !w.Vague() || p.timeFirst()
+	return !w.Vague() || len(p.opened) > 0
 }
 
 // standsAfter says that a part's time is its own, and not one that the subject before it speaks of.
@@ -196,10 +196,12 @@ func (p part) standsAfter(before part, joint phrase) bool {
 		return true
 	case len(p.opened) > 0 && !opened && before.timeFirst(): // "remind Bob at 2 to sign and Jo at 4 to post it"
 		return false
+	case p.draft.Leftover != "" && (joint.has(tagWeak) || !own.HasTime()): // it may be a condition on the part before
+		return false
 	case before.subjectHasHour(): // "at 8 that the shop opens at 9 and shuts at 5"
 		return false
 	case !own.HasTime() && earlier.HasTime() && !own.Lags(): // "at 9 to buy milk and Sunday papers"
-		return opened || p.timeFirst() && p.subjectMatches(p.rules.partVerb)
+		return opened || !earlier.Repeats() && p.timeFirst() && p.subjectMatches(p.rules.partVerb)
 	case p.timeFirst() || !before.timeFirst():
 		return true
 	case !p.find(p.rules.ownsTime, span{0, p.timeSpans[0].from}).isEmpty() || p.match(p.rules.phrase, p.timeSpans[0].from).has(tagSoft):

@@ -82,7 +82,13 @@ const (
 	// Of what stands between several requests. A joint that is only a comma is weak.
 	tagThen   grammar.Tag = "then"   // what follows comes later
 	tagTicked grammar.Tag = "ticked" // a check box: "[x]"
-	// Those of package when that tell a request's own time.
+
+	// Those of package when that tell a request's own time from its subject's.
+	tagUsual      grammar.Tag = "usual"
+	tagMonth      grammar.Tag = "month"
+	tagDaysAhead  grammar.Tag = "daysAhead"
+	tagMinutes    grammar.Tag = "minutes"
+	tagHours      grammar.Tag = "hours"
 	tagHour       grammar.Tag = "hour"
 	tagThereafter grammar.Tag = "thereafter"
 

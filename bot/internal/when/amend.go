@@ -160,6 +160,7 @@ func mergePoints(old, answer []point) []point {
 func (c clock) merge(answer clock) clock {
 	merged := answer
 	switch {
+	case answer.usual != 0:
 	case !answer.hasHour && c.hasHour:
 		merged = c
 		if c.is24Hour && c.hour > 12 {

@@ -1,6 +1,7 @@
 package when
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -15,6 +16,8 @@ type clock struct {
 	past int
 	half half
 	part dayPart
+	// usual is the hour of a named time, such as "end of day", unless another is said.
+	usual int
 	// is24Hour is set if the hour is on the 24-hour clock.
 	is24Hour bool
 }
@@ -57,7 +60,7 @@ func (p dayPart) agrees(q dayPart) bool { return p == q || p >= evening && q >= 
 
 // clashes reports whether the two cannot be parts of one time.
 func (c clock) clashes(d clock) bool {
-	if c.hasHour && d.hasHour || c.part != noPart && d.part != noPart && !c.part.agrees(d.part) {
+	if c.hasHour && d.hasHour || c.usual != 0 && d.usual != 0 || c.part != noPart && d.part != noPart && !c.part.agrees(d.part) {
 		return true
 	}
 	if !c.hasHour {
@@ -85,7 +88,7 @@ func (c clock) candidates() []rule.Clock {
 	var hours []int
 	switch h := c.hour % 12; {
 	case !c.hasHour:
-		hours = []int{dayParts[c.part].defaultHour}
+		hours = []int{cmp.Or(c.usual, dayParts[c.part].defaultHour)}
 	case c.hour > 12:
 		hours = []int{c.hour}
 	case c.half == pm && c.hour == 12 && c.part >= evening:
@@ -218,7 +221,7 @@ func isPartThenHour(first, second clock) bool {
 	return !first.hasHour && second.hasHour && second.part == noPart && second.half == noHalf && !first.clashes(second)
 }
 
-func (c clock) lacksHour() bool { return !c.hasHour }
+func (c clock) lacksHour() bool { return !c.hasHour && c.usual == 0 }
 
 // lacksHalf reports whether it is an hour up to 12 with no am or pm.
 func (c clock) lacksHalf() bool { return c.hasHour && c.half == noHalf && c.hour <= 12 }

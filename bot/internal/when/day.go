@@ -23,6 +23,8 @@ type day struct {
 	ahead, period length
 	// plus is a number of days after the date, as in Easter Monday.
 	plus int
+	// earlier is how long before that date the day is.
+	earlier length
 
 	notToday   bool // a weekday that is today's means next week's
 	swappable  bool // the number and the month may be the other way round: "3/4"
@@ -135,6 +137,9 @@ func (r *resolver) date(d day) (rule.Date, *Doubt) {
 	}
 	if doubt == nil && d.weekdays != 0 && d.plus == 0 && !d.weekdays.has(date.Weekday()) {
 		doubt = newDoubt(Conflict)
+	}
+	if doubt == nil {
+		date = d.earlier.negated().afterDate(date)
 	}
 	return date, doubt
 }

@@ -1,6 +1,10 @@
 package when
 
-import "tickler/scheduler/rule"
+import (
+	"slices"
+
+	"tickler/scheduler/rule"
+)
 
 // lunarDate is the first date from today on that has this lunar day, and its
 // month and year where they were said.
@@ -49,4 +53,18 @@ func (d day) lunarMonths() []rule.LunarDate {
 		return months[1:] // "Tết năm nay" is the coming one
 	}
 	return months
+}
+
+// Celebrate says that the subject is a lunar feast, or an offering, which has no day. A date
+// with no calendar is then lunar if it is the feast's. With ask, any other gets a question.
+func (s *Spec) Celebrate(feast Spec, ask bool) {
+	if s.hint.memorial = s.hint.memorial || ask; len(feast.points) == 1 {
+		s.hint.feast.number, s.hint.feast.month = feast.points[0].day.number, feast.points[0].day.month
+	}
+}
+
+func (s Spec) isOnFeast() bool {
+	feast := s.hint.feast
+	return s.calendar == unspecified && feast.number != 0 &&
+		slices.ContainsFunc(s.points, func(p point) bool { return p.day.number == feast.number && p.day.month == feast.month })
 }

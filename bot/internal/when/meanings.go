@@ -30,6 +30,8 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"evening":   partOfDay(evening),
 	"night":     partOfDay(night),
 	"midnight":  partOfDay(midnight),
+	// After its part of the day, the hour of a named time: "end of day".
+	"usual": func(b *Builder, f Fact) { b.clock(func(c clock) bool { return c.usual != 0 }).usual = f.Value },
 
 	// A date. Weekdays count from Monday as 1; a negative nth counts from the end.
 	"day":     func(b *Builder, f Fact) { b.day(func(d day) bool { return d.number != 0 }).number = f.Value },
@@ -68,6 +70,9 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"inWeek":    func(b *Builder, f Fact) { b.repeat.weeks |= rule.SetOf(f.Value) },
 	"oddWeeks":  func(b *Builder, _ Fact) { b.repeat.weeks |= rule.OddWeeks },
 	"evenWeeks": func(b *Builder, _ Fact) { b.repeat.weeks |= rule.EvenWeeks },
+
+	// The next length is how long before the date that follows it: "starting a week before 20 April".
+	"earlier": func(b *Builder, _ Fact) { b.target = &b.sameDay().earlier },
 
 	"daysAhead":   func(b *Builder, f Fact) { b.relative(length{days: f.Value}, length{}) },
 	"weeksAhead":  periodsAhead(oneWeek),

@@ -30,7 +30,7 @@ func (s Spec) Under(heading Spec) Spec {
 	if !s.HasDay() && (!s.Repeats() || s.Exact()) {
 		s = s.withDays(given.days)
 		if !s.Repeats() && !s.Bounded() {
-			s.repeat = heading.repeat
+			s.repeat, s.workdays = heading.repeat, s.workdays.amend(heading.workdays)
 		}
 	}
 	if len(given.days) == 1 && given.days[0].isPeriod() {
@@ -120,7 +120,7 @@ func (s Spec) After(before Spec, at Setting) Spec {
 	}
 	if before.Repeats() {
 		if !s.Repeats() {
-			s = s.Under(Spec{repeat: before.repeat, calendar: before.calendar}.withDays(flatten(before.points).days))
+			s = s.Under(Spec{repeat: before.repeat, workdays: before.workdays, calendar: before.calendar}.withDays(flatten(before.points).days))
 		}
 		if last, ok := before.Clock(); ok {
 			s, _ = s.laterThan(last)

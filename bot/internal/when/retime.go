@@ -104,7 +104,7 @@ func (s Spec) retimeOneOff(old Old, at Setting) (Result, *Doubt) {
 // keepsHour says that only the day is new, since an old hour lies in the part of it that is named: "Monday morning".
 func (s Spec) keepsHour(hour int) bool {
 	return s.HasDay() && !slices.ContainsFunc(s.points, func(p point) bool {
-		return hour < dayParts[p.clock.part].earliest || hour > dayParts[p.clock.part].latest
+		return p.clock.usual != 0 || hour < dayParts[p.clock.part].earliest || hour > dayParts[p.clock.part].latest
 	})
 }
 

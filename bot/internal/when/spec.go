@@ -82,6 +82,8 @@ type hint struct {
 	earliest, latest int
 	// memorial is set if its date may well be lunar.
 	memorial bool
+	// feast is the lunar day and month of one that it names.
+	feast struct{ number, month int }
 }
 
 // Setting is what a Spec is resolved against.
@@ -247,6 +249,9 @@ type resolver struct {
 func (s Spec) resolver(at Setting) (resolver, *Doubt) {
 	r := resolver{Spec: s, Setting: at, result: Result{NeedsZone: s.zone == ""}}
 	r.shift, r.repeat.duration = r.shift.in(r.holidays()), r.repeat.duration.in(r.holidays())
+	if s.isOnFeast() {
+		r.calendar = lunar
+	}
 	if s.zone != "" {
 		zone, err := rule.LoadZone(s.zone)
 		if err != nil && s.theirs && at.TheirZone != "" {

@@ -238,6 +238,7 @@ var (
 	AskFewerRuns       = with2("AskFewerRuns", "Old", "New")
 	RunsLeft           = with2("RunsLeft", "Count", "Time")
 	DaysLeft           = with1("DaysLeft", "Count")
+	NoQuietHours       = fixed("NoQuietHours")
 	NoSuchFeature      = fixed("NoSuchFeature")
 	OnlyText           = fixed("OnlyText")
 	WhichLanguages     = with1("WhichLanguages", "Languages")

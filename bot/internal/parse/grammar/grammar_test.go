@@ -31,6 +31,18 @@ func match(t *testing.T, rules, text string) string {
 	return result
 }
 
+func TestAShorterMatchCountsWhereTheLongestDoesNotFit(t *testing.T) {
+	g, err := grammar.Compile(nil, []grammar.Source{{Name: "test", Text: "Top = a b {long} | a {short}"}}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	top, _ := g.Rule("Top")
+	end, facts := g.Matcher(token.Split("a b")).MatchIf(top, 0, func(_ int, facts []grammar.Fact) bool { return facts[0].Tag != "long" })
+	if end != 1 || facts[0].Tag != "short" {
+		t.Errorf("it ends at %d with %v", end, facts)
+	}
+}
+
 func TestNotation(t *testing.T) {
 	for _, c := range [][3]string{
 		{"Top = a | a b", "a b c", "a b"},

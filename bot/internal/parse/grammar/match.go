@@ -47,13 +47,16 @@ func (m *Matcher) Knows(at int) bool { return m.looked[at].id >= firstWordID }
 // Match finds the longest match of a rule at a position; of equals, the first
 // written. It never ends inside a run of letters and digits such as "5kg".
 // Without a match, end is at.
-func (m *Matcher) Match(r Rule, at int) (end int, facts []Fact) {
+func (m *Matcher) Match(r Rule, at int) (end int, facts []Fact) { return m.MatchIf(r, at, nil) }
+
+// MatchIf is Match among the matches that fit.
+func (m *Matcher) MatchIf(r Rule, at int, fits func(end int, facts []Fact) bool) (end int, facts []Fact) {
 	if r.node == nil || !r.node.allows(m.pair(at)) {
 		return at, nil
 	}
 	s := searches.Get().(*search)
 	defer searches.Put(s)
-	s.Matcher, s.end, s.steps, s.best = *m, at, 0, s.best[:0]
+	s.Matcher, s.end, s.steps, s.best, s.fits = *m, at, 0, s.best[:0], fits
 	if s.take(r.node, at, wholeRule); s.end == at {
 		return at, nil
 	}

@@ -23,6 +23,8 @@ type search struct {
 	depth  int
 	end    int
 	best   []Fact
+	// fits, if set, says which matches count.
+	fits func(end int, facts []Fact) bool
 	// trace is nil unless the rules that read the words are wanted.
 	trace *trace
 }
@@ -155,7 +157,7 @@ func (s *search) leave(at, up int) bool {
 	case lookAhead:
 		return true
 	case wholeRule:
-		if at > s.end && !s.InsideWord(at) {
+		if at > s.end && !s.InsideWord(at) && (s.fits == nil || s.fits(at, s.facts)) {
 			s.end, s.best = at, append(s.best[:0], s.facts...)
 			s.trace.keep()
 		}

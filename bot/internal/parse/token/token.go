@@ -204,16 +204,24 @@ func quote(s string) int {
 		return 0
 	}
 	inside := s[size:min(len(s), longestQuote)]
-	end := strings.IndexAny(inside, closing)
-	if end < 0 {
-		return 0
+	for at, r := range inside {
+		end := at + utf8.RuneLen(r)
+		if strings.ContainsRune(closing, r) && (!isApostrophe(r) || span(inside[end:], isLetter)+span(inside[end:], isDigit) == 0) { // not that of "Ann's"
+			return size + end
+		}
 	}
-	_, last := utf8.DecodeRuneInString(inside[end:])
-	return size + end + last
+	return 0
 }
 
 // Unquote takes the marks off the text of a Quote.
-func Unquote(s string) string { return strings.Trim(s, spelling().marks) }
+func Unquote(s string) string {
+	if quote(s) != len(s) || s == "" {
+		return strings.Trim(s, spelling().marks)
+	}
+	_, first := utf8.DecodeRuneInString(s)
+	_, last := utf8.DecodeLastRuneInString(s)
+	return s[first : len(s)-last]
+}
 
 // conventions are those of all languages together, since people mix them.
 type conventions struct {
