@@ -54,7 +54,7 @@ func (c *chat) confirmed(question wording.Message) bool {
 
 // ask asks for a detail of the request, which may be about something that exists.
 func (c *chat) ask(q intent.Question, target *deliver.Subject) {
-	startsOver := q.Reason == when.Several || q.Reason == when.TooLong || q.Reason == when.TooMany // their answer is a new request
+	startsOver := q.Reason == when.Several || q.Reason == when.LateWarning || q.Reason == when.TooLong || q.Reason == when.TooMany // their answer is a new request
 	h := c.held
 	if h.Target = target; startsOver || c.open(Pending{Kind: AskedForDetail, Held: []Held{h}, Question: q}) {
 		c.say(wording.Spaced(wording.Question(q), wording.If(c.asked.Reason == q.Reason && c.asked.About == q.About, wording.ExampleAnswer(q))))

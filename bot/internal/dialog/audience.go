@@ -199,6 +199,7 @@ func (c *chat) audienceRemarks(it item) []wording.Text {
 	slices.Sort(refusers)
 	return []wording.Text{
 		wording.If(len(it.Job.Addressees) > 0, wording.ForWhom(c.whom(it.Job))),
+		wording.If(c.whoIsNext(it) != nil, wording.NextInTurn(c.whoIsNext(it))),
 		wording.If(len(refusers) > 0, wording.NotFor(c.whom(scheduler.Job{Addressees: refusers}))),
 		wording.If(!c.isOwn(it), wording.ByWhom(c.nameOf(string(it.owner)))),
 		wording.If(inGroup && g.Token != c.world.Room.Token, wording.InRoom(wording.Title(g.DisplayName))),

@@ -63,13 +63,14 @@ func (c *chat) cancelRun(it item) {
 			return
 		}
 	}
-	c.skipOn(it, oneDay(ref.Day), ref.Clock)
+	c.skipOn(it, namedDays(ref), ref.Clock)
 }
 
 // cancelEach takes away no more of each item than the request names. It returns those that go whole.
 func (c *chat) cancelEach(items []item) (whole []item) {
 	for _, it := range items {
 		switch {
+		case c.dropWarnings(it):
 		case c.cancelsOneRun(it):
 			c.cancelRun(it)
 		case !c.dropNamedTimes(it, c.cancelled):

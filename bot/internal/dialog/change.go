@@ -26,6 +26,7 @@ func (c *chat) change() {
 	case c.req.Adds:
 		c.addTimes(it)
 	case c.moveOnWeekdays(it):
+	case c.moveEvent(it):
 	case !c.moveOneRun(it):
 		c.move(it)
 	}
@@ -46,8 +47,8 @@ func (c *chat) toChange() (item, bool) {
 
 // move gives a whole reminder a new time. For a one-off that has come, that is a snooze.
 func (c *chat) move(it item) {
-	hasCome := it.delivered && it.Job.Schedule.Once
-	if hasCome && len(it.Job.Schedule.Cron) > 1 {
+	hasCome := it.delivered && it.Job.Schedule.Once && (!it.warns() || it.Next.IsZero())
+	if hasCome && (it.recurs() || it.warns()) {
 		it.gone, it.Next = true, time.Time{} // it is about the time that has come, and the others stay
 	}
 	switch schedule, question := c.retime(it); {
@@ -71,8 +72,8 @@ func (c *chat) passedWhileAsking(it item, schedule rule.Schedule) bool {
 
 // addTimes is for "also on Saturdays". Runs that one entry cannot hold get a second.
 func (c *chat) addTimes(it item) {
-	job := it.Job
-	schedule, apart, question := c.req.Added(job.Schedule, it.Next, c.timeSetting())
+	job := c.forRun(it, it.Next)
+	schedule, apart, question := c.req.Added(c.counted(it), it.Next, c.timeSetting())
 	switch job.Schedule = schedule; {
 	case question != nil:
 		c.askAbout(it, *question)
@@ -113,7 +114,7 @@ func (c *chat) keepsUnnamedRuns(it item, schedule rule.Schedule) bool {
 	const weeks, mostRuns = 8, 500
 	said := c.req.When
 	onlyStarts := said.OpenEnded() && !said.HasTime() && !said.HasDay()
-	if !it.repeats() || said.Repeats() || said.Ends() || onlyStarts {
+	if !it.repeats() || said.Repeats() || said.Warns() || said.Ends() || onlyStarts {
 		return true
 	}
 	changed := it
@@ -144,8 +145,16 @@ func (c *chat) retime(it item) (rule.Schedule, *intent.Question) {
 		it.Job.Disabled = false
 		it.Next = c.next(it, c.held.at())
 	}
-	schedule, question := c.req.Retime(it.Job.Schedule, it.Next, c.timeSetting())
+	schedule, question := c.req.Retime(c.counted(it), it.Next, c.timeSetting())
 	return c.pinned(schedule), question
+}
+
+// counted is an item's schedule with the start that it counts from, where that matters.
+func (c *chat) counted(it item) rule.Schedule {
+	if s := it.Job.Schedule; it.Job.TakesTurns() || !s.Cycle.IsZero() || !s.Every.IsZero() {
+		return c.anchored(it, s)
+	}
+	return it.Job.Schedule
 }
 
 func (c *chat) timeSetting() when.Setting {
@@ -167,11 +176,11 @@ func (c *chat) update(it item, schedule rule.Schedule) {
 		job.Disabled = job.Disabled && !schedule.Once // a paused one-off would never come
 	}
 	switch {
-	case c.isTooLong(job):
+	case c.isTooLong(job), c.takesNoTurns(job):
 	case !job.Equal(it.Job):
 		it = c.replace(c.endRun(it), job)
 		c.say(wording.Changed(c.withLunarDay(c.line(it), it.Next)), wording.If(c.req.Note != "", wording.WithNote(wording.Title(job.Note))))
-		c.say(wording.If(c.req.Retimes, c.theirTimes(it)))
+		c.say(wording.If(c.req.Retimes, c.theirTimes(it)), wording.If(c.req.Retimes, c.passedWarnings(it)))
 	case len(warnings) == 0:
 		c.refer(it.subject())
 		c.say(wording.Unchanged(c.line(it)))

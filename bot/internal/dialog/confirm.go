@@ -10,13 +10,13 @@ import (
 // confirm says when a reminder that was just set will come.
 func (c *chat) confirm(it item) {
 	job := it.Job
-	when, title := c.when(it), wording.Urgent(wording.Title(job.Text), job)
+	when, title := c.when(it), wording.Urgent(it.title(), job)
 	switch others := len(job.Addressees) > 0; {
 	case job.Execute:
 		c.say(wording.WillExecute(when, title))
-	case job.Text == "" && others:
+	case it.text() == "" && others:
 		c.say(wording.WillRemindOthersUntitled(c.whom(job), when))
-	case job.Text == "":
+	case it.text() == "":
 		c.say(wording.WillRemindUntitled(when))
 	case others:
 		c.say(wording.WillRemindOthers(c.whom(job), when, title))
@@ -24,7 +24,10 @@ func (c *chat) confirm(it item) {
 		c.say(wording.WillRemind(when, title))
 	}
 	c.say(wording.Spaced(
-		wording.If(!job.Schedule.Once, wording.FirstTime(c.withLunarDay(wording.Stamp(it.Next), it.Next))),
+		wording.TurnsAre(job),
+		wording.If(!job.Schedule.Once, wording.FirstTime(c.withTurn(c.withLunarDay(wording.Stamp(it.Next), it.Next), it))),
+		c.eventOf(it), c.passedWarnings(it),
+		wording.If(!job.Schedule.AfterDone.IsZero(), wording.SayDoneToCount),
 		c.theirTimes(it), c.whereItComes(it),
 		wording.If(c.req.ShortMonth, wording.ShortLunarMonth),
 		wording.If(job.Email && job.Talk, wording.AlsoByEmail),
@@ -41,7 +44,7 @@ func (c *chat) when(it item) wording.Text {
 	schedule := it.Job.Schedule
 	when := wording.Text(wording.Repeat(schedule))
 	if schedule.Once {
-		when = wording.And(wording.Each(c.upcoming(it, c.held.at(), len(schedule.Cron)), func(t time.Time) wording.Text {
+		when = wording.And(wording.Each(wording.NextTimes(it.Entry, c.zoneOf(it.owner)), func(t time.Time) wording.Text {
 			return c.withLunarDay(wording.Moment(t), t)
 		}))
 	}

@@ -78,7 +78,7 @@ func (c *chat) finish(it item) {
 	if c.req.OnlyQuiet {
 		c.stopNagging(it)
 		c.cannotBeUndone()
-		c.say(wording.StoppedNagging(wording.Title(it.Job.Text)), wording.If(it.repeats(), nextTime(it)))
+		c.say(wording.StoppedNagging(wording.Title(it.Job.Text)), wording.If(it.repeats(), c.nextTime(it)))
 		if it.nagging {
 			c.tellOwner(it, wording.StoppedByAddressee)
 		}
@@ -89,19 +89,22 @@ func (c *chat) finish(it item) {
 	if snoozed {
 		c.remove([]item{later}, tasks.OpTick)
 	}
-	title := wording.Title(it.Job.Text)
+	title := wording.Title(asItCame(it).Job.Text)
+	series, counts := c.countFromDone(it)
 	switch {
+	case counts && !series.Next.IsZero():
+		c.say(wording.DoneUntilNext(title, wording.Stamp(series.Next)))
 	case c.isOwn(it) && slices.Contains(c.world.Tasks, tasks.Task{Text: it.Job.Text}): // the task that it was set for
 		c.remove([]item{{task: it.Job.Text}}, tasks.OpTick)
 		c.say(wording.TaskDone(title))
 	case c.hasLaterRun(mark.Run):
 		c.say(wording.DoneEarlierRun(wording.Stamp(mark.Run.At), title))
-	case it.repeats() && !it.Next.IsZero():
+	case it.recurs() && !it.Next.IsZero():
 		c.say(wording.DoneUntilNext(title, wording.Stamp(it.Next)))
 	default:
 		c.say(wording.Done(title))
 	}
-	if !snoozed && len(c.Tasks) == 0 {
+	if !snoozed && !counts && len(c.Tasks) == 0 {
 		c.cannotBeUndone()
 	}
 	if it.nagging {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
 )
@@ -37,9 +38,23 @@ func (it item) asFound() deliver.Subject {
 	return s
 }
 
-func (it item) text() string { return cmp.Or(it.task, it.Job.Text) }
+// text is the words that name it, those of its turns too.
+func (it item) text() string {
+	return cmp.Or(it.task, strings.Join(slices.Concat([]string{it.Job.Text}, it.Job.Turns), " "))
+}
+
+// title is its text, or else its turns.
+func (it item) title() wording.Text {
+	return wording.Title(cmp.Or(it.Job.Text, strings.Join(it.Job.Turns, " / ")))
+}
 
 func (it item) repeats() bool { return it.task == "" && !it.gone && !it.Job.Schedule.Once }
+
+// recurs reports whether it is a series, or a one-off with several times or warnings.
+func (it item) recurs() bool {
+	s := it.Job.Schedule
+	return it.repeats() || !it.gone && max(len(s.Cron), len(s.At), len(s.Leads())) > 1
+}
 
 // finished reports whether an entry has done its work, and is about to leave the file.
 func (it item) finished() bool { return it.Fired && !it.sending && !it.nagging }
@@ -183,6 +198,10 @@ func (c *chat) withJob(it item, job scheduler.Job) item {
 
 // replace saves a new version of a job, and returns it as it will stand.
 func (c *chat) replace(it item, job scheduler.Job) item {
+	job = c.keepingTurn(it, job)
+	if !job.Schedule.Equal(it.Job.Schedule) {
+		job.Schedule = c.tidied(it, job.Schedule)
+	}
 	c.save(it.owner, scheduler.Change{ID: it.ID, Old: &it.Job, New: &job})
 	return c.withJob(it, job)
 }

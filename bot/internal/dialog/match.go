@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -23,9 +24,13 @@ func (c *chat) matches(ref intent.Reference, it item) bool {
 	case ref.Day.IsZero() && (ref.Clock == nil || named && it.repeats()): // "the evening meds": the time says which run
 		return true
 	}
+	return c.matchesTime(ref, it) || c.namesEvent(ref, it)
+}
+
+func (c *chat) matchesTime(ref intent.Reference, it item) bool {
 	first := it.Next
 	if !ref.Day.IsZero() {
-		first = c.firstIn(it, ref.Day, ref.Day)
+		first = c.firstIn(it, ref.Day, cmp.Or(ref.LastDay, ref.Day))
 	}
 	fits := func(run time.Time) bool { return c.matchesRun(ref, run) }
 	return !first.IsZero() && (fits(first) || slices.ContainsFunc(c.upcoming(it, first, runsToLookAt), fits))
@@ -42,7 +47,7 @@ func matchesKind(ref intent.Reference, it item) bool {
 func (c *chat) matchesRun(ref intent.Reference, at time.Time) bool {
 	at = at.In(c.zone())
 	switch {
-	case !ref.Day.IsZero() && ref.Day != rule.DateOf(at):
+	case !ref.Day.IsZero() && (rule.DateOf(at).Compare(ref.Day) < 0 || rule.DateOf(at).Compare(cmp.Or(ref.LastDay, ref.Day)) > 0):
 		return false
 	case ref.Clock == nil:
 		return true

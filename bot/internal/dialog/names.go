@@ -237,6 +237,10 @@ func (c *chat) answerChoice(p Pending) bool {
 
 // whom names a job's addressees without mentioning them.
 func (c *chat) whom(job scheduler.Job) wording.Text {
+	if job.Rota && len(job.Addressees) > 1 {
+		job.Rota = false
+		return wording.InTurn(c.whom(job))
+	}
 	return wording.And(wording.Each(job.Addressees[:min(len(job.Addressees), 10)], func(id string) wording.Text {
 		switch id {
 		case deliver.Everyone:

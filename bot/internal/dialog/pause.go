@@ -10,8 +10,10 @@ import (
 )
 
 func (c *chat) pause() {
-	ref, series := c.req.Ref, only(c.visible(), item.repeats)
-	personal := only(series, func(it item) bool { return c.isOwn(it) && len(it.Job.Addressees) == 0 && !it.Job.Disabled })
+	ref, series := c.req.Ref, only(c.visible(), item.recurs)
+	personal := only(series, func(it item) bool {
+		return c.isOwn(it) && it.repeats() && len(it.Job.Addressees) == 0 && !it.Job.Disabled
+	})
 	items := personal
 	if !c.namesNone(ref) || c.held.Target != nil {
 		items = c.pickSeries(ref, series)
@@ -28,6 +30,12 @@ func (c *chat) pause() {
 }
 
 func (c *chat) pauseEach(items []item, resumes rule.Local) {
+	for _, it := range items {
+		if it.Job.Schedule.PausedUntil = c.inZoneOf(it, resumes); !it.repeats() && !it.Job.Disabled && c.next(it, c.held.at()).IsZero() {
+			c.say(wording.DoesNotRepeat) // the pause would outlast it
+			return
+		}
+	}
 	for i, it := range items {
 		job := it.Job
 		job.Schedule.PausedUntil, job.Disabled = c.inZoneOf(it, resumes), resumes.IsZero()
@@ -38,9 +46,9 @@ func (c *chat) pauseEach(items []item, resumes rule.Local) {
 	}
 	c.sayEach(items, func(it item) wording.Text {
 		if resumes.IsZero() {
-			return wording.Paused(wording.Title(it.Job.Text))
+			return wording.Paused(it.title())
 		}
-		return wording.Lines(wording.PausedUntil(wording.Day(resumes.Date), wording.Title(it.Job.Text)), nextTime(it))
+		return wording.Lines(wording.PausedUntil(wording.Day(resumes.Date), it.title()), c.nextTime(it))
 	})
 	c.say(wording.If(c.namesNone(c.req.Ref) && c.hasOneOffs(), wording.OneOffsStillCome), wording.If(resumes.IsZero(), wording.SayResume))
 }
@@ -73,7 +81,7 @@ func (c *chat) resume() {
 	for i, it := range items {
 		job := it.Job
 		if !c.paused(it) {
-			job.Schedule.Skip = nil
+			job.Schedule = withoutSkips(job.Schedule)
 		}
 		job.Disabled, job.Schedule.PausedUntil = false, rule.Local{}
 		items[i] = c.replace(it, job)
@@ -83,7 +91,7 @@ func (c *chat) resume() {
 
 // toResume returns what is named, or else what the speaker has paused by chat.
 func (c *chat) toResume(ref intent.Reference) []item {
-	stopped := func(it item) bool { return c.paused(it) || slices.ContainsFunc(it.Job.Schedule.Skip, c.isAhead) }
+	stopped := func(it item) bool { return c.paused(it) || c.hasSkipsAhead(it.Job.Schedule) }
 	items := only(c.visible(), stopped)
 	switch own := only(only(items, c.isOwn), c.paused); {
 	case !c.namesNone(ref) && len(items) > 0:
@@ -93,6 +101,9 @@ func (c *chat) toResume(ref intent.Reference) []item {
 		items = only(items, stopped)
 	case c.namesNone(ref):
 		items = only(own, func(it item) bool { return !it.Job.Disabled || slices.Contains(c.Person.Paused, it.ID) })
+		if last, recent := c.justConfirmed(); len(items) == 0 && recent && c.hasSkipsAhead(last.Job.Schedule) {
+			return []item{last}
+		}
 		if len(items) == 0 && len(own) > 0 { // they may have been disabled by hand
 			c.askWhich(own)
 			return nil
@@ -133,16 +144,16 @@ func (c *chat) pickSeries(ref intent.Reference, candidates []item) []item {
 		candidates = c.visible() // to say why the one that is meant will not do
 	}
 	items := c.pick(ref, candidates)
-	if len(only(items, item.repeats)) < len(items) {
+	if len(only(items, item.recurs)) < len(items) {
 		c.say(wording.DoesNotRepeat)
 		return nil
 	}
 	return items
 }
 
-func nextTime(it item) wording.Text {
+func (c *chat) nextTime(it item) wording.Text {
 	if it.Next.IsZero() {
 		return wording.NoNextTime
 	}
-	return wording.NextTime(wording.Stamp(it.Next))
+	return wording.NextTime(c.withTurn(wording.Stamp(it.Next), it))
 }

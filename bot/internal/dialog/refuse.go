@@ -84,7 +84,7 @@ func (c *chat) leave(it item) {
 	}
 	c.saveRefusals(refusals)
 	if c.refer(it.subject()); slices.Contains(it.Job.Addressees, string(c.speaker)) {
-		rest := withoutAddressee(it.Job, c.speaker)
+		rest := c.withoutSpeaker(it)
 		if rest == nil {
 			c.stopNagging(it)
 		}

@@ -8,7 +8,6 @@ import (
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 	"tickler/scheduler"
-	"tickler/scheduler/rule"
 )
 
 // Who may see and do what is decided in this file. A change is judged by what it
@@ -33,7 +32,7 @@ func (c *chat) guarded(act func()) {
 		c.say(refusals[i])
 		return
 	}
-	if len(added) > 0 && !c.onlyLeaves(added[0].Change) {
+	if len(added) > 0 && !c.onlyLeaves(added[0]) && !c.onlySaysDone(added[0]) {
 		c.tellOwner(item{owner: added[0].owner}, wording.ChangedByModerator)
 	}
 }
@@ -43,7 +42,7 @@ func (c *chat) refusal(change ownedChange) wording.Text {
 	owner := c.nameOf(string(change.owner))
 	old, changed := change.Old, change.New
 	switch {
-	case change.owner == c.speaker, c.onlyLeaves(change.Change):
+	case change.owner == c.speaker, c.onlyLeaves(change), c.onlySaysDone(change):
 	case !c.mayChange(change.owner):
 		return wording.NotYours(owner)
 	case changed == nil:
@@ -91,30 +90,33 @@ func (c *chat) moderates() bool {
 }
 
 // onlyLeaves reports whether a change does no more than take the speaker off a reminder.
-func (c *chat) onlyLeaves(change scheduler.Change) bool {
+func (c *chat) onlyLeaves(change ownedChange) bool {
 	if change.Old == nil || !slices.Contains(change.Old.Addressees, string(c.speaker)) {
 		return false
 	}
-	rest := withoutAddressee(*change.Old, c.speaker)
+	it, _ := c.find(deliver.Subject{Owner: change.owner, ID: change.ID})
+	it.Job = *change.Old
+	rest := c.withoutSpeaker(it)
 	return rest == nil && change.New == nil || rest != nil && change.New != nil && rest.Equal(*change.New)
 }
 
-// withoutAddressee is nil if nobody is left.
-func withoutAddressee(job scheduler.Job, user scheduler.Owner) *scheduler.Job {
-	job.Addressees = slices.DeleteFunc(slices.Clone(job.Addressees), func(id string) bool { return id == string(user) })
+// withoutSpeaker is nil if nobody is left.
+func (c *chat) withoutSpeaker(it item) *scheduler.Job {
+	job := it.Job
+	job.Addressees = slices.DeleteFunc(slices.Clone(job.Addressees), func(id string) bool { return id == string(c.speaker) })
 	if len(job.Addressees) == 0 {
 		return nil
 	}
-	return &job
+	return new(c.keepingTurn(it, job))
 }
 
 // onlyRunsLess reports whether a change does no more than pause a job or skip runs of it.
 func (c *chat) onlyRunsLess(old, changed scheduler.Job) bool {
 	was, is := old.Schedule, changed.Schedule
 	pausedAsLong := changed.Disabled || !old.Disabled && !c.instant(is.PausedUntil).Before(c.instant(was.PausedUntil))
-	unskips := slices.ContainsFunc(was.Skip, func(d rule.Date) bool { return c.isAhead(d) && !slices.Contains(is.Skip, d) })
-	changed.Disabled, changed.Schedule.PausedUntil, changed.Schedule.Skip = old.Disabled, was.PausedUntil, was.Skip
-	return pausedAsLong && !unskips && changed.Equal(old)
+	changed.Disabled, changed.Schedule.PausedUntil = old.Disabled, was.PausedUntil
+	changed.Schedule.Skip, changed.Schedule.Except = was.Skip, was.Except
+	return pausedAsLong && !c.unskips(was, is) && changed.Equal(old)
 }
 
 // mayEndNagging reports whether the speaker's "done" counts for a reminder.
@@ -159,7 +161,7 @@ func (c *chat) comesToSpeaker(it item) bool {
 // asShown hides who else gets someone's direct reminder, or is told of it: the speaker may share nothing with them.
 func (c *chat) asShown(it item) item {
 	if deliver.IsDirect(it.Job) && !c.isOwn(it) {
-		it.Job.Addressees = []string{string(c.speaker)}
+		it.Job.Addressees, it.Job.Rota = []string{string(c.speaker)}, false
 	}
 	if !c.isOwn(it) && !c.world.InGroup() {
 		it.Job.Tell = nil

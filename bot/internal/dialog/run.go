@@ -1,11 +1,11 @@
 package dialog
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"tickler/bot/internal/wording"
-	"tickler/scheduler"
 	"tickler/scheduler/rule"
 )
 
@@ -13,11 +13,12 @@ import (
 
 // splitTimes parts a one-off's coming times into those that the request names, and the rest.
 func (c *chat) splitTimes(it item) (named, rest []time.Time) {
-	if it.repeats() || it.Next.IsZero() {
+	if it.repeats() || it.Next.IsZero() || c.namesEvent(c.req.Ref, it) && len(it.Job.Schedule.Cron)+len(it.Job.Schedule.At) == 1 {
 		return nil, nil
 	}
+	r, _ := c.rule(it) // a refused rule has no runs
 	for _, t := range wording.NextTimes(it.Entry, c.zoneOf(it.owner)) {
-		if c.matchesRun(c.req.Ref, t) {
+		if c.matchesRun(c.req.Ref, t) || c.matchesRun(c.req.Ref, r.Occurrence(t)) {
 			named = append(named, t)
 		} else {
 			rest = append(rest, t)
@@ -34,8 +35,16 @@ func (c *chat) dropNamedTimes(it item, removed func(item) wording.Text) bool {
 	}
 	gone, kept := it, it.Job
 	gone.Job.Schedule, gone.Next, kept.Schedule = rule.At(named...), named[0], rule.At(rest...)
+	if !it.isPlainOneOff() {
+		kept.Schedule = c.withoutRuns(it, named...)
+	}
 	c.say(removed(gone), wording.StillSet(c.line(c.replace(it, kept))))
 	return true
+}
+
+// isPlainOneOff reports whether it is no more than times in cron, which can be written afresh.
+func (it item) isPlainOneOff() bool {
+	return !it.repeats() && !it.warns() && !it.Job.TakesTurns() && len(it.Job.Schedule.At) == 0
 }
 
 // hasOtherClocks reports whether a series is named by one of several times of day.
@@ -55,12 +64,48 @@ func (c *chat) runToMove(it item) (time.Time, bool) {
 		return named[0], true
 	// "The Monday meeting" is the name of a weekly series, but one run of a daily one.
 	case it.repeats() && (ref.OneRun || !ref.Day.IsZero() && (!ref.Recurs || c.comesOftenerThanWeekly(it))):
-		return c.runNear(it, ref.Day, ref.Day, ref.Clock), true
+		return c.runNamed(it), true
 	case it.repeats() && ref.Day.IsZero():
-		run := c.onlyRunOnNewDay(it)
+		run := cmp.Or(c.justMoved(it), c.onlyRunOnNewDay(it))
 		return run, !run.IsZero()
 	}
 	return time.Time{}, false
+}
+
+// runNamed returns the run that a change names by its day. Of several, that is the one near its old time, or else its new one.
+func (c *chat) runNamed(it item) time.Time {
+	ref := c.req.Ref
+	until := cmp.Or(ref.LastDay, ref.Day)
+	if to, ok := c.req.When.Clock(); ok && ref.Clock == nil && !ref.Day.IsZero() {
+		return cmp.Or(c.runNear(it, ref.Day, until, &to), c.runNear(it, ref.Day, until, nil))
+	}
+	return c.runNear(it, ref.Day, until, ref.Clock)
+}
+
+// namesSeveralRuns reports whether a change names a day or week with several runs, and not which of them.
+func (c *chat) namesSeveralRuns(it item, run time.Time) bool {
+	ref := c.req.Ref
+	if ref.Day.IsZero() || ref.Clock != nil || len(c.runsIn(it, namedDays(ref)[0])) < 2 {
+		return false
+	}
+	to, ok := c.req.When.Clock()
+	return !ok || !ref.LastDay.IsZero() || !c.runNear(it, ref.Day, ref.Day, &to).Equal(run)
+}
+
+// justMoved returns the run that was moved a moment ago, if the request corrects that: "no, 5pm".
+func (c *chat) justMoved(it item) time.Time {
+	said := c.req.When
+	if !c.justChanged() || !namesNothing(c.req.Ref) || said.Repeats() || said.Bounded() {
+		return time.Time{}
+	}
+	for _, change := range c.world.LastRecord.Changes {
+		for _, m := range it.Job.Schedule.Moves {
+			if r, err := c.rule(it); err == nil && change.ID == it.ID && change.Old != nil && !slices.Contains(change.Old.Schedule.Moves, m) {
+				return rule.Instant(m.To.Date, m.To.Clock, r.Zone())
+			}
+		}
+	}
+	return time.Time{}
 }
 
 // onlyRunOnNewDay returns the run that "tonight at 11 instead" is about, or zero.
@@ -88,8 +133,12 @@ func (c *chat) moveOneRun(it item) bool {
 	if !ok {
 		return false
 	}
-	schedule, question := c.req.Retime(rule.At(run), run, c.timeSetting())
-	job := it.Job
+	req := c.req
+	if it.repeats() && !run.IsZero() {
+		req.When = req.When.InWeekOf(c.dateOf(run))
+	}
+	schedule, question := req.Retime(rule.At(run), run, c.timeSetting())
+	job := c.forRun(it, run)
 	job.Schedule = schedule
 	single := c.withJob(c.restarted(item{owner: it.owner}), job)
 	switch {
@@ -101,25 +150,34 @@ func (c *chat) moveOneRun(it item) bool {
 		c.remindAgain(it, schedule)
 	case run.IsZero():
 		c.say(wording.NotThen(c.line(it)))
-	case it.repeats():
-		c.detachRun(it, run, single)
+	case it.repeats() && c.namesSeveralRuns(it, run):
+		c.say(wording.WhichRun(c.line(it)))
+	case !it.isPlainOneOff():
+		c.moveRun(it, run, single)
 	default:
 		_, rest := c.splitTimes(it)
-		job.Schedule = rule.At(append(rest, c.upcoming(single, c.held.at(), len(schedule.Cron))...)...)
+		job.Schedule = rule.At(append(rest, c.upcoming(single, c.held.at(), maxRuns)...)...)
 		c.say(wording.Changed(c.line(c.replace(c.restarted(it), job))))
 	}
 	return true
 }
 
-// detachRun skips a run of a series, and sets a one-off in its place.
-func (c *chat) detachRun(series item, run time.Time, single item) {
-	job, ok := c.withoutRun(series, run)
-	if !ok {
-		return
+// moveRun gives one run the time of a one-off, and leaves it in its entry.
+func (c *chat) moveRun(it item, run time.Time, single item) {
+	job, move := it.Job, rule.Move{From: c.localOf(it, run), To: c.localOf(it, single.Next.Truncate(time.Minute))}
+	job.Schedule.Moves = slices.Clone(job.Schedule.Moves)
+	if i := slices.IndexFunc(job.Schedule.Moves, func(m rule.Move) bool { return m.To == move.From }); i >= 0 {
+		job.Schedule.Moves[i].To = move.To
+	} else {
+		job.Schedule.Moves = append(job.Schedule.Moves, move)
 	}
-	single.Job.Name = c.newName(single.Job, series.owner)
-	single.ID = scheduler.ID(single.Job.Name)
-	c.replace(series, job)
-	c.save(series.owner, scheduler.Change{ID: single.ID, New: &single.Job})
-	c.say(wording.MovedOneRun(c.line(single), wording.Stamp(run)))
+	switch moved := c.next(c.withJob(it, job), single.Next.Add(-time.Minute)); {
+	case single.Next.Equal(run):
+		c.say(wording.Unchanged(c.line(it)))
+	case single.recurs() || moved.Sub(single.Next).Abs() >= time.Minute:
+		c.say(wording.CannotMoveThere(c.line(it)))
+	default:
+		c.replace(it, job)
+		c.say(wording.MovedOneRun(c.line(single), wording.Stamp(run)))
+	}
 }

@@ -18,8 +18,10 @@ func (c *chat) set() {
 	if c.held.Target != nil {
 		c.giveTitle()
 	} else if job, warnings, ok := c.requestedJob(); ok {
-		job.Schedule = c.req.Schedule
-		c.setJob(job, warnings)
+		job.Schedule = c.pinned(c.req.Schedule)
+		if job = c.withTurns(job); !c.takesNoTurns(job) {
+			c.setJob(job, warnings)
+		}
 	}
 }
 

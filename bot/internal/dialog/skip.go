@@ -1,19 +1,21 @@
 package dialog
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/when"
 	"tickler/bot/internal/wording"
-	"tickler/scheduler"
 	"tickler/scheduler/rule"
 )
 
 const (
-	// maxSkipped bounds the days that one "skip" covers.
+	// maxSkipped bounds the days that one "skip" goes through one by one.
 	maxSkipped = 366
+	// maxRunsSkipped bounds the runs that it does.
+	maxRunsSkipped = 2000
 	// partOfDay is how far from 20:00 a run can be and still be "tonight's".
 	partOfDay = 4 * time.Hour
 )
@@ -21,15 +23,20 @@ const (
 func (c *chat) skip() {
 	ref, around, days := c.req.Ref, c.req.Ref.Clock, c.req.Days
 	ref.Clock = nil // it says which run, not which reminder
-	candidates := only(c.visible(), item.repeats)
+	candidates := only(c.visible(), item.recurs)
 	if len(days) > 0 && !days[0].Until.IsZero() && ref.IsBare() && c.held.Target == nil {
 		candidates = only(candidates, func(it item) bool {
-			return slices.ContainsFunc(days, func(s intent.Stretch) bool { return !c.runNear(it, s.From, s.Until, around).IsZero() })
+			return slices.ContainsFunc(days, func(s intent.Stretch) bool {
+				return !c.runNear(it, s.From, s.Until, around).IsZero() || !c.firstIn(c.events(it), s.From, s.Until).IsZero() && it.warns()
+			})
 		})
 		if len(candidates) == 0 {
 			c.say(wording.NothingToSkip(stretches(days)))
 			return
 		}
+	}
+	if exact := c.matching(intent.Reference{Clock: around}, candidates); ref.IsBare() && !ref.It && around != nil && len(exact) > 0 {
+		candidates = exact
 	}
 	if c.skipsOneOff(ref) {
 		return
@@ -47,30 +54,60 @@ func (c *chat) skip() {
 // skipsOneOff reports whether "no dentist tomorrow" names a one-off on that day, and cancels it.
 func (c *chat) skipsOneOff(ref intent.Reference) bool {
 	named, how := mentioned(c.visible(), ref.Name)
-	if len(named) != 1 || how.Unsure || how.Lacks && ref.Strict || named[0].repeats() || len(c.req.Days) != 1 || len(named[0].Job.Schedule.Cron) != 1 ||
-		c.firstIn(named[0], c.req.Days[0].From, c.req.Days[0].Until).IsZero() {
+	if len(named) != 1 || how.Unsure || how.Lacks && ref.Strict || named[0].repeats() || len(c.req.Days) != 1 {
+		return false
+	}
+	it, on := named[0], c.req.Days[0]
+	isOn := func(it item) bool { return !it.recurs() && !c.firstIn(it, on.From, on.Until).IsZero() }
+	if !isOn(it) && !isOn(c.events(it)) {
 		return false
 	}
 	c.sayEach(c.cancelEach(named), c.cancelled)
 	return true
 }
 
-// skipWeekdays takes some weekdays out of each series for good.
+// skipWeekdays takes some weekdays out of each series for good. Cron says that best, unless
+// turns or a cycle count its days, or its days are not those of the runs.
 func (c *chat) skipWeekdays(items []item) {
 	for _, it := range items {
-		job := it.Job
-		on, others, ok := when.SplitByWeekday(job.Schedule, c.req.Ref.Weekdays)
-		switch job.Schedule.Cron = others; {
-		case !ok:
+		s, days := it.Job.Schedule, c.req.Ref.Weekdays
+		on, others, ok := when.SplitByWeekday(s, days)
+		ok = ok && !it.Job.TakesTurns() && s.Cycle.IsZero() && s.Shift == ""
+		switch clocks, some := c.someClocks(it); {
+		case ok && some:
+			s.Cron = append(others, when.WithoutClocks(on, clocks)...)
+		case ok:
+			s.Cron = others
+		case some:
 			c.say(wording.Question(intent.Question{About: intent.MissingTime, Doubt: when.Doubt{Reason: when.Unstorable}}))
-		case on == nil:
-			c.say(wording.NotThen(c.line(it)))
-		case others == nil:
-			c.askToCancel(wording.AskCancelIt(c.line(it)), []item{it})
+			continue
 		default:
-			c.say(wording.Changed(c.line(c.replace(it, job))))
+			s.Except.Weekdays |= days
+		}
+		if c.sameRuns(it, s) {
+			c.say(wording.NotThen(c.line(it)))
+		} else if changed, ok := c.saveFewer(it, s); ok {
+			c.say(wording.Changed(c.line(changed)))
 		}
 	}
+}
+
+// clocksNamed are the times of day by which the request picks runs.
+func (c *chat) clocksNamed(around *rule.Clock) []rule.Clock {
+	if clocks := c.req.When.Clocks(); len(clocks) > 1 || around == nil {
+		return clocks
+	}
+	return []rule.Clock{*around}
+}
+
+// someClocks returns the times of day of a series that the request names, and reports whether it has others.
+func (c *chat) someClocks(it item) (named []rule.Clock, some bool) {
+	clocks, events := c.clocksNamed(c.req.Ref.Clock), c.events(it)
+	for _, run := range c.runsNear(events, rule.Date{}, clocks) {
+		named = append(named, rule.ClockOf(run))
+	}
+	isOther := func(run time.Time) bool { return !slices.Contains(named, rule.ClockOf(run)) }
+	return named, len(clocks) > 0 && slices.ContainsFunc(c.upcoming(events, c.held.at(), runsToLookAt), isOther)
 }
 
 func (c *chat) skipEach(items []item, days []intent.Stretch, around *rule.Clock) {
@@ -83,31 +120,55 @@ func (c *chat) skipEach(items []item, days []intent.Stretch, around *rule.Clock)
 	}
 }
 
-// skipOn leaves out whole days, or else the one run that is next or near a time of day.
+// skipOn leaves out whole days, or else the runs that are next or near some times of day.
 func (c *chat) skipOn(it item, days []intent.Stretch, around *rule.Clock) {
-	switch {
+	switch clocks := c.clocksNamed(around); {
+	case c.dropWarnings(it):
+	case len(days) == 0 && len(clocks) == 0:
+		c.skipRuns(it, c.upcoming(it, c.held.at(), max(c.req.When.Count(), 1))...)
 	case len(days) == 0:
-		c.skipRun(it, c.runNear(it, rule.Date{}, rule.Date{}, around))
-	case len(days) == 1 && around != nil:
-		c.skipRun(it, c.runNear(it, days[0].From, days[0].Until, around))
-	case around != nil:
-		c.say(wording.CannotSkipOne(wording.Title(it.Job.Text), wording.Stamp(it.Next)))
-	default:
+		c.skipRuns(it, c.runsNear(it, rule.Date{}, clocks)...)
+	case len(clocks) == 0:
 		c.skipDays(it, days)
+	default:
+		var runs []time.Time
+		for _, s := range days {
+			for day, n := s.From, 0; day.Compare(s.Until) <= 0 && n < maxSkipped; day, n = day.AddDays(1), n+1 {
+				runs = append(runs, c.runsNear(it, day, clocks)...)
+			}
+		}
+		c.skipRuns(it, runs...)
 	}
 }
 
-func oneDay(d rule.Date) []intent.Stretch {
-	if d.IsZero() {
+// runsNear returns the runs of a day, or the next, that some times of day name. The time of
+// an event names all its warnings.
+func (c *chat) runsNear(it item, day rule.Date, clocks []rule.Clock) (runs []time.Time) {
+	for _, clock := range clocks {
+		run := c.runNear(it, day, day, &clock)
+		if tomorrow := c.dateOf(it.Next).AddDays(1); run.IsZero() && day.IsZero() {
+			run = c.runNear(it, tomorrow, tomorrow, &clock)
+		}
+		if event := c.runNear(c.events(it), day, day, &clock); it.warns() && !event.IsZero() && rule.ClockOf(event.In(c.zone())) == clock {
+			runs = append(runs, c.runsFor(it, event)...)
+		} else if !run.IsZero() {
+			runs = append(runs, run)
+		}
+	}
+	return runs
+}
+
+func namedDays(ref intent.Reference) []intent.Stretch {
+	if ref.Day.IsZero() {
 		return nil
 	}
-	return []intent.Stretch{{From: d, Until: d}}
+	return []intent.Stretch{{From: ref.Day, Until: cmp.Or(ref.LastDay, ref.Day)}}
 }
 
 func stretches(all []intent.Stretch) wording.Text { return wording.And(wording.Each(all, days)) }
 
 func (c *chat) saySkipped(when wording.Text, it item) {
-	c.say(wording.Skipped(when, wording.Title(it.Job.Text)), nextTime(it))
+	c.say(wording.Skipped(when, it.title()), c.nextTime(it))
 }
 
 // runNear returns an item's first run on some days, or its next; with a time of
@@ -130,68 +191,37 @@ func (c *chat) runNear(it item, from, until rule.Date, around *rule.Clock) time.
 	return nearest
 }
 
-func (c *chat) skipRun(it item, run time.Time) {
-	if run.IsZero() {
+func (c *chat) skipRuns(it item, runs ...time.Time) {
+	if len(runs) == 0 {
 		c.say(wording.NotThen(c.line(it)))
 		return
 	}
-	job, ok := c.withoutRun(it, run)
-	if !ok {
-		return
-	}
-	skipped := wording.Text(wording.Stamp(run))
-	if job.Schedule.PausedUntil == it.Job.Schedule.PausedUntil {
-		skipped = wording.Day(c.dateOf(run))
-	}
-	c.saySkipped(skipped, c.replace(it, job))
-}
-
-// withoutRun leaves out one run, or says why it cannot. The file can skip a whole day, or pause past the next run.
-func (c *chat) withoutRun(it item, run time.Time) (scheduler.Job, bool) {
-	day, after := c.dateOf(run), c.next(it, run)
+	const mostNamed = 4
+	s := c.withoutRuns(it, runs...)
+	stamps := wording.Each(runs, func(t time.Time) wording.Text { return wording.Stamp(t) })
+	skipped := wording.Text(wording.And(stamps))
 	switch {
-	case c.firstIn(it, day, day).Equal(run) && c.dateOf(after) != day:
-		it, _ = c.withoutDays(it, day, day)
-	case run.Equal(it.Next) && it.Job.Schedule.Before.IsZero():
-		it.Job.Schedule.PausedUntil = rule.LocalOf(run.Add(time.Minute).Truncate(time.Minute))
-	default:
-		c.say(wording.CannotSkipOne(wording.Title(it.Job.Text), wording.Stamp(it.Next)))
-		return it.Job, false
+	case len(runs) > mostNamed:
+		skipped = wording.Range(stamps[0], stamps[len(stamps)-1])
+	case len(runs) == 1 && len(s.Skip) > len(it.Job.Schedule.Skip):
+		skipped = wording.Day(c.dateOf(runs[0]))
 	}
-	return it.Job, true
+	if fewer, ok := c.saveFewer(it, s); ok {
+		c.saySkipped(skipped, fewer)
+	}
 }
 
 func (c *chat) skipDays(it item, days []intent.Stretch) {
 	var skipped []intent.Stretch
 	rest := it
-	for _, s := range days {
-		if longest := s.From.AddDays(maxSkipped - 1); s.Until.Compare(longest) > 0 {
-			s.Until = longest
-		}
-		if fewer, ok := c.withoutDays(rest, s.From, s.Until); ok {
-			rest.Job, skipped = fewer.Job, append(skipped, s)
+	for _, on := range days {
+		if s := c.withoutDays(rest, on); !s.Equal(rest.Job.Schedule) {
+			rest.Job.Schedule, skipped = s, append(skipped, on)
 		}
 	}
 	if len(skipped) == 0 {
 		c.say(wording.NotThen(c.line(it)))
-		return
+	} else if fewer, ok := c.saveFewer(it, rest.Job.Schedule); ok {
+		c.saySkipped(stretches(skipped), fewer)
 	}
-	c.saySkipped(stretches(skipped), c.replace(it, rest.Job))
-}
-
-// withoutDays adds the occurrences that fire on some days to an item's skipped dates.
-func (c *chat) withoutDays(it item, from, until rule.Date) (item, bool) {
-	r, err := c.rule(it)
-	if err != nil {
-		return it, false
-	}
-	yesterday := c.today().AddDays(-1)
-	dates := slices.DeleteFunc(slices.Clone(it.Job.Schedule.Skip), func(d rule.Date) bool { return d.Compare(yesterday) < 0 })
-	kept := len(dates)
-	for at := c.firstIn(it, from, until); !at.IsZero() && len(dates) <= kept+maxSkipped; at = c.firstIn(it, from, until) {
-		dates = append(dates, rule.DateOf(r.Occurrence(at).In(r.Zone())))
-		it.Job.Schedule.Skip = dates
-		it.Next = c.next(it, at)
-	}
-	return it, len(dates) > kept
 }

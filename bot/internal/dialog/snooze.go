@@ -83,6 +83,7 @@ func (c *chat) arrived() (item, bool) {
 
 // remindAgain sets a delivered reminder anew, as the speaker's own. A series goes on unchanged.
 func (c *chat) remindAgain(it item, schedule rule.Schedule) {
+	it = asItCame(it)
 	job := it.Job
 	job.Schedule, job.Disabled, job.Execute = schedule, false, false // a run may have effects, so it is not repeated
 	if it.owner != c.speaker {
@@ -116,7 +117,7 @@ func (c *chat) earlierSnooze(it item) (item, bool) {
 	for _, s := range slices.Backward(c.State.Snoozes) {
 		if s.Of == it.ID {
 			earlier, found := c.find(deliver.Subject{Owner: c.speaker, ID: s.As})
-			return earlier, found && !earlier.Next.IsZero() && earlier.Job.Text == it.Job.Text
+			return earlier, found && !earlier.Next.IsZero() && earlier.Job.Text == asItCame(it).Job.Text
 		}
 	}
 	return item{}, false

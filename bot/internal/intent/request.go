@@ -85,6 +85,8 @@ type Request struct {
 	// For says whom to remind, if not the speaker alone. In a command, Speaker is the "me" of
 	// "stop reminding me" and "remind me again".
 	For Audience
+	// Turns says who or what takes turns.
+	Turns Turns
 	// Leftover is words that look like an instruction which the bot cannot act on.
 	Leftover string
 	// Question is the one thing to ask. With any action but Ask it is optional:
@@ -204,6 +206,17 @@ type Audience struct {
 	WithoutSpeaker   bool
 }
 
+// Turns is what differs from one run of a series to the next.
+type Turns struct {
+	Texts []string
+	// Rota says that the addressees take turns. SpeakerAt is the speaker's place among them, if they have one.
+	Rota      bool
+	SpeakerAt int
+}
+
+// Any says that there are turns.
+func (t Turns) Any() bool { return len(t.Texts) > 0 || t.Rota }
+
 // HasOthers says that it is for more than the speaker.
 func (a Audience) HasOthers() bool { return len(a.Names) > 0 || a.Everyone || a.Room != "" }
 
@@ -220,10 +233,14 @@ type Reference struct {
 	// Day and Clock pick by the time: "cancel tomorrow's 3pm reminder".
 	Day   rule.Date
 	Clock *rule.Clock
+	// LastDay, if set, makes a stretch of Day: "next week's".
+	LastDay rule.Date
 	// Rough says that Clock stands for a part of the day; EitherHalf, that it may be am or pm.
 	Rough, EitherHalf bool
 	// Recurs says that Day was given as a weekday or a day of the month, and so may name a series.
 	Recurs bool
+	// Warning picks one of several by how long before the event it comes: "the day before one".
+	Warning when.Spec
 	// OneRun says that a series is meant "just this once".
 	OneRun bool
 	All    bool

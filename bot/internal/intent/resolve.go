@@ -82,7 +82,7 @@ func (r *Request) resolveTime(at when.Setting) *when.Doubt {
 		return doubt
 	}
 	r.Schedule, r.ShortMonth = result.Schedule, result.ShortMonth
-	if r.Title == "" && len(r.Ref.Numbers) == 0 {
+	if r.Title == "" && len(r.Ref.Numbers) == 0 && len(r.Turns.Texts) == 0 {
 		r.Question = &Question{About: MissingTitle, Optional: true}
 	}
 	return nil
@@ -113,9 +113,9 @@ func (r *Request) resolveCommand(at when.Setting) (doubt *when.Doubt) {
 		r.From, _, doubt = r.When.Dates(at.Now)
 	case r.Action == List:
 		r.From, r.Until, _ = r.When.Dates(at.Now) // a list that shows too much does no harm
-	case r.Action == Skip && r.When.Repeats() && r.When.Weekdays() != 0 && !r.When.Bounded() && !r.When.HasTime() && r.When.Weekdays().Len() < 3:
-		// "Skip Fridays" is for good; "skip Monday to Friday" is one week.
-		r.Ref.Weekdays = r.When.Weekdays()
+	case r.Action == Skip && r.When.EveryWeek() != 0:
+		r.Ref.Weekdays = r.When.EveryWeek()
+	case r.Action == Skip && r.When.Count() > 0:
 	case r.Action == Skip && r.When.Repeats() && !r.When.Bounded() && (r.When.Weekdays() == 0 || r.When.HasTime()):
 		doubt = &when.Doubt{Reason: when.Unstorable}
 	case r.Action == Skip:
@@ -139,7 +139,7 @@ func (r *Request) resolveCommand(at when.Setting) (doubt *when.Doubt) {
 // Retime is the schedule that a Change makes of an old one, whose next firing is
 // oldNext. What is not said stays.
 func (r Request) Retime(old rule.Schedule, oldNext time.Time, at when.Setting) (rule.Schedule, *Question) {
-	result, doubt := r.When.Retime(when.Old{Schedule: old, Next: oldNext, Around: r.Ref.Clock}, at)
+	result, doubt := r.When.Retime(when.Old{Schedule: old, Next: oldNext, Around: r.Ref.Clock, Warning: r.Ref.Warning}, at)
 	return result.Schedule, questionOf(doubt)
 }
 

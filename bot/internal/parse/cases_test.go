@@ -165,7 +165,9 @@ func describe(t *testing.T, r intent.Request, now time.Time) string {
 		add(s.Shift != "", "shift=%s", s.Shift)
 		add(!s.Except.IsZero(), "except=%v", rule.Schedule{Except: s.Except}.SkipItems())
 		add(s.Holidays != "", "holidays=%s", s.Holidays)
-		add(s.Before != rule.Span{}, "before=%s", s.Before)
+		add(len(s.Leads()) > 0, "before=%s", strings.Trim(fmt.Sprint(s.Leads()), "[]"))
+		add(!s.AfterDone.IsZero(), "after_done=%s", s.AfterDone)
+		add(len(s.TurnLengths) > 0, "turn_length=%v", s.TurnLengths)
 		add(s.Zone != "", "zone=%s", s.Zone)
 	}
 	if q := r.Question; q != nil && !q.Optional {
@@ -183,6 +185,8 @@ func describe(t *testing.T, r intent.Request, now time.Time) string {
 	add(r.Fields != nil, "%s", r.JSON(time.Time{}))
 	add(len(r.For.Names) > 0, "for=%q", r.For.Names)
 	add(r.For.Speaker, "+me")
+	add(r.Turns.Rota, "rota")
+	add(len(r.Turns.Texts) > 0, "turns=%q", r.Turns.Texts)
 	add(r.For.Everyone, "everyone")
 	add(r.For.Room != "", "room=%s", r.For.Room)
 	add(len(r.Ref.Numbers) > 0, "#%v", r.Ref.Numbers)

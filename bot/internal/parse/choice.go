@@ -37,7 +37,7 @@ func (c *timeChoice) sure() bool { return c.rank >= opensMessage }
 // consider takes a further group, leaves it to the subject, or asks. The first case that fits decides.
 func (c *timeChoice) consider(g timeGroup, rank timeRank) {
 	switch joint := c.jointBefore(g); {
-	case g.first().has(tagAnywhere):
+	case g.first().has(tagAnywhere), c.endsClause(g) && (g.spec.Warns() || g.spec.CountsFromDone()):
 		c.take(g)
 	case c.isWhatLeadPrecedes(g):
 		c.takeEvent(g)
@@ -60,6 +60,11 @@ func (c *timeChoice) consider(g timeGroup, rank timeRank) {
 	default:
 		c.take(g)
 	}
+}
+
+// endsClause says that no words of a subject follow a group.
+func (c *timeChoice) endsClause(g timeGroup) bool {
+	return c.isBlank(span{g.to, c.body.to}) || c.hasPunctuation(span{g.to, g.to + 1})
 }
 
 // isWhatLeadPrecedes is for the "Friday at 3" of "remind me an hour before the flight on Friday at 3".

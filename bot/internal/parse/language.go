@@ -39,6 +39,8 @@ type rules struct {
 	copula grammar.Rule
 	// These find the leftovers in a title: see leftover.go.
 	clauseBreak, subjectStart, ordinary, instruction, seriesInstruction, condition, looseTime grammar.Rule
+	// These find who or what takes turns: see turns.go.
+	rota, turns grammar.Rule
 	// These read a message about a reminder that exists: see followup.go.
 	cue, common, itemJoint grammar.Rule
 	// feast makes a date lunar. A language need not have it.
@@ -55,8 +57,8 @@ func (r *rules) byName() map[string]*grammar.Rule {
 		"Opening": &r.opening, "Closing": &r.closing, "Chatter": &r.chatter, "Preamble": &r.preamble,
 		"Pronoun": &r.pronoun, "Noun": &r.noun, "Answer": &r.answer, "Filler": &r.filler, "ZoneAnswer": &r.zoneAnswer,
 		"Reaction": &r.reaction, "Pointer": &r.pointer, "Little": &r.little, "Field": &r.field, "FieldJoint": &r.fieldJoint,
-		"RegionAnswer": &r.regionAnswer,
-		"Another":      &r.another, "OneRun": &r.oneRun, "Copula": &r.copula,
+		"RegionAnswer": &r.regionAnswer, "Rota": &r.rota, "Turns": &r.turns,
+		"Another": &r.another, "OneRun": &r.oneRun, "Copula": &r.copula,
 		"Break": &r.clauseBreak, "SubjectStart": &r.subjectStart, "Ordinary": &r.ordinary, "Instruction": &r.instruction, "SeriesInstruction": &r.seriesInstruction,
 		"Condition": &r.condition, "LooseTime": &r.looseTime, "Cue": &r.cue, "Common": &r.common, "ItemJoint": &r.itemJoint,
 		"PartJoint": &r.partJoint, "PartVerb": &r.partVerb, "PartFor": &r.partFor, "NoPart": &r.noPart, "OwnsTime": &r.ownsTime,

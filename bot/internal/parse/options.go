@@ -59,8 +59,7 @@ func (r *parser) takeOptions(d *intent.Draft, p phrase) {
 		case tagRoom:
 			d.For.Room = token.Unquote(r.captured(f))
 		case tagName:
-			id := r.tokens[f.From].ID
-			name := cmp.Or(id, token.Unquote(strings.TrimPrefix(r.captured(f), "@")))
+			id, name := r.tokens[f.From].ID, r.personOf(f)
 			if name == "all" || id == "" && slices.Contains([]string{"here", "channel", "everyone"}, name) {
 				d.For.Everyone = true
 			} else {
@@ -68,4 +67,9 @@ func (r *parser) takeOptions(d *intent.Draft, p phrase) {
 			}
 		}
 	}
+}
+
+// personOf is the id of a mention, or else the name as written.
+func (r *parser) personOf(f grammar.Fact) string {
+	return cmp.Or(r.tokens[f.From].ID, token.Unquote(strings.TrimPrefix(r.captured(f), "@")))
 }

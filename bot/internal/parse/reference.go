@@ -31,8 +31,16 @@ func (r *parser) reference(req *intent.Request, s span, now time.Time) {
 // pickByTime picks by a day or a clock time. It reports whether the group is such.
 func pickByTime(ref *intent.Reference, g timeGroup, now time.Time) bool {
 	first, last, doubt := g.spec.Dates(now)
+	if doubt == nil && first != last && g.first().has(tagInner) && g.from > 0 && !g.spec.HasTime() { // after the verb
+		ref.Day, ref.LastDay = first, last
+		return true
+	}
 	if doubt != nil || first != last || g.spec.Exact() {
 		return false
+	}
+	if g.spec.Shifted() && first.IsZero() {
+		ref.Warning = g.spec
+		return true
 	}
 	if !g.spec.Repeats() && !first.IsZero() {
 		ref.Day, ref.Recurs = first, g.spec.Recurs()

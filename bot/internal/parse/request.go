@@ -40,6 +40,7 @@ func (o *request) read(now time.Time) intent.Draft {
 	d := intent.Draft{Request: intent.Request{Priority: intent.Medium, Recurrence: intent.Once, Mode: intent.ModeNotify, Target: intent.Talk}}
 	o.cutTails(&d.Request)
 	o.findVerbs(&d)
+	turns := o.findTurns(&d, now)
 	o.findOptions(&d)
 	o.claimForSubject(now)
 	o.unbindStart()
@@ -49,7 +50,9 @@ func (o *request) read(now time.Time) intent.Draft {
 	}
 	groups = o.findNag(&d, groups, now)
 	groups, started := o.findStart(&d, groups, now)
-	d.When = o.timing(groups, now)
+	if d.When = o.timing(groups, now); d.Turns.Any() {
+		d.When.TakeTurns(turns, len(d.Turns.Texts))
+	}
 	if feast := o.find(o.rules.feast, o.body); !feast.isEmpty() {
 		d.When.Celebrate(o.specOf(now, feast), !feast.has(tagWeak))
 	}

@@ -74,6 +74,15 @@ const (
 	tagOpens      grammar.Tag = "opens"      // a start in the present tense: "starts at 2"
 	tagLoose      grammar.Tag = "loose"      // a start only alone or with a mark: "I put it on at 2"
 
+	// Of turns.
+	tagRota         grammar.Tag = "rota" // the people take turns
+	tagTurn         grammar.Tag = "turn" // the text of one turn
+	tagUnit         grammar.Tag = "unit" // what a dose counts, which is the same in each step
+	tagTaper        grammar.Tag = "taper"
+	tagFirst        grammar.Tag = "first" // who or what has the first turn
+	tagSpeakerFirst grammar.Tag = "speakerFirst"
+	tagKept         grammar.Tag = "kept" // a time among the texts, which is the request's
+
 	// Of the words around a subject.
 	tagJoins   grammar.Tag = "joins"   // a break that is the first word of its clause: "but"
 	tagIf      grammar.Tag = "if"      // a condition that may be the subject's own

@@ -19,7 +19,7 @@ func (s Spec) Amend(answer Spec) Spec {
 	if answer.Exact() && (!s.Shifted() || answer.Repeats()) && !s.Repeats() {
 		return answer
 	}
-	if s.settleDate(answer) {
+	if s.settleWarningClock(answer) || s.settleDate(answer) {
 		answer.points = nil
 	}
 	if s.repeat.hasEnd && s.repeat.until == (point{}) && len(answer.points) == 1 && !answer.Repeats() {
@@ -36,7 +36,8 @@ func (s Spec) Amend(answer Spec) Spec {
 			s.points = withoutDays(s.points)
 		}
 		s.repeat.named, s.repeat.cron, s.repeat.perPeriod = true, answer.repeat.cron, answer.repeat.perPeriod
-		s.repeat.step = answer.repeat.step
+		s.repeat.step, s.repeat.wait = answer.repeat.step, cmp.Or(answer.repeat.wait, s.repeat.wait)
+		s.repeat.fromDone = s.repeat.fromDone || answer.repeat.fromDone
 	}
 	rep, more := &s.repeat, answer.repeat
 	rep.from, rep.until = cmp.Or(more.from, rep.from), cmp.Or(more.until, rep.until)
@@ -49,7 +50,7 @@ func (s Spec) Amend(answer Spec) Spec {
 		s.repeat = repeat{} // drop the bounds that had no series, which caused the question
 	}
 	if answer.Shifted() {
-		s.leads = answer.leads
+		s.warnings, s.alsoWarns, s.shift = answer.warnings, answer.alsoWarns, length{}
 	}
 	s.offset, s.shift = cmp.Or(answer.offset, s.offset), cmp.Or(answer.shift, s.shift)
 	s.calendar, s.zone = cmp.Or(answer.calendar, s.calendar), cmp.Or(answer.zone, s.zone)

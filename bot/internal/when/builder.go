@@ -49,6 +49,8 @@ type phrase struct {
 	month int
 	// ahead is the length in "in 2 hours" or "in 3 days"; step, in "every 2 hours".
 	ahead, step length
+	// listed are the amounts of "7, 3 and 1 days" that wait for their unit.
+	listed []float64
 }
 
 // Means reports whether a tag is about time.
@@ -80,7 +82,9 @@ func (b *Builder) End() {
 		b.points = append(b.points, point{day: until.day}) // "between 1pm and 5pm tomorrow" is all on that day
 		until.day = day{}
 	}
-	b.takeStep(b.step)
+	if b.takeStep(b.step); b.repeat.wait.elapsed > 0 && b.repeat.step.isZero() {
+		b.repeat.step = b.repeat.wait // "4 hours after I last took it"
+	}
 	b.phrase = phrase{}
 }
 

@@ -13,15 +13,13 @@ const runsChecked = 400
 // checkResult holds the schedule to what was asked for, however that was worded and
 // however it was worked out. A schedule that fails is asked about.
 func (r *resolver) checkResult() *Doubt {
-	rep, leads := r.repeat, r.leads
-	if len(leads) == 0 && len(rep.except) == 0 && rep.quiet == [2]point{} && r.wantedRuns() == 0 {
+	rep := r.repeat
+	if len(rep.except) == 0 && rep.quiet == [2]point{} && r.wantedRuns() == 0 {
 		return nil
 	}
 	stored, _ := rule.New(r.result.Schedule, r.Now.Location(), r.Now) // a refused rule has no runs
 	runs := stored.Upcoming(r.Now, max(runsChecked, r.wantedRuns()+1))
 	switch {
-	case len(leads) > 1, len(leads) == 1 && r.shift.approx() >= 0: // one entry has one lead, and that comes first
-		return newDoubt(SeveralWarnings)
 	case slices.ContainsFunc(runs, r.isExcluded):
 		return newDoubt(Excluded, runs[slices.IndexFunc(runs, r.isExcluded)])
 	case r.wantedRuns() > 0 && len(runs) != r.wantedRuns():

@@ -15,10 +15,7 @@ func TestAResultIsHeldToWhatWasAsked(t *testing.T) {
 		return rule.Schedule{Cron: []string{expression}, Until: rule.Local{Date: date(lastDay)}}
 	}
 	hour := func(h int) point { return point{clock: clockOf(rule.Clock{Hour: h})} }
-	var early, late, twoLeads, noSundays, notThe3rd, quiet, fiveTimes, course Spec
-	early.shift, early.leads = oneDay.negated(), []length{oneDay}
-	late.shift, late.leads = oneDay, []length{oneDay}
-	twoLeads.shift, twoLeads.leads = oneDay.negated(), []length{oneDay, oneDay}
+	var noSundays, notThe3rd, quiet, fiveTimes, course Spec
 	noSundays.repeat.except = []point{{day: day{saidOn: date(1), weekdays: weekday(0)}}}
 	notThe3rd.repeat.except = []point{{day: dayOf(date(3))}}
 	quiet.repeat.quiet = [2]point{hour(22), hour(7)}
@@ -30,9 +27,6 @@ func TestAResultIsHeldToWhatWasAsked(t *testing.T) {
 		result rule.Schedule
 		want   Reason
 	}{
-		"a warning before its event": {early, cron("0 9 * * *", 9), ""},
-		"a warning after its event":  {late, cron("0 9 * * *", 9), SeveralWarnings},
-		"two warnings":               {twoLeads, cron("0 9 * * *", 9), SeveralWarnings},
 		"no run on that weekday":     {noSundays, cron("0 9 * * 1-6", 9), ""},
 		"a run on that weekday":      {noSundays, cron("0 9 * * *", 9), Excluded},
 		"no run on that date":        {notThe3rd, cron("0 9 * * *", 2), ""},

@@ -78,6 +78,13 @@ func (s Spec) Clock() (rule.Clock, bool) {
 	return c, doubt == nil
 }
 
+// Clocks are all the times of day that it names, if each is certain.
+func (s Spec) Clocks() []rule.Clock {
+	r := &resolver{Spec: s, Setting: Setting{Now: time.Unix(0, 0)}}
+	clocks, _ := r.seriesClocks(flatten(s.points).clocks)
+	return clocks
+}
+
 // Postponed interprets a bare length or "until Friday" as a snooze means it.
 func (s Spec) Postponed(now time.Time) Spec {
 	by := s.repeat.duration.plus(1, s.shift)

@@ -39,7 +39,7 @@ func (r *resolver) byElapsed() *Doubt {
 	}
 	// A series that depends only on the minute is the same in nearly every zone.
 	r.result.NeedsZone = r.result.NeedsZone && (week != allWeek || s.Start != rule.Local{} || s.Until != rule.Local{})
-	if step%time.Minute == 0 && (time.Hour%step == 0 || week != allWeek && dayLength%step == 0) {
+	if step%time.Minute == 0 && (time.Hour%step == 0 && !r.repeat.fromDone || week != allWeek && dayLength%step == 0) {
 		phase := time.Duration(first.Hour()*60+first.Minute()) * time.Minute % step
 		return r.addCrons(oneWeek, []day{{weekdays: week}}, stepsBetween(rule.Clock{Minute: int(phase.Minutes())}, rule.Clock{Hour: 23, Minute: 59}, step))
 	}

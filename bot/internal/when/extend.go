@@ -38,19 +38,16 @@ func (s Spec) Added(old Old, at Setting) (result Result, apart bool, doubt *Doub
 	if _, others, weekly := SplitByWeekday(was, s.Weekdays()); weekly && s.Weekdays() != 0 && slices.Equal(others, was.Cron) {
 		s.repeat.named = true // a weekday that is added to a weekly repeat is meant for every week
 	}
-	lead, isLead := s.shift.negated().span()
-	switch onlyLead := len(s.points) == 0 && !s.Repeats() && !s.Exact(); {
-	case !was.Once && onlyLead && (s.refers || isLead && lead.Count > 0):
-		if result.Schedule = was; s.refers {
-			lead = rule.Span{}
-		}
-		result.Schedule.Before = lead
-		return result, lead != was.Before, nil
-	case was.Once && onlyLead && s.refers:
-		result.Schedule = rule.At(old.Next.Add(was.Before.Duration()))
-	case was.Once && s.Shifted() && s.HasTime() && !s.HasDay(): // "also the day before at 6"
-		s.Precede(Spec{points: []point{{dayOf(rule.DateOf(old.Next)), clockOf(rule.ClockOf(old.Next))}}})
-		result, doubt = s.Resolve(at)
+	switch {
+	case s.onlyWarns():
+		result, doubt = s.rewarned(was, leadsOrEvent(was), at)
+		return result, false, doubt
+	case s.Weekdays() != 0 && s.Weekdays()&^was.Except.Weekdays == 0 && !s.HasTime():
+		result.Schedule = was
+		result.Schedule.Except.Weekdays &^= s.Weekdays()
+		return result, false, nil
+	case was.Once && len(was.Leads()) > 0:
+		return s.addedToEvent(old, at)
 	case !was.Once && s.HasDay() && !s.Repeats(): // one more run
 		result, doubt = s.Retime(Old{Schedule: rule.At(old.Next), Next: old.Next}, at)
 	default:
@@ -58,19 +55,40 @@ func (s Spec) Added(old Old, at Setting) (result Result, apart bool, doubt *Doub
 	}
 	more := &result.Schedule
 	rest := *more
-	switch rest.Cron = was.Cron; {
+	switch rest.Cron, rest.Start, rest.Until, rest.Except.Weekdays = was.Cron, was.Start, was.Until, was.Except.Weekdays; {
 	case doubt != nil:
 	case was.Once && more.Once:
 		stored, _ := rule.New(*more, at.Now.Location(), at.Now) // it was checked when it was resolved
-		times := append(old.firings(at.Now), stored.Upcoming(at.Now, len(more.Cron))...)
+		times := append(old.firings(at.Now), stored.Upcoming(at.Now, maxFirings)...)
 		slices.SortFunc(times, time.Time.Compare)
-		*more = rule.At(slices.CompactFunc(times, time.Time.Equal)...)
-	case len(was.Cron) > 0 && len(more.Cron) > 0 && rest.Equal(was):
+		if *more = rule.At(slices.CompactFunc(times, time.Time.Equal)...); len(was.At) > 0 {
+			*more = listed(*more, at.Now)
+		}
+	case len(was.Cron) > 0 && len(more.Cron) > 0 && rest.Equal(was) && !s.Bounded():
+		more.Start, more.Until = was.Start, was.Until
 		more.Cron = append(slices.Clone(was.Cron), slices.DeleteFunc(more.Cron, func(c string) bool { return slices.Contains(was.Cron, c) })...)
 	default:
 		apart = true
 	}
 	return result, apart, doubt
+}
+
+// addedToEvent makes one more warning of a time that comes before the event of a one-off.
+func (s Spec) addedToEvent(old Old, at Setting) (result Result, apart bool, doubt *Doubt) {
+	event := old.events(at.Now).Next
+	if result, doubt = s.Retime(Old{Schedule: rule.At(event), Next: event}, at); doubt != nil || !result.Schedule.Once {
+		return result, true, doubt
+	}
+	stored, _ := rule.New(result.Schedule, at.Now.Location(), at.Now) // it was checked when it was resolved
+	leads := slices.Clone(old.Schedule.Leads())
+	for _, t := range stored.Upcoming(at.Now, maxFirings) {
+		if t.After(event) {
+			return result, true, nil
+		}
+		leads = append(leads, leadTo(event, t))
+	}
+	result.Schedule, doubt = withLeads(old.Schedule, leads, at)
+	return result, false, doubt
 }
 
 // Weekdays are those that it names, if it names nothing else of a day.
@@ -108,5 +126,5 @@ func SplitByWeekday(s rule.Schedule, days rule.Set) (on, others []string, ok boo
 			others = append(others, p.String())
 		}
 	}
-	return on, others, len(s.Cron) > 0 && !s.Once && s.Before.IsZero()
+	return on, others, len(s.Cron) > 0 && !s.Once
 }

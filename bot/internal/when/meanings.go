@@ -86,7 +86,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 
 	// What the next length is, then its amounts and units.
 	"ahead": func(b *Builder, _ Fact) { b.target = &b.ahead },
-	"shift": func(b *Builder, _ Fact) { b.target = &b.shift },
+	"shift": func(b *Builder, _ Fact) { b.beginShift() },
 	"step":  func(b *Builder, _ Fact) { b.target, b.repeat.named = &b.step, true },
 	"lasts": func(b *Builder, _ Fact) { b.lasts() },
 	"mark":  func(b *Builder, _ Fact) { b.mark = &mark{fromStart: true}; b.target = &b.mark.length },
@@ -111,7 +111,20 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"months":  unit(oneMonth),
 	"years":   unit(oneYear),
 	"again":   func(b *Builder, f Fact) { unit(b.unit)(b, f) }, // the same unit: "an hour and a half"
-	"before":  func(b *Builder, _ Fact) { b.leads, b.shift = append(b.leads, b.shift), b.shift.negated() },
+	"before":  func(b *Builder, _ Fact) { b.shift = b.shift.negated() },
+
+	// Several warnings. Each begins with one of the first two tags, and takes the length and the clock after it.
+	"warning":        func(b *Builder, _ Fact) { b.warning(length{}) },
+	"warningByClock": func(b *Builder, _ Fact) { b.warningByClock() },
+	"listedAmount":   func(b *Builder, _ Fact) { b.listed, b.amount = append(b.listed, b.amount), 0 }, // its unit comes later
+	"listedUnit":     func(b *Builder, _ Fact) { b.listedUnit() },
+	"alsoWarns":      func(b *Builder, _ Fact) { b.alsoWarns = true }, // besides what is said elsewhere
+	"precedes":       func(b *Builder, _ Fact) { b.precedes = true },  // "an hour before", unlike "an hour earlier"
+
+	// The next length is that of a turn, or the wait after each "done". A taper ends with its last turn.
+	"turnLasts": func(b *Builder, _ Fact) { b.turnLasts() },
+	"taper":     func(b *Builder, _ Fact) { b.turns.taper = true },
+	"afterDone": func(b *Builder, _ Fact) { b.afterDone() },
 
 	// Minutes past the hour, and a mark that may mean that.
 	"position":   func(b *Builder, f Fact) { b.position(f.Value) },
@@ -120,6 +133,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 
 	// A series. After from, until and except, the days and times go to that bound or list.
 	"repeats":    func(b *Builder, _ Fact) { b.repeat.named = true },
+	"plural":     func(b *Builder, _ Fact) { b.repeat.plural = true }, // "Fridays"
 	"describes":  func(b *Builder, _ Fact) { b.repeat.describes = true },
 	"cron":       func(b *Builder, f Fact) { b.repeat.named, b.repeat.cron = true, f.Text },
 	"often":      func(b *Builder, f Fact) { b.repeat.perPeriod = f.Value },

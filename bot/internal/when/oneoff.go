@@ -76,11 +76,16 @@ func (r *resolver) oneOff() *Doubt {
 // say when the event is.
 func (r *resolver) keepLead(firing time.Time) {
 	before, ok := r.shift.negated().span()
-	if !ok || before.Count <= 0 || before.Unit == rule.WorkingDays || r.event != nil || len(r.points) == 0 {
+	if !ok || before.Count <= 0 || r.event != nil || len(r.points) == 0 {
 		return
 	}
-	plain := r.result.Schedule
-	r.result.Schedule = rule.At(r.shift.negated().after(firing))
+	plain, event := r.result.Schedule, *r
+	event.shift = length{}
+	times, _ := event.oneOffTimes() // it was resolved with the lead
+	r.result.Schedule = rule.At(times...)
+	if before.Unit == rule.WorkingDays {
+		r.result.Schedule.Holidays = r.holidays()
+	}
 	if r.result.Schedule.Before = before; r.checkStorable([]time.Time{firing}) != nil {
 		r.result.Schedule = plain
 	}

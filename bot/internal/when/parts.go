@@ -49,7 +49,7 @@ func (s Spec) Under(heading Spec) Spec {
 		}
 	}
 	if !s.Shifted() {
-		s.shift, s.leads = heading.shift, heading.leads
+		s.shift, s.warnings, s.alsoWarns = heading.shift, heading.warnings, heading.alsoWarns
 	}
 	s.calendar, s.zone, s.doubt = cmp.Or(s.calendar, heading.calendar), cmp.Or(s.zone, heading.zone), cmp.Or(s.doubt, heading.doubt)
 	return s
@@ -111,7 +111,7 @@ func (s Spec) After(before Spec, at Setting) Spec {
 		s.Question(NoDay, "")
 		return s
 	case s.Lags():
-		before.shift, before.leads = before.shift.plus(1, s.offset).plus(1, s.shift), s.leads
+		before.shift, before.warnings, before.alsoWarns = before.shift.plus(1, s.offset).plus(1, s.shift), s.warnings, false
 		return before
 	case s.Exact() || before.Exact():
 		return s

@@ -18,10 +18,25 @@ type Old struct {
 	Next time.Time
 	// Around picks one of its times of day, if it has several.
 	Around *rule.Clock
+	// Warning picks one of its warnings.
+	Warning Spec
 }
 
-// Retime applies it to a schedule. What it does not mention is kept.
+// Retime applies it to a schedule. What it does not mention is kept. If the schedule has
+// warnings, a new time is that of their event.
 func (s Spec) Retime(old Old, at Setting) (Result, *Doubt) {
+	was := old.Schedule
+	if result, doubt, ok := s.retimeLeads(old, at); ok && !old.Next.IsZero() {
+		return result, doubt
+	}
+	result, doubt := s.retime(old.events(at.Now), at)
+	if doubt == nil && !old.Next.IsZero() {
+		doubt = s.carryOver(was, &result.Schedule, at)
+	}
+	return result, doubt
+}
+
+func (s Spec) retime(old Old, at Setting) (Result, *Doubt) {
 	if old.Schedule.Once && s.HasDay() && !s.Repeats() { // "Thursday, not Wednesday"
 		s.repeat.except = nil
 	}
@@ -44,8 +59,7 @@ func (s Spec) Retime(old Old, at Setting) (Result, *Doubt) {
 	near := *cmp.Or(old.Around, new(rule.ClockOf(old.Next)))
 	mayBeLunar := s.hint.memorial
 	s.hint = hint{earliest: near.Hour - 5, latest: near.Hour + 5}
-	if s.Shifted() && len(s.points) == 0 && len(s.leads) < 2 {
-		s.leads = nil
+	if !s.shift.isZero() && len(s.points) == 0 && !s.Repeats() {
 		s, old.Around = s.applyShift(old), new(rule.ClockOf(old.Next))
 	}
 	switch {
@@ -62,9 +76,6 @@ func (s Spec) Retime(old Old, at Setting) (Result, *Doubt) {
 // applyShift turns "an hour later" into a time.
 func (s Spec) applyShift(old Old) Spec {
 	from := old.Next
-	if !old.Schedule.Once {
-		from = from.Add(old.Schedule.Before.Duration())
-	}
 	to := s.shift.after(from)
 	s.shift, s.points = length{}, []point{{clock: clockOf(rule.ClockOf(to))}}
 	if old.Schedule.Once || rule.DateOf(to) != rule.DateOf(from) {
@@ -84,6 +95,12 @@ func (s Spec) retimeOneOff(old Old, at Setting) (Result, *Doubt) {
 		}
 		if clocks := clocksOf(times); !ok || len(slices.Compact(slices.Clone(clocks))) > 1 {
 			only = nearest(clocks, *cmp.Or(old.Around, &c))
+		}
+	}
+	s.points = slices.Clone(s.points)
+	for i := range s.points { // "the 22nd" is the one nearest to the old date
+		if d, from := &s.points[i].day, rule.DateOf(old.Next).AddDays(-15); d.number != 0 && *d == (day{saidOn: d.saidOn, number: d.number}) && from.Compare(d.saidOn) > 0 {
+			d.saidOn = from
 		}
 	}
 	var points []point
@@ -121,7 +138,8 @@ func (old Old) firings(now time.Time) []time.Time {
 // asSeries gives it a new repeat, with the old times of day, end and exceptions.
 func (s Spec) asSeries(old Old, mayBeLunar bool, at Setting) (Result, *Doubt) {
 	s.points = slices.Clone(s.points)
-	if step := s.repeat.step; !s.HasDay() && step.approx() > dayLength && step.elapsed == 0 {
+	s.repeat.fromDone = s.repeat.fromDone || s.Stepped() && !old.Schedule.AfterDone.IsZero()
+	if step := s.repeat.step; !s.HasDay() && !s.repeat.fromDone && step.approx() > dayLength && step.elapsed == 0 {
 		// "Make it yearly" is on the day that it has now.
 		d := dayOf(rule.DateOf(old.Next))
 		switch l, week := d.saidOn.Lunar(), old.weekdays(); {
@@ -152,7 +170,10 @@ func (s Spec) asSeries(old Old, mayBeLunar bool, at Setting) (Result, *Doubt) {
 	}
 	kept, was := &result.Schedule, old.Schedule
 	kept.Until, kept.PausedUntil = cmp.Or(kept.Until, was.Until), was.PausedUntil
-	kept.Skip = append(kept.Skip, was.Skip...)
+	kept.Skip, kept.TurnLengths = append(kept.Skip, was.Skip...), was.TurnLengths
+	if !kept.AfterDone.IsZero() {
+		kept.Done = was.Done
+	}
 	r := resolver{Spec: said, Setting: at, result: result}
 	doubt = r.keepFilters(was)
 	r.Spec = Spec{}
@@ -201,7 +222,7 @@ func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
 	r.result.Schedule = old.Schedule
 	r.result.Schedule.Skip = slices.Clip(old.Schedule.Skip)
 	given := flatten(s.points)
-	clocks := []rule.Clock{rule.ClockOf(old.Next.Add(old.Schedule.Before.Duration()))}
+	clocks := []rule.Clock{rule.ClockOf(old.Next)}
 	if len(given.clocks) > 0 {
 		if clocks, doubt = r.seriesClocks(given.clocks); doubt != nil {
 			return Result{}, doubt
@@ -217,6 +238,9 @@ func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
 			s.Start = cycleStart(*s, r.Now.Location(), len(given.days) > 0)
 		}
 		doubt = r.retimeCrons(given, clocks, old.Around)
+		if old.Schedule.Until.HasClock && !s.Ends() { // a course of so many times keeps its length
+			r.repeat.count, r.result.Schedule.Until = old.runsLeft(at.Now), rule.Local{}
+		}
 	default:
 		r.result.Schedule.Start = rule.Local{}
 		if len(given.days) == 0 {
@@ -226,7 +250,7 @@ func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
 		if s := &r.result.Schedule; doubt == nil && s.Until.HasClock && s.Until == old.Schedule.Until {
 			// A course of so many times keeps its length.
 			zone := old.Next.Location()
-			by := rule.Instant(s.Start.Date, s.Start.Clock, zone).Sub(old.Next.Add(s.Before.Duration()))
+			by := rule.Instant(s.Start.Date, s.Start.Clock, zone).Sub(old.Next)
 			s.Until = rule.LocalOf(rule.Instant(s.Until.Date, s.Until.Clock, zone).Add(by))
 		}
 	}

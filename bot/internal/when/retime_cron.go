@@ -109,3 +109,13 @@ func (r *resolver) newDates(days []day, c rule.Clock) ([]string, *Doubt) {
 	}
 	return r.dateFields(impliedStep(days), days, c, 0)
 }
+
+// WithoutClocks takes some times of day out of cron expressions.
+func WithoutClocks(crons []string, clocks []rule.Clock) (rest []string) {
+	all, _ := cronTimesOf(crons)
+	for dates, times := range all.byDates {
+		times = slices.DeleteFunc(times, func(c rule.Clock) bool { return slices.Contains(clocks, c) })
+		rest = append(rest, combineFields(timeFields(times), []string{dates})...)
+	}
+	return rest
+}

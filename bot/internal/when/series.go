@@ -11,7 +11,7 @@ import (
 func (r *resolver) series() *Doubt {
 	s := &r.result.Schedule
 	s.Zone = r.zone
-	if doubt := r.applyBounds(); doubt != nil {
+	if doubt := cmp.Or(r.takeWait(), r.applyBounds()); doubt != nil {
 		return doubt
 	}
 	var doubt *Doubt
@@ -37,7 +37,7 @@ func (r *resolver) series() *Doubt {
 		}
 		s.Before = before
 	}
-	return r.finish()
+	return cmp.Or(r.applyTurns(), r.finish())
 }
 
 // byDays resolves a series with a step of a day or more.

@@ -20,8 +20,12 @@ type Spec struct {
 	points []point
 	// offset counts from now; shift from the points, and is negative for a lead.
 	offset, shift length
-	// leads are the lengths that were said to come before something.
-	leads    []length
+	// warnings are those of a list. With alsoWarns they add to the time, or to the lead in shift.
+	warnings  []warning
+	alsoWarns bool
+	// precedes is set if the shift counts from an event, and not from the old time: "before", not "earlier".
+	precedes bool
+	turns    turns
 	mark     *mark
 	repeat   repeat
 	calendar calendar
@@ -50,8 +54,10 @@ type repeat struct {
 	named bool
 	// describes is set if the words could also describe the subject: "báo cáo hàng tuần".
 	describes bool
-	step      length
-	cron      string
+	// plural is set if weekdays were named as those of every week: "Fridays", unlike "Monday to Friday".
+	plural bool
+	step   length
+	cron   string
 	// perPeriod is the 2 of "twice a day"; count is the 5 of "5 times".
 	perPeriod, count int
 	duration         length
@@ -66,6 +72,9 @@ type repeat struct {
 	filters
 	// extends says that the end or the length is added to a series that exists.
 	extends bool
+	// fromDone says that it counts from each "done", by wait or else by step.
+	fromDone bool
+	wait     length
 }
 
 type calendar uint8
@@ -110,7 +119,7 @@ type Result struct {
 
 // IsZero reports whether nothing was said about a time.
 func (s Spec) IsZero() bool {
-	return len(s.points) == 0 && s.offset.isZero() && s.shift.isZero() && s.mark == nil && s.doubt == nil && !s.refers && !s.repeat.extends &&
+	return len(s.points) == 0 && s.offset.isZero() && !s.Shifted() && s.mark == nil && s.doubt == nil && !s.refers && !s.repeat.extends &&
 		!s.repeat.named && !s.Bounded() && s.calendar == unspecified && s.zone == "" && s.workdays == workdays{}
 }
 
@@ -170,7 +179,7 @@ func (s Spec) Daily() bool {
 }
 
 // Shifted reports whether it is a lead or a lag: "10 minutes before".
-func (s Spec) Shifted() bool { return !s.shift.isZero() }
+func (s Spec) Shifted() bool { return !s.shift.isZero() || len(s.warnings) > 0 }
 
 // Marked reports whether it counts from a start, if there is one.
 func (s Spec) Marked() bool { return s.mark != nil && s.mark.fromStart }
@@ -211,6 +220,9 @@ func (p point) hasClock() bool { return p.clock != clock{} }
 
 // Resolve turns the Spec into a schedule.
 func (s Spec) Resolve(at Setting) (Result, *Doubt) {
+	if s.Warns() {
+		return s.resolveWarned(at)
+	}
 	r, doubt := s.resolver(at)
 	if doubt != nil {
 		return Result{}, doubt

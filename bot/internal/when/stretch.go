@@ -67,3 +67,31 @@ func (s Spec) OpenEnded() bool {
 func (s Spec) Recurs() bool {
 	return slices.ContainsFunc(flatten(s.points).days, func(d day) bool { return !d.relative && !d.notToday && d.month == 0 })
 }
+
+// EveryWeek returns the weekdays that a skip is for in every week. "Skip Fridays" is for
+// good, and "skip Monday to Friday" is one week.
+func (s Spec) EveryWeek() rule.Set {
+	if days := s.Weekdays(); s.Repeats() && !s.Bounded() && (days.Len() < 3 || s.repeat.plural) {
+		return days
+	}
+	return 0
+}
+
+// Count is the 2 of "the next 2", where it names no days.
+func (s Spec) Count() int {
+	if s.HasDay() {
+		return 0
+	}
+	return s.repeat.count
+}
+
+// InWeekOf takes a bare weekday as that of a date's week, unless it has passed.
+func (s Spec) InWeekOf(date rule.Date) Spec {
+	s.points = slices.Clone(s.points)
+	for i := range s.points {
+		if d := &s.points[i].day; d.isWeekday() && !d.notToday && monday(date).Compare(d.saidOn) > 0 {
+			d.saidOn = monday(date)
+		}
+	}
+	return s
+}

@@ -75,7 +75,6 @@ var (
 	repeatIfDayExists  = with1("Repeat.IfDayExists", "Days")
 	repeatCron         = with1("Repeat.Cron", "Rules")
 	repeatInZone       = with2("Repeat.InZone", "Repeat", "Zone")
-	repeatInAdvance    = with2("Repeat.InAdvance", "Repeat", "Length")
 	repeatInYear       = with2("Repeat.InYear", "Repeat", "Year")
 	repeatStarting     = with2("Repeat.Starting", "Repeat", "Date")
 	repeatUntil        = with2("Repeat.Until", "Repeat", "Date")

@@ -8,6 +8,9 @@ import (
 	"tickler/scheduler/rule"
 )
 
+// maxTimes bounds the times that are listed of a one-off.
+const maxTimes = 64
+
 // Job is a line of a list: an entry's next time, its text, and what else there is to know.
 type Job struct {
 	scheduler.Entry
@@ -15,8 +18,9 @@ type Job struct {
 }
 
 func (j Job) render(v Voice) string {
-	line := Range(j.standing(v.Now.Location()), Urgent(Title(j.Job.Text), j.Job))
-	if marks := j.marks(); len(marks) > 0 {
+	zone := v.Now.Location()
+	line := Range(j.standing(zone), Urgent(Title(NextTurn(j.Entry, zone).Text), j.Job))
+	if marks := j.marks(zone); len(marks) > 0 {
 		line = Aside(line, Joined{"; ", marks})
 	}
 	return v.Render(line)
@@ -41,12 +45,15 @@ func (j Job) standing(zone *time.Location) Text {
 	return WillNotFire
 }
 
-func (j Job) marks() (marks []Text) {
+func (j Job) marks(zone *time.Location) (marks []Text) {
 	job := j.Job
 	if !job.Schedule.Once {
 		marks = append(marks, Repeat(job.Schedule))
 	}
-	marks = append(marks, j.Remarks...)
+	if events := Events(j.Entry, zone); events != nil {
+		marks = append(marks, markEvent(events))
+	}
+	marks = append(append(marks, Turns(job)), j.Remarks...)
 	marks = append(marks, If(job.Execute, MarkAssistant), If(job.Email, MarkEmail), If(!job.Talk && !job.Email, MarkNowhere),
 		If(job.Nag > 0 && !j.Fired, MarkNag), If(j.Unsaved, MarkUnsaved))
 	return slices.DeleteFunc(marks, func(t Text) bool { return t == nil })
@@ -55,11 +62,20 @@ func (j Job) marks() (marks []Text) {
 // NextTimes are those that a list shows: the next of a series, and all that are left of a one-off.
 func NextTimes(e scheduler.Entry, zone *time.Location) []time.Time {
 	s, times := e.Job.Schedule, []time.Time{e.Next}
-	if !s.Once || len(s.Cron) < 2 {
+	if !s.Once {
 		return times
 	}
 	r, _ := rule.New(s, zone, e.Since) // a refused rule has no firings
-	return append(times, r.Upcoming(e.Next, len(s.Cron))...)
+	return append(times, r.Upcoming(e.Next, maxTimes)...)
+}
+
+// NextTurn is an entry's job as its next run has it.
+func NextTurn(e scheduler.Entry, zone *time.Location) scheduler.Job {
+	r, err := rule.New(e.Job.Schedule, zone, e.Since)
+	if err != nil || e.Next.IsZero() {
+		return e.Job
+	}
+	return e.Job.ForTurn(e.Job.TurnsBy(r)(e.Next))
 }
 
 // Urgent marks the text of a job with high priority.

@@ -21,6 +21,7 @@ func (v Voice) Repeat(s rule.Schedule) string {
 	} else {
 		text = v.stepText(s.Every, s.Start)
 	}
+	text = v.withWait(text, s)
 	now := v.Now
 	if s.Zone != "" {
 		if zone, err := rule.LoadZone(s.Zone); err == nil && zone.String() != now.Location().String() {
@@ -38,7 +39,7 @@ func (v Voice) oneOffFirings(s rule.Schedule) []time.Time {
 	if due, past := r.Past(); past {
 		return []time.Time{due}
 	}
-	return r.Upcoming(v.Now, len(s.Cron)+len(s.At)+1)
+	return r.Upcoming(v.Now, maxTimes)
 }
 
 // stepText words a step, and what its start fixes: the day and the time of day.
@@ -99,9 +100,7 @@ func (v Voice) withConditions(text Text, s rule.Schedule, now time.Time) Text {
 	default:
 		soon = s.Every.AddTo(now, 1) // "every 2 hours" implies a start within two hours
 	}
-	if !s.Before.IsZero() {
-		text = repeatInAdvance(text, Raw(v.Span(s.Before)))
-	}
+	text = v.withWarnings(text, s.Leads())
 	if s.Year != 0 {
 		text = repeatInYear(text, Count(s.Year))
 	}
@@ -114,6 +113,7 @@ func (v Voice) withConditions(text Text, s rule.Schedule, now time.Time) Text {
 	if skipped := append(recurringExceptions(s), v.datesFrom(rule.DateOf(now), s.Skip, s.Except)...); len(skipped) > 0 {
 		text = repeatExcept(text, And(skipped))
 	}
+	text = v.withMoves(text, s, now)
 	if isAfter(s.PausedUntil, now) {
 		text = repeatPausedUntil(text, v.localText(s.PausedUntil))
 	}

@@ -130,7 +130,6 @@ var (
 	Skipped          = with2("Skipped", "Days", "Title")
 	NothingToSkip    = with1("NothingToSkip", "Days")
 	NotThen          = with1("NotThen", "Item")
-	CannotSkipOne    = with2("CannotSkipOne", "Title", "Time")
 	UntilWhen        = fixed("UntilWhen")
 	DoesNotRepeat    = fixed("DoesNotRepeat")
 	Paused           = with1("Paused", "Title")
