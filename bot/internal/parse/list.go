@@ -45,30 +45,43 @@ func (r *parser) listParts(now time.Time) (parts []part) {
 	if len(lines) < 2 || len(lines) == 2 && lines[1].bullet.isEmpty() { // the second may be a note: it is read as a sentence
 		return nil
 	}
-	var item line // the last request, with the lines that go on with it
-	timed := 0
-	for i, l := range lines {
-		p := r.readPart(l.span, now)
-		switch {
-		case timed > intent.MaxParts:
-			return parts // to be refused
-		case r.isHeading(p, lines[i:], i == 0):
-			p, item = r.readHeading(l.span, now), line{}
-		case !item.isEmpty() && p.goesOn(l, item):
-			item.to, parts = l.to, parts[:len(parts)-1]
-			p = r.readPart(item.span, now)
-		default:
-			if item = l; p.timed() {
-				timed++
-			}
-		}
-		p.ticked = item.bullet.has(tagTicked)
-		parts = append(parts, p)
-	}
+	parts = r.readLines(lines, now)
 	if !isList(parts) {
 		return nil
 	}
+	if !slices.ContainsFunc(parts, func(p part) bool { return !p.heading && !p.ticked }) { // on every line, a tick is only a bullet
+		for i := range parts {
+			parts[i].ticked = false
+		}
+	}
 	return linkLines(parts, now)
+}
+
+// readLines makes a part of each heading, and of each request with the lines that
+// go on with it. It stops once there are more than can be set.
+func (r *parser) readLines(lines []line, now time.Time) (parts []part) {
+	for i, timed := 0, 0; i < len(lines) && timed <= intent.MaxParts; i++ {
+		item := lines[i]
+		p := r.readPart(item.span, now)
+		if r.isHeading(p, lines[i:], i == 0) {
+			parts = append(parts, r.readHeading(item.span, now))
+			continue
+		}
+		for i+1 < len(lines) {
+			if next := r.readPart(lines[i+1].span, now); r.isHeading(next, lines[i+1:], false) || !next.goesOn(lines[i+1], item) {
+				break
+			}
+			i++
+		}
+		if lines[i].to > item.to {
+			p = r.readPart(span{item.from, lines[i].to}, now)
+		}
+		if p.ticked = item.bullet.has(tagTicked); p.timed() {
+			timed++
+		}
+		parts = append(parts, p)
+	}
+	return parts
 }
 
 // isHeading says that the first of some lines holds for those below it.
@@ -77,11 +90,12 @@ func (r *parser) isHeading(p part, lines []line, first bool) bool {
 		return false
 	}
 	l, next := lines[0], lines[1]
-	if p.draft.When.HasHour() && !r.tokens[l.to-1].IsSign(":") || p.draft.When.Exact() && p.draft.Title != "" {
+	colon := len(p.tokens) > 0 && p.tokens[len(p.tokens)-1].IsSign(":")
+	if p.draft.When.HasHour() && !colon || p.draft.When.Exact() && p.draft.Title != "" {
 		return false
 	}
 	aboveBullets := l.bullet.isEmpty() && !next.bullet.isEmpty()
-	return r.tokens[l.to-1].IsSign(":") || p.draft.Title == "" && (l.bullet.isEmpty() || next.indent > l.indent) ||
+	return colon || p.draft.Title == "" && (l.bullet.isEmpty() || next.indent > l.indent) ||
 		aboveBullets && !p.timed() || first && l.bullet.isEmpty() && (aboveBullets || !p.timed() || !p.find(r.rules.listWords, p.all()).isEmpty())
 }
 
@@ -100,9 +114,9 @@ func (r *parser) readHeading(s span, now time.Time) part {
 	p := r.readPart(r.trimEnd(s, r.rules.closing), now)
 	d := &p.draft
 	month := p.find(r.rules.headingMonth, p.all())
-	if p.heading = true; !p.timed() {
+	if p.heading = true; d.When.IsZero() {
 		times := slices.DeleteFunc(slices.Clone(p.phrases), func(q phrase) bool { return q.kind() != tagTime || q.has(tagWeak) && q.from > 0 })
-		if d.When = p.specOf(now, times...); !p.timed() {
+		if d.When = p.specOf(now, times...); d.When.IsZero() {
 			d.When = p.specOf(now, month)
 		}
 	}
@@ -126,7 +140,8 @@ func isList(parts []part) bool {
 	}
 	requests, isWhole := 0, !first.heading && first.draft.HasVerb && first.draft.When.HasTime()
 	for _, p := range parts {
-		timed := p.timed() && (!isWhole || p.draft.HasVerb || p.draft.When.HasTime()) // not the "Sunday papers" of a shopping list
+		// Below a whole request, "Sunday papers" and "flight at 9:15" are more of its subject.
+		timed := p.timed() && (!isWhole || p.draft.HasVerb || p.draft.When.HasTime() && (p.timeFirst() || p.subjectMatches(p.rules.partVerb)))
 		if !p.heading && p.draft.Title != "" && (timed || first.heading && first.draft.ForTasks) {
 			requests++
 		}

@@ -8,6 +8,7 @@ import (
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/parse/grammar"
+	"tickler/bot/internal/parse/token"
 	"tickler/bot/internal/when"
 )
 
@@ -40,7 +41,14 @@ func (r *parser) readPart(s span, now time.Time) part {
 }
 
 func (r *parser) partParser(s span) *parser {
-	tokens := slices.Clone(r.tokens[s.from:s.to])
+	var tokens []token.Token
+	for at := s.from; at < s.to; at++ {
+		if at+1 < s.to && r.tokens[at].IsSign("*") && r.tokens[at+1].IsSign("*") {
+			at++ // Markdown's bold
+		} else {
+			tokens = append(tokens, r.tokens[at])
+		}
+	}
 	if len(tokens) > 0 {
 		tokens[0].Glued = false
 	}
@@ -53,13 +61,16 @@ func (r *parser) partParser(s span) *parser {
 // at 10", "7 to lock up". "Night cream" and "5 minutes of yoga" do not.
 func (o *request) expectsTime(s span) (before, after bool) {
 	if before, after = o.besideRequest(s); !before && o.isPart && s.from == 0 && !o.phrases[0].has(tagLength) {
-		before = standsAlone(o.phrases) || !o.match(o.rules.partVerb, s.to).isEmpty()
+		before = standsAlone(o.phrases) || !o.match(o.rules.partVerb, s.to).isEmpty() || s.to < len(o.tokens) && o.tokens[s.to].IsSign(":")
 	}
 	return before, after
 }
 
-// timed says that it says anything of a time, understood or not.
-func (p part) timed() bool { return !p.draft.When.IsZero() }
+// timed says that it names a time, understood or not, and not only "the 3pm meeting".
+func (p part) timed() bool {
+	describes := len(p.timeSpans) > 0 && p.match(p.rules.phrase, p.timeSpans[0].from).has(tagInner)
+	return !p.draft.When.IsZero() && !describes
+}
 
 // timeFirst says that its time comes before its subject.
 func (p part) timeFirst() bool {

@@ -18,20 +18,21 @@ func (r *parser) sentenceParts(now time.Time) []part {
 	}
 	body, frame := r.frame(joints[0].from, now)
 	var parts []part
-	var after []phrase // the joint before each part but the first
-	end := body.to
+	var after []phrase   // the joint before each part but the first
+	const mostMisses = 4 // each reads the words after it once more
+	end, misses := body.to, 0
 	for _, joint := range slices.Backward(joints) {
 		if joint.to >= end {
 			continue
 		}
 		if p := r.readPart(span{joint.to, end}, now); p.isRequest() {
-			parts, after, end = slices.Insert(parts, 0, p), slices.Insert(after, 0, joint), joint.from
-		} else if len(joints) > intent.MaxParts { // reading on would take long
+			parts, after, end, misses = slices.Insert(parts, 0, p), slices.Insert(after, 0, joint), joint.from, 0
+		} else if misses++; misses > mostMisses {
 			return nil
 		}
 	}
 	first := r.readPart(span{body.from, end}, now)
-	if len(parts) == 0 || !first.timed() || first.draft.Title == "" {
+	if wakes := len(first.verbs) > 0 && first.verbs[0].has(tagLatest); len(parts) == 0 || !first.timed() || first.draft.Title == "" && !wakes {
 		return nil
 	}
 	parts = slices.Insert(parts, 0, first)
@@ -108,6 +109,7 @@ func (r *parser) partJoints(now time.Time) (joints []phrase) {
 		phrases = phrases[:i]
 	}
 	var before timeGroup
+	var gaps []phrase // where an hour follows a subject with no joint
 	for _, run := range r.runs(phrases, now) {
 		if run.first().has(tagInner) || len(run.phrases) == 1 && run.first().has(tagBound) {
 			continue
@@ -115,11 +117,16 @@ func (r *parser) partJoints(now time.Time) (joints []phrase) {
 		joint := r.jointBetween(before.span, run.span)
 		if !joint.isEmpty() {
 			joints = append(joints, joint)
+		} else if p := run.first(); !before.isEmpty() && r.tokens[p.from-1].Alphanumeric() && p.has(tagHour) && !p.has(tagSoft) && !p.has(tagWeak) {
+			gaps = append(gaps, phrase{span: span{run.from, run.from}})
 		}
 		if inner := r.jointWithin(run); !inner.isEmpty() && (joint.isEmpty() || joint.to < run.from) {
 			joints = append(joints, inner)
 		}
 		before = run
+	}
+	if len(joints) == 0 && len(gaps) > 1 { // "9am plan 11am review 3pm demo"; one such hour is the subject's
+		return gaps
 	}
 	return joints
 }
@@ -192,6 +199,8 @@ func (p part) standsAfter(before part, joint phrase) bool {
 	own, earlier := p.draft.When, before.draft.When
 	opened := len(p.opened) > 0 && p.opened[0] == p.titleSpans[0].from
 	switch {
+	case joint.isEmpty():
+		return before.timeFirst() && !before.subjectHasHour() && before.find(p.rules.ownsTime, before.all()).isEmpty()
 	case p.draft.HasVerb, opened && p.timeFirst():
 		return true
 	case len(p.opened) > 0 && !opened && before.timeFirst(): // "remind Bob at 2 to sign and Jo at 4 to post it"

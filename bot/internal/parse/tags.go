@@ -88,7 +88,7 @@ const (
 	tagIf      grammar.Tag = "if"      // a condition that may be the subject's own
 	tagTakesIf grammar.Tag = "takesIf" // a verb that makes it so: "check"
 
-	// Of what stands between several requests. A joint that is only a comma is weak.
+	// Of what stands between several requests. A joint that is only punctuation is weak.
 	tagThen   grammar.Tag = "then"   // what follows comes later
 	tagTicked grammar.Tag = "ticked" // a check box: "[x]"
 

@@ -26,6 +26,7 @@ func (s Spec) Under(heading Spec) Spec {
 	if heading.IsZero() || s.Exact() && !s.Repeats() {
 		return s
 	}
+	s = s.startOfRange()
 	given := flatten(heading.points)
 	if !s.HasDay() && (!s.Repeats() || s.Exact()) {
 		s = s.withDays(given.days)
@@ -53,6 +54,16 @@ func (s Spec) Under(heading Spec) Spec {
 	}
 	s.calendar, s.zone, s.doubt = cmp.Or(s.calendar, heading.calendar), cmp.Or(s.zone, heading.zone), cmp.Or(s.doubt, heading.doubt)
 	return s
+}
+
+// startOfRange makes "9:00-9:30" its first time, unless it repeats.
+func (s Spec) startOfRange() Spec {
+	r := resolver{Spec: s}
+	if r.normalizeBounds(); r.repeat.named || !s.repeat.from.hasClock() || r.doubt != nil {
+		return s
+	}
+	r.repeat = repeat{}
+	return r.Spec
 }
 
 // withDays puts days in the place of its own.
@@ -95,6 +106,10 @@ func (s Spec) InPeriodOf(before Spec) Spec {
 	switch {
 	case last.period == oneMonth && d.number == 0:
 		return s
+	case d.isWeekday() && last.isWeekday() && (d.weekdays.first()+6)%7 > (last.weekdays.first()+6)%7: // the third of "Monday, Tuesday, Wednesday" is not today
+		s.points = slices.Clone(s.points)
+		s.points[slices.IndexFunc(s.points, point.hasDay)].day.notToday = true
+		return s
 	case d.number != 0 && d.month == 0 && (d.number < last.number || last.swappable): // it may be in another month
 		s.Question(NoDay, "")
 		return s
@@ -106,7 +121,7 @@ func (s Spec) InPeriodOf(before Spec) Spec {
 // After completes it by the request before it. It takes that one's days, and an
 // hour with no am or pm is the next one after that one's.
 func (s Spec) After(before Spec, at Setting) Spec {
-	switch {
+	switch s, before = s.startOfRange(), before.startOfRange(); {
 	case s.Lags() && s.HasDay(): // "2 days later", on a line of its own
 		s.Question(NoDay, "")
 		return s
