@@ -169,7 +169,9 @@ func TestARestoreWithNoPostSinceShowsInTheFile(t *testing.T) {
 				restore := s.backUp()
 				s.faults.set(fault{"POST", "/chat", "423"})
 				s.say("linh", "move it an hour later", "remind me in 1 minute to stand")
+				s.say("linh", "remind me at 14:00 to row", "move the row reminder to 14:30")
 				restore()
+				s.say("linh", "remind me at 11:00 to walk")
 				time.Sleep(10 * time.Minute)
 				s.say("linh", "remind me at 12:00 to eat")
 
@@ -178,12 +180,14 @@ func TestARestoreWithNoPostSinceShowsInTheFile(t *testing.T) {
 				time.Sleep(10 * time.Second)
 				s.faults.set()
 				time.Sleep(5 * time.Hour)
-				if notices := s.posts("linh", "restored from a backup"); len(notices) != 2 {
-					s.t.Errorf("%d notices, want 2", len(notices))
+				if notices := s.posts("linh", "restored from a backup"); len(notices) < 3 { // the two moves, and the first time for rowing
+					s.t.Errorf("%d notices", len(notices))
 				}
-				s.once("linh", "Stand")
+				s.once("linh", "Reminder: Stand")
+				s.onTime("linh", "Reminder: Walk", time.Hour)
 				s.onTime("linh", "Reminder: Eat", 2*time.Hour)
 				s.onTime("linh", "Reminder: Swim", 4*time.Hour)
+				s.onTime("linh", "Reminder: Row", 270*time.Minute)
 				if n := s.entries("linh"); n != 0 {
 					s.t.Errorf("%d entries are left", n)
 				}
@@ -213,6 +217,22 @@ func TestAPostThatIsOnItsWayAtARestoreIsNotSentAgain(t *testing.T) {
 		s.once("bob", "Reminder: Stand")
 		s.once("jo", "")
 		s.once("mai tran", "")
+	})
+}
+
+func TestAnOnlyAnswerThatIsOnItsWayAtARestoreIsNotSentAgain(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("bob", "remind me in 3 hours to swim")
+		time.Sleep(time.Minute)
+		restore := s.backUp()
+		s.faults.set(fault{"POST", "/chat", "lag"})
+		s.say("bob", "remind me in 2 hours to row")
+		restore()
+		s.faults.set()
+
+		s.start()
+		time.Sleep(50 * time.Second) // before a duplicate would be deleted
+		s.once("bob", "Row")
 	})
 }
 

@@ -180,6 +180,13 @@ func (s *Scheduler) MayHaveSaved(ctx context.Context, id Owner, asked time.Time)
 	return !asked.After(book.UnrecordedUntil), nil
 }
 
+// MayRepeat reports whether such an edit could do something a second time. One that only adds
+// jobs cannot, unless the file had their texts.
+func (s *Scheduler) MayRepeat(edit Edit) bool {
+	book, _ := s.snapshot(edit.Owner)
+	return book.MayRepeat(ledger.AsWritten(edit))
+}
+
 func (s *Scheduler) readUnless(ctx context.Context, id Owner, known func(*owner) bool) error {
 	if !s.options.Allowed(id) {
 		return errNotAllowed

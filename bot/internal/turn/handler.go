@@ -86,9 +86,6 @@ func (h *Handler) Handle(ctx context.Context, room nextcloud.Room, posted nextcl
 	case !h.gates.admit(m.User, m.At):
 		return h.notify(ctx, room, m, "flood/"+string(m.User)+"/"+string(room.Token)+m.At.UTC().Format("/2006-01-02T15:04"), wording.TooFast)
 	}
-	if skipped, err := h.skipIfSaved(ctx, room, m); skipped || err != nil {
-		return err
-	}
 	h.Talking(room.Token)
 	if m.reference != "" && !state.AskedInThreadOf(m.Message) {
 		if m.About, err = h.Courier.About(ctx, m.reference); err != nil {
@@ -136,6 +133,10 @@ func (h *Handler) answer(ctx context.Context, room nextcloud.Room, m dialog.Mess
 // decide interprets a message, takes a snapshot, and puts the decision into words.
 // If a bug stops that, the decision is to say so.
 func (h *Handler) decide(ctx context.Context, room nextcloud.Room, m dialog.Message, state dialog.State) (d dialog.Decision, t Turn, err error) {
+	recovered, err := h.mayHaveActed(ctx, m) // first, since it may read the file
+	if err != nil {
+		return d, t, err
+	}
 	s, err := h.snapshot(ctx, room, m.User)
 	if err != nil {
 		return d, t, err
@@ -155,8 +156,12 @@ func (h *Handler) decide(ctx context.Context, room nextcloud.Room, m dialog.Mess
 	if s.Marks, err = h.marksFor(ctx, s); err != nil {
 		return d, t, err
 	}
-	d = dialog.Decide(m, state, s)
-	return d, newTurn(room, m, d), ctx.Err() // what was looked up during a shutdown is not to be trusted
+	if d = dialog.Decide(m, state, s); recovered {
+		d = h.unlessRepeated(d, m, state, s)
+	}
+	t = newTurn(room, m, d)
+	t.Recovered = recovered
+	return d, t, ctx.Err() // what was looked up during a shutdown is not to be trusted
 }
 
 // Idle reports whether no turn is in its first attempt at saving.

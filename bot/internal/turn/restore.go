@@ -2,9 +2,12 @@ package turn
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"tickler/bot/internal/deliver"
+	"tickler/bot/internal/dialog"
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 	"tickler/scheduler"
@@ -63,20 +66,29 @@ func (h *Handler) Skip(ctx context.Context, room nextcloud.Room, messages []next
 	return nil
 }
 
-// skipIfSaved keeps a message from being acted on twice by an old copy of the database that
-// no post has given away. The author's file does, if the bot has written to it since the copy.
-func (h *Handler) skipIfSaved(ctx context.Context, room nextcloud.Room, m heard) (skipped bool, err error) {
+// mayHaveActed reports whether a message may have been acted on since an old copy of the database
+// was made. Where no post gives that copy away, the author's file does, if the bot has written to it.
+func (h *Handler) mayHaveActed(ctx context.Context, m dialog.Message) (bool, error) {
 	if m.Reaction {
 		return false, nil
 	}
-	reading, cancel := context.WithTimeout(ctx, readTimeout)
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	earliest := m.At.Add(-h.Client.ClockOffset() - time.Second) // the offset is known to a second
-	if saved, err := h.Scheduler.MayHaveSaved(reading, scheduler.Owner(m.User), earliest); !saved {
-		return false, err
+	return h.Scheduler.MayHaveSaved(ctx, scheduler.Owner(m.User), earliest)
+}
+
+// unlessRepeated keeps the decision on such a message if it only adds what the file did not have.
+// Any other may do harm the second time, as "move it an hour later" would, so its author is asked to check.
+func (h *Handler) unlessRepeated(d dialog.Decision, m dialog.Message, state dialog.State, s dialog.Snapshot) dialog.Decision {
+	adds := slices.Contains([]intent.Action{intent.Remind, intent.Schedule, intent.Task}, d.Request.Action) && d.OthersEdit == nil
+	if adds && (d.Edit == nil || !h.Scheduler.MayRepeat(*d.Edit)) {
+		return d
 	}
-	h.Log.Warn("skipping a message: the data folder is older than its author's file, as after a restored backup", "user", m.User, "room", room.Token, "message", m.ID)
-	return true, h.askToCheck(ctx, room, m)
+	h.Log.Warn("skipping a message: the data folder is older than its author's file, as after a restored backup", "user", m.User, "message", m.ID)
+	skipped := dialog.Failed(m, state, s)
+	skipped.Reply, skipped.Voice = []wording.Text{wording.AfterBackup}, d.Voice
+	return skipped
 }
 
 // askToCheck takes the place of a message's reply, which may have been on its way when the bot stopped.

@@ -30,6 +30,8 @@ type Turn struct {
 	Edited   bool                `json:"edited,omitempty"`
 	At       time.Time           `json:"at"`
 	Language locale.Code         `json:"language"`
+	// Recovered says that the bot may have answered the message with another database.
+	Recovered bool `json:"recovered,omitempty"`
 
 	dialog.Effects
 
@@ -75,8 +77,8 @@ func (t Turn) replyAt(now time.Time) string {
 
 // post is a message in the turn's room. It quotes the user's wherever it could be unclear which is meant.
 func (t Turn) post(part, text string) deliver.Post {
-	post := deliver.Post{Key: t.Key + "/" + part, User: t.User, Room: t.Room, Text: text, About: t.About}
-	if t.Group || t.Thread || t.Edited || time.Since(t.At) > time.Minute {
+	post := deliver.Post{Key: t.Key + "/" + part, User: t.User, Room: t.Room, Text: text, About: t.About, Recovered: t.Recovered}
+	if t.Group || t.Thread || t.Edited || t.Recovered || time.Since(t.At) > time.Minute {
 		post.ReplyTo = t.Message
 	}
 	return post

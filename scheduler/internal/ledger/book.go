@@ -31,6 +31,8 @@ type Head struct {
 	OldRecords []*Record `json:"old_records,omitempty"`
 	// UnrecordedUntil is the latest that a write may have been made of which the book has no record.
 	UnrecordedUntil time.Time `json:"unrecorded_until,omitzero"`
+	// UnrecordedTexts holds the digests of the texts that the file had when that was noticed.
+	UnrecordedTexts []Trace `json:"unrecorded_texts,omitempty"`
 
 	// Revision is the highest that a version has had. Versions holds the hashes of recent ones.
 	Revision int     `json:"revision,omitempty"`

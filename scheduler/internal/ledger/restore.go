@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"tickler/scheduler/internal/cronfile"
 )
 
 // backdating is how long before a write its file may be dated.
@@ -16,7 +18,8 @@ func (b Book) StartOver(owedSince time.Time) Book {
 	head := &Head{
 		Settings: b.Settings, Guess: b.Guess, ReportedProblems: b.ReportedProblems,
 		Tombstones: slices.Clone(b.Tombstones), OwedSince: owedSince, OldRecords: b.lastKnown(),
-		Revision: b.Revision, Reserved: b.Reserved, Versions: b.Versions, Applied: b.Applied, UnrecordedUntil: b.UnrecordedUntil,
+		Revision: b.Revision, Reserved: b.Reserved, Versions: b.Versions, Applied: b.Applied,
+		UnrecordedUntil: b.UnrecordedUntil, UnrecordedTexts: b.UnrecordedTexts,
 	}
 	for _, r := range b.Records {
 		if r.State == Delivered {
@@ -53,5 +56,21 @@ func (b Book) noticeUnrecorded(v Version, read ReadInfo) Book {
 	b = b.withOwnHead()
 	b.Followed, b.OwedSince = false, cmp.Or(b.OwedSince, read.savedAt(b.ReadAt))
 	b.UnrecordedUntil = slices.MinFunc([]time.Time{read.Started, read.Modified.Add(backdating)}, time.Time.Compare)
+	b.UnrecordedTexts = recent(b.UnrecordedTexts, read.Now, savedEditsAge, cronfile.MaxJobs)
+	for _, e := range v.Entries {
+		if !b.hadText(e.Job) {
+			b.UnrecordedTexts = append(b.UnrecordedTexts, Trace{digest([]byte(e.Job.Text)), read.Now.Unix()})
+		}
+	}
 	return b
+}
+
+// MayRepeat reports whether an edit does more than add jobs that no unrecorded write can have added.
+func (b Book) MayRepeat(e Edit) bool {
+	return slices.ContainsFunc(e.Changes, func(c Change) bool { return c.Old != nil || c.New == nil || b.hadText(*c.New) })
+}
+
+func (h *Head) hadText(job cronfile.Job) bool {
+	key := digest([]byte(job.Text))
+	return slices.ContainsFunc(h.UnrecordedTexts, func(t Trace) bool { return t.Key == key })
 }
