@@ -139,6 +139,7 @@ func (b *Bot) assemble(ctx context.Context, o Options) error {
 	b.restores = &restore.Checker{
 		Rooms: directory, Outbox: b.outbox, Courier: b.courier, Turns: b.turns, Scheduler: b.scheduler, Log: b.log,
 	}
+	b.courier.Agenda = b.turns.Agenda
 	b.inbox.AfterGap = b.restores.Check
 	b.turns.Talking, b.courier.Observe = b.inbox.Talking, b.measure(o.Metrics)
 	return nil

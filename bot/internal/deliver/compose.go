@@ -31,7 +31,16 @@ func (c *Courier) compose(ctx context.Context, a attempt, room nextcloud.Room) (
 	if a.Plain {
 		quote, a.Text = plain, plain(a.Text)
 	}
-	if text = withExplanation(a.Text, a.Explanation); a.Text == "" {
+	switch {
+	case a.Text != "":
+		text = withExplanation(a.Text, a.Explanation)
+	case a.Firing.Job.Agenda:
+		if text, err = c.agenda(ctx, a, room, voice); err != nil {
+			return "", nil, err
+		} else if a.Plain {
+			text = plain(text)
+		}
+	default:
 		text = reminder(voice, a.payload, a.missed(), to.from, quote)
 	}
 	newcomers = slices.DeleteFunc(to.named, func(user nextcloud.UserID) bool { return c.People.Introduced(ctx, user) })

@@ -76,6 +76,8 @@ type Courier struct {
 	Log       *slog.Logger
 	// Started is when this process did.
 	Started time.Time
+	// Agenda is what a user may see of today in a room, or nil if that is nothing.
+	Agenda func(context.Context, nextcloud.Room, nextcloud.UserID) (wording.Text, error)
 	// Observe is called for each reminder that has arrived or failed for good.
 	Observe func(Delivery)
 

@@ -38,6 +38,14 @@ func (c *Courier) email(ctx context.Context, a attempt) (outbox.Result, error) {
 	job := *p.Firing
 	job.Job.Nag, p.Firing = 0, &job // nobody can answer "done" to an email
 	body := reminder(v, p, a.missed(), "", func(text string) string { return text })
+	if job.Job.Agenda {
+		body, err = c.agenda(ctx, a, nextcloud.Room{Token: private, Type: nextcloud.OneToOne}, v)
+		if errors.Is(err, errEmptyAgenda) {
+			return outbox.Result{Outcome: outbox.Withdrawn}, nil
+		} else if err != nil {
+			return outbox.Result{}, err
+		}
+	}
 	if p.Room == "" {
 		p.Room = private
 	}

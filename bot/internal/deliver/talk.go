@@ -128,6 +128,8 @@ func (c *Courier) posted(a attempt, room nextcloud.RoomToken, id nextcloud.Messa
 func (c *Courier) handlePostError(ctx context.Context, a attempt, err error) (outbox.Result, error) {
 	var refusal roomError
 	switch denial, denied := errors.AsType[*Denial](err); {
+	case errors.Is(err, errEmptyAgenda):
+		return outbox.Result{Outcome: outbox.Withdrawn}, nil
 	case denied && (denial.Reason == Refused || denial.Reason == Skipped):
 		return c.refused(ctx, a, denial), nil
 	case denied:

@@ -12,6 +12,8 @@ func (c *chat) confirm(it item) {
 	job := it.Job
 	when, title := c.when(it), wording.Urgent(it.title(), job)
 	switch others := len(job.Addressees) > 0; {
+	case job.Agenda:
+		c.say(wording.WillSendAgenda(when), wording.If(c.world.InGroup() && job.Talk, wording.AgendaOfRoom))
 	case job.Execute:
 		c.say(wording.WillExecute(when, title))
 	case it.text() == "" && others:

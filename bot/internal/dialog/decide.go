@@ -4,6 +4,7 @@
 package dialog
 
 import (
+	"cmp"
 	"slices"
 
 	"tickler/bot/internal/intent"
@@ -180,7 +181,9 @@ func (c *chat) act() {
 	case intent.Other:
 		c.remark()
 	default:
-		c.manage()
+		if !c.manageListedRuns() {
+			c.manage()
+		}
 	}
 }
 
@@ -196,17 +199,17 @@ func (c *chat) manage() {
 	}[c.req.Action]()
 }
 
-// adoptStyle follows the language and the clock of a request.
+// adoptStyle follows the language of a request, and its clock if that is the first that the speaker writes.
 func (c *chat) adoptStyle(req intent.Request) {
-	if req.Language != "" {
-		if req.Language != c.Person.Language { // am and pm belong to the language that they were written in
-			c.Voice.TwelveHour, c.Person.TwelveHour = false, false
-		}
-		c.Voice.Language, c.Person.Language = req.Language, req.Language
+	p := &c.Person
+	if p.TwelveHour && p.ClockLanguage == "" { // from before that was stored
+		p.ClockLanguage = p.Language
 	}
-	if req.TwelveHour || req.TwentyFourHour {
-		c.Voice.TwelveHour, c.Person.TwelveHour = req.TwelveHour, req.TwelveHour
+	c.Voice.Language, p.Language = cmp.Or(req.Language, c.Voice.Language), cmp.Or(req.Language, p.Language)
+	if p.ClockLanguage == "" && (req.TwelveHour || req.TwentyFourHour) {
+		p.TwelveHour, p.ClockLanguage = req.TwelveHour, c.Voice.Language
 	}
+	c.Voice.TwelveHour = p.usesTwelveHours(c.settings, c.Voice.Language)
 }
 
 // say adds lines to the reply.

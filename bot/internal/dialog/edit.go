@@ -68,7 +68,7 @@ func (c *chat) changedSince(e exchange) (left []item, stands bool) {
 		}
 		run := c.next(it, e.At)
 		fired := it.Fired || !run.IsZero() && !run.After(c.world.Now)
-		stands = stands && exists == (change.New != nil) && (!exists || !fired && it.Job.Equal(*change.New))
+		stands = stands && exists == (change.New != nil) && (!exists || !fired && it.Job.Equal(change.New.WithHolidays(c.settings.Holidays)))
 	}
 	for _, edit := range e.Tasks {
 		stands = stands && (edit.Op != tasks.OpAdd || slices.Contains(c.world.Tasks, tasks.Task{Text: edit.Text}))

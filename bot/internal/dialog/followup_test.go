@@ -14,7 +14,6 @@ func TestAMessageIsHeldAgainstWhatExists(t *testing.T) {
 		"fern tomorrow 17:00":                       "AskSecond | - | confirm",
 		"the fern is at a friend's, pause":          "Paused SayResume | ~Water fern | -",
 		"collect fern soil at 17:00":                "WillRemind | +Collect fern soil | -",
-		"set my default snooze to 5 minutes":        "NoSuchFeature | - | -",
 	} {
 		if got := outcome(private(fern, daily("Stretch", 9)).say(text)); got != want {
 			t.Errorf("%q: got %s, want %s", text, got, want)

@@ -6,7 +6,6 @@ import (
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
-	"tickler/scheduler/rule"
 )
 
 func (c *chat) list() {
@@ -22,21 +21,24 @@ func (c *chat) list() {
 		c.say(wording.NoMatch(wording.Title(c.req.Ref.Name.Text)))
 		return
 	}
-	if named != nil && !slices.ContainsFunc(named, func(it item) bool { return !from.IsZero() && !c.firstIn(it, from, until).IsZero() }) {
-		from = rule.Date{} // "is the dentist on Friday?" is answered with when it is
-	}
+	var runs []listedRun
 	if !from.IsZero() {
-		for i := range items {
-			items[i].Next = c.firstIn(items[i], from, until)
-		}
-		items = only(items, func(it item) bool { return !it.Next.IsZero() })
-		slices.SortStableFunc(items, func(a, b item) int { return a.Next.Compare(b.Next) })
+		runs = c.runsOn(items, from, until)
+	}
+	// "Is the dentist on Friday?" is answered with when it is.
+	byDay := !from.IsZero() && (named == nil || runs != nil)
+	if byDay {
+		items = only(items, func(it item) bool {
+			return slices.ContainsFunc(runs, func(r listedRun) bool { return r.subject() == it.subject() })
+		})
 	}
 	switch {
+	case len(runs) > 0:
+		c.listRuns(runs)
+	case byDay:
+		c.say(wording.NothingOn(days(intent.Stretch{From: from, Until: until})))
 	case len(items) > 0:
 		c.say(c.numberedList(items))
-	case !from.IsZero():
-		c.say(wording.NothingOn(days(intent.Stretch{From: from, Until: until})))
 	case c.world.InGroup():
 		c.say(wording.NothingInRoom)
 	default:
@@ -66,7 +68,7 @@ func (c *chat) runsLeft(it item) wording.Text {
 // numberedList remembers what each number that is shown stands for.
 func (c *chat) numberedList(items []item) wording.Text {
 	list := wording.List{Marker: wording.Numbers, Items: wording.Each(items, c.line)}
-	c.State.Listed, c.State.It = nil, nil
+	c.State.Listed, c.State.ListedRuns, c.State.It = nil, nil, nil
 	for _, it := range items[:len(list.Shown(c.Voice))] {
 		c.State.Listed = append(c.State.Listed, it.subject())
 	}

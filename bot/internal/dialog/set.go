@@ -56,6 +56,9 @@ func (c *chat) newJob(text string) scheduler.Job {
 // what could not be granted.
 func (c *chat) requestedJob() (job scheduler.Job, warnings []wording.Text, ok bool) {
 	job = c.newJob(c.req.Title)
+	if job.Agenda = c.req.Mode == intent.ModeAgenda; job.Agenda {
+		job.Text, c.req.Nag = c.Voice.Render(wording.AgendaTitle), 0
+	}
 	if !c.address(&job) || !c.fillSubject(&job) {
 		return job, nil, false
 	}

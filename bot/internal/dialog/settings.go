@@ -1,13 +1,18 @@
 package dialog
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
 )
+
+// longestSnooze bounds the default that can be set by chat.
+const longestSnooze = 24 * time.Hour
 
 func (c *chat) changeSettings() {
 	set := c.req.Set
@@ -25,6 +30,9 @@ func (c *chat) changeSettings() {
 	case set.Holidays != "" && regionErr != nil:
 		c.say(wording.UnknownRegion(wording.Title(set.Holidays), wording.KnownRegions{}))
 		return
+	case set.Snooze != nil && (*set.Snooze < time.Minute || *set.Snooze > longestSnooze):
+		c.say(wording.SnoozeUnclear)
+		return
 	}
 
 	old, edit := c.settings, c.ownEdit()
@@ -37,6 +45,15 @@ func (c *chat) changeSettings() {
 	if clock := set.DefaultTime; clock != nil {
 		c.replacedSettings.DefaultTime, edit.Settings.DefaultTime, c.settings.DefaultTime = old.DefaultTime, clock, clock
 		c.say(wording.DefaultTimeSet(wording.Clock(*clock)))
+	}
+	if set.TwelveHour || set.TwentyFourHour {
+		c.replacedSettings.Clock, c.Voice.TwelveHour = c.clockStyle(), set.TwelveHour
+		edit.Settings.Clock, c.settings.Clock = c.clockStyle(), c.clockStyle()
+		c.say(wording.ClockSet(wording.Clock{Hour: 15, Minute: 30}))
+	}
+	if length := set.Snooze; length != nil {
+		c.replacedSettings.Snooze, edit.Settings.Snooze, c.settings.Snooze = c.snoozeLength(), *length, *length
+		c.say(wording.SnoozeSet(wording.Duration(*length)))
 	}
 	if region != "" {
 		c.replacedSettings.Holidays = old.Holidays
@@ -59,5 +76,17 @@ func (c *chat) sayWhatMoves() {
 }
 
 func (c *chat) describeSettings() wording.Text {
-	return wording.SettingsOf(c.settings, c.zone().String(), wording.Settings)
+	inUse := c.settings
+	inUse.Clock, inUse.Snooze = c.clockStyle(), c.snoozeLength()
+	return wording.SettingsOf(inUse, c.zone().String(), wording.Settings)
+}
+
+func (c *chat) snoozeLength() time.Duration { return cmp.Or(c.settings.Snooze, defaultSnooze) }
+
+// clockStyle is the one in use, as the setting would say it.
+func (c *chat) clockStyle() string {
+	if c.Voice.TwelveHour {
+		return wording.Clock12
+	}
+	return wording.Clock24
 }

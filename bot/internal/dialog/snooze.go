@@ -38,7 +38,7 @@ func (c *chat) snooze() {
 	}
 	schedule := c.req.Schedule
 	if len(schedule.Cron) == 0 && schedule.Every == (rule.Span{}) {
-		schedule = rule.At(c.timeSetting().Now.Add(defaultSnooze))
+		schedule = rule.At(c.timeSetting().Now.Add(c.snoozeLength()))
 	}
 	for _, it := range items {
 		c.remindAgain(it, schedule)

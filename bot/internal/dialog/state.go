@@ -23,6 +23,8 @@ type State struct {
 	Start *intent.Start `json:"start,omitempty"`
 	// Listed is what each number of the last list stands for.
 	Listed []deliver.Subject `json:"listed,omitempty"`
+	// ListedRuns are their times, if it was an agenda. A zero one stands for the whole reminder.
+	ListedRuns []time.Time `json:"listed_runs,omitempty"`
 	// It is what was last spoken of.
 	It   *deliver.Subject `json:"it,omitempty"`
 	ItAt time.Time        `json:"it_at,omitzero"`
@@ -105,8 +107,10 @@ func (s State) AskedInThreadOf(m Message) bool {
 // Person is what is remembered of one user, in any room.
 type Person struct {
 	// Language is the last that they clearly wrote in.
-	Language   locale.Code `json:"language,omitempty"`
-	TwelveHour bool        `json:"twelve_hour,omitempty"`
+	Language locale.Code `json:"language,omitempty"`
+	// TwelveHour says that their first time of day had am or pm. Those belong to its ClockLanguage.
+	TwelveHour    bool        `json:"twelve_hour,omitempty"`
+	ClockLanguage locale.Code `json:"clock_language,omitempty"`
 	// Welcomed says that they have been shown their folder.
 	Welcomed bool `json:"welcomed,omitempty"`
 	// Introduced says that a reminder from someone else has told them what the bot is and how to stop it.
@@ -119,5 +123,14 @@ type Person struct {
 
 // Voice is how to speak to the person when no message of theirs shows a language.
 func (p Person) Voice(settings scheduler.Settings, now time.Time) wording.Voice {
-	return wording.Voice{Language: cmp.Or(locale.Code(settings.Language), p.Language, locale.English), TwelveHour: p.TwelveHour, Now: now}
+	language := cmp.Or(locale.Code(settings.Language), p.Language, locale.English)
+	return wording.Voice{Language: language, TwelveHour: p.usesTwelveHours(settings, language), Now: now}
+}
+
+// usesTwelveHours goes by what the person last chose, or else first wrote.
+func (p Person) usesTwelveHours(settings scheduler.Settings, language locale.Code) bool {
+	if settings.Clock != "" {
+		return settings.Clock == wording.Clock12
+	}
+	return p.TwelveHour && cmp.Or(p.ClockLanguage, language) == language
 }

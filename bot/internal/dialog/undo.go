@@ -68,6 +68,8 @@ func (c *chat) restoreSettings(old scheduler.Settings) {
 	now := &c.settings
 	now.Zone, now.Language, now.DefaultTime = cmp.Or(old.Zone, now.Zone), cmp.Or(old.Language, now.Language), cmp.Or(old.DefaultTime, now.DefaultTime)
 	now.Holidays = cmp.Or(old.Holidays, now.Holidays)
+	now.Clock, now.Snooze = cmp.Or(old.Clock, now.Clock), cmp.Or(old.Snooze, now.Snooze)
+	c.Voice.TwelveHour = c.Person.usesTwelveHours(*now, c.Voice.Language)
 	if zone, err := rule.LoadZone(old.Zone); old.Zone != "" && err == nil {
 		c.Voice.Now = c.Voice.Now.In(zone)
 	}

@@ -176,6 +176,7 @@ type Mode string
 const (
 	ModeNotify  Mode = "notify"
 	ModeExecute Mode = "execute"
+	ModeAgenda  Mode = "agenda"
 )
 
 // Target is where a reminder goes. In a Change, empty keeps the old one.
@@ -262,6 +263,10 @@ type Preferences struct {
 	UnknownZone string
 	Language    locale.Code
 	DefaultTime *rule.Clock
+	// TwelveHour and TwentyFourHour choose the clock.
+	TwelveHour, TwentyFourHour bool
+	// Snooze points to zero if no length was given.
+	Snooze *time.Duration
 	// Refuses and Accepts are about all reminders from the people in For.
 	Refuses, Accepts bool
 	// Holidays is the code of a region, or the words for one that is not known.

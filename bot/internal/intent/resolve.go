@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"cmp"
 	"time"
 
 	"tickler/bot/internal/when"
@@ -26,6 +27,10 @@ func (t Thread) resolve() Request {
 	switch {
 	case req.Action != "":
 		doubt = req.resolveCommand(setting)
+	case req.Mode == ModeAgenda && !req.When.Repeats() && !req.When.HasTime() && !req.When.Exact():
+		from, until, _ := req.When.Dates(t.now)
+		today := rule.DateOf(t.now)
+		return Request{Action: List, Language: req.Language, From: cmp.Or(from, today), Until: cmp.Or(until, today)}
 	case d.Foreign:
 		return Request{Action: Other, Remark: Foreign}
 	case d.Start != nil && !d.HasIntent && req.When.IsZero():
@@ -82,7 +87,7 @@ func (r *Request) resolveTime(at when.Setting) *when.Doubt {
 		return doubt
 	}
 	r.Schedule, r.ShortMonth = result.Schedule, result.ShortMonth
-	if r.Title == "" && len(r.Ref.Numbers) == 0 && len(r.Turns.Texts) == 0 {
+	if r.Title == "" && len(r.Ref.Numbers) == 0 && len(r.Turns.Texts) == 0 && r.Mode != ModeAgenda {
 		r.Question = &Question{About: MissingTitle, Optional: true}
 	}
 	return nil

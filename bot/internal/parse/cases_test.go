@@ -179,7 +179,12 @@ func describe(t *testing.T, r intent.Request, now time.Time) string {
 	add(r.ShortMonth, "short")
 	add(r.Priority != "" && r.Priority != intent.Medium, "%s", r.Priority)
 	add(r.Target != "" && r.Target != intent.Talk, "%s", r.Target)
-	add(r.Mode == intent.ModeExecute || r.Mode != "" && r.Action == intent.Change, "%s", r.Mode)
+	add(r.Set.TwelveHour, "clock=12h")
+	add(r.Set.TwentyFourHour, "clock=24h")
+	if r.Set.Snooze != nil {
+		add(true, "snooze=%s", *r.Set.Snooze)
+	}
+	add(r.Mode == intent.ModeExecute || r.Mode == intent.ModeAgenda || r.Mode != "" && r.Action == intent.Change, "%s", r.Mode)
 	add(r.Note != "", "note=%q", r.Note)
 	add(r.Nag != 0, "nag=%v", r.Nag)
 	add(r.Fields != nil, "%s", r.JSON(time.Time{}))

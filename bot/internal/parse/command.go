@@ -207,6 +207,10 @@ func (r *parser) settings(req *intent.Request, rest span, now time.Time) {
 			req.Set.Language = l.Code
 		}
 	}
+	req.Set.TwelveHour, req.Set.TwentyFourHour = r.command.has(tagTwelveHour), r.command.has(tagTwentyFourHour)
+	if r.command.has(tagDefaultSnooze) {
+		req.Set.Snooze = new(r.specOf(now, r.command).Elapsed())
+	}
 	if r.command.has(tagDefaultTime) {
 		req.Set.DefaultTime = &rule.Clock{} // filled in with the other times
 		if groups := r.timesIn(rest, now); len(groups) > 0 {

@@ -42,6 +42,8 @@ func (r *parser) takeOptions(d *intent.Draft, p phrase) {
 			d.Target = intent.Target(f.Tag)
 		case tagTask:
 			d.ForTasks = true
+		case tagAgenda:
+			d.Mode = intent.ModeAgenda
 		case tagNag:
 			d.Nag = defaultNag
 		case tagOnlyQuiet:

@@ -69,7 +69,9 @@ func (o *request) read(now time.Time) intent.Draft {
 	if d.Mode == intent.ModeExecute && slices.ContainsFunc(o.phrases, func(p phrase) bool { return p.has(tagExecute) && p.to > left.from && p.from < left.to }) {
 		left = span{} // "and tell me" is what the assistant is for
 	}
-	d.Leftover = o.words(left)
+	if d.Leftover = o.words(left); d.Mode == intent.ModeAgenda {
+		d.Leftover, d.Title = cmp.Or(d.Leftover, d.Title), ""
+	}
 	o.mark(roleLeftover, left)
 	return d
 }
