@@ -82,7 +82,7 @@ const (
 	tagTaper        grammar.Tag = "taper"
 	tagFirst        grammar.Tag = "first" // who or what has the first turn
 	tagSpeakerFirst grammar.Tag = "speakerFirst"
-	tagKept         grammar.Tag = "kept" // a time among the texts, which is the request's
+	tagKept         grammar.Tag = "kept" // words among the texts that are the request's: its time, or what is taken
 
 	// Of the words around a subject.
 	tagJoins   grammar.Tag = "joins"   // a break that is the first word of its clause: "but"

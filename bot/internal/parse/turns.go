@@ -33,7 +33,7 @@ func (o *request) findRota(d *intent.Draft) []phrase {
 	var people []string // the speaker is ""
 	first := -1
 	naming := found
-	if !slices.ContainsFunc(found, func(p phrase) bool { return p.has(tagName) }) {
+	if !slices.ContainsFunc(found, func(p phrase) bool { return p.has(tagName) }) { // "remind them" names nobody
 		naming = slices.Concat(o.verbs, found)
 	}
 	for _, p := range naming {
@@ -75,7 +75,10 @@ func (o *request) takeTexts(d *intent.Draft, p phrase) bool {
 		case tagTurn:
 			texts = append(texts, words)
 		case tagFirst:
-			if first = slices.IndexFunc(texts, nameOf(words).Matches); first < 0 {
+			if first = slices.Index(texts, words); first < 0 {
+				first = slices.IndexFunc(texts, nameOf(words).Matches)
+			}
+			if first < 0 {
 				return false
 			}
 		case tagUnit:
@@ -83,9 +86,9 @@ func (o *request) takeTexts(d *intent.Draft, p phrase) bool {
 				return false
 			}
 		case tagKept:
-			if len(kept) == 0 && len(texts) == 1 {
+			if len(texts) == 1 {
 				kept = append(kept, span{f.From, f.To})
-			} else if len(kept) == 0 || !strings.Contains(strings.ToLower(o.words(kept[0])), strings.ToLower(words)) {
+			} else if !strings.Contains(strings.ToLower(o.titleOf(kept)), strings.ToLower(words)) {
 				return false
 			}
 		}

@@ -1,5 +1,11 @@
 package when
 
+import (
+	"cmp"
+
+	"tickler/scheduler/rule"
+)
+
 // afterDone marks a series as counting from each "done". A length that follows is the wait.
 func (b *Builder) afterDone() {
 	b.repeat.named, b.repeat.fromDone, b.target = true, true, &b.repeat.wait
@@ -29,4 +35,26 @@ func (r *resolver) takeWait() *Doubt {
 	}
 	r.result.Schedule.AfterDone = wait
 	return nil
+}
+
+// keepCountingFromDone makes a new step the wait of a series that counts from "done". With
+// no step, as in "count from when I last did it", the wait is the step that it had.
+func (s *Spec) keepCountingFromDone(was rule.Schedule) {
+	rep, step := &s.repeat, cmp.Or(was.AfterDone, was.Every)
+	if len(was.Cron) > 0 {
+		step = cmp.Or(step, periodOf(was.Cron[0]))
+	}
+	switch {
+	case s.Stepped():
+		rep.fromDone = rep.fromDone || !was.AfterDone.IsZero()
+	case !rep.wait.isZero() || !rep.fromDone && was.AfterDone.IsZero():
+	case step.Elapsed():
+		rep.fromDone, rep.step = true, length{elapsed: step.Duration()}
+	default:
+		rep.fromDone, rep.wait = true, length{}.plus(float64(step.Count), unitLengths[step.Unit])
+	}
+}
+
+var unitLengths = map[rule.Unit]length{
+	rule.Days: oneDay, rule.Weeks: oneWeek, rule.Months: oneMonth, rule.Years: oneYear, rule.WorkingDays: {workingDays: 1},
 }

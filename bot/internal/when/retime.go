@@ -138,7 +138,7 @@ func (old Old) firings(now time.Time) []time.Time {
 // asSeries gives it a new repeat, with the old times of day, end and exceptions.
 func (s Spec) asSeries(old Old, mayBeLunar bool, at Setting) (Result, *Doubt) {
 	s.points = slices.Clone(s.points)
-	s.repeat.fromDone = s.repeat.fromDone || s.Stepped() && !old.Schedule.AfterDone.IsZero()
+	s.keepCountingFromDone(old.Schedule)
 	if step := s.repeat.step; !s.HasDay() && !s.repeat.fromDone && step.approx() > dayLength && step.elapsed == 0 {
 		// "Make it yearly" is on the day that it has now.
 		d := dayOf(rule.DateOf(old.Next))

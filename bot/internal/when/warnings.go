@@ -76,12 +76,14 @@ func (s *Spec) settleWarningClock(answer Spec) bool {
 }
 
 // allWarnings are those of the list, and the lead or the time that they are added to. A time
-// of day after the last, or else one of the clocks, is that of each whole day that has none.
+// of day after "a week and a day before", or else one of the clocks, is that of each whole day that has none.
 func (s Spec) allWarnings(clocks []clock) (all []warning) {
 	listed := slices.Clone(s.warnings)
-	for i := range listed {
-		if last := listed[len(listed)-1].at; listed[i].before.elapsed == 0 && !listed[i].at.hasClock() && last.clock.hasHour && !listed[i].before.isZero() {
-			listed[i].at = last
+	if last := slices.IndexFunc(listed, func(w warning) bool { return w.at.hasClock() }); last > 0 && last == len(listed)-1 {
+		for i, w := range listed {
+			if w.before.elapsed == 0 && !w.before.isZero() && listed[last].at.clock.hasHour && !listed[last].before.isZero() {
+				listed[i].at = listed[last].at
+			}
 		}
 	}
 	if !s.shift.isZero() || s.alsoWarns || len(listed) == 0 {
@@ -156,6 +158,9 @@ func (s Spec) splitEvent() (event Spec, clocks []clock) {
 		if !s.Repeats() {
 			event.repeat = s.event.repeat
 		}
+	}
+	if !event.Repeats() && event.repeat.count == len(s.warnings) { // "remind me twice"
+		event.repeat.count = 0
 	}
 	event.warnings, event.shift, event.event, event.refers = nil, length{}, nil, false
 	return event, clocks
