@@ -35,6 +35,7 @@ func (s *Server) routeTalk() {
 	s.inRoom("POST", "/v1/chat/{token}/read", anyMember, s.markRead)
 	s.inRoom("DELETE", "/v1/chat/{token}/{id}", mayWrite, s.deleteChat)
 	s.inRoom("POST", "/v1/reaction/{token}/{id}", mayWrite, s.postReaction)
+	s.inRoom("GET", "/v1/reaction/{token}/{id}", pastLobby, s.listReactions)
 }
 
 func (s *Server) inRoom(method, path string, needs access, handle func(call, *room, *member) (int, any)) {
@@ -179,6 +180,20 @@ func (s *Server) postReaction(c call, r *room, m *member) (int, any) {
 		return http.StatusBadRequest, nil
 	}
 	return createdOrOK(s.react(r, target, m.user, c.FormValue("reaction"))), object{}
+}
+
+func (s *Server) listReactions(c call, r *room, _ *member) (int, any) {
+	target := r.message(nextcloud.MessageID(c.number("id")))
+	if !target.replyable() {
+		return http.StatusNotFound, nil
+	}
+	all := map[string][]object{}
+	for emoji, users := range target.Reactions {
+		for _, id := range users {
+			all[emoji] = append(all[emoji], object{"actorType": nextcloud.Users, "actorId": id})
+		}
+	}
+	return http.StatusOK, all
 }
 
 // rights returns Talk's numbers for a role and a set of permissions.

@@ -24,13 +24,14 @@ func Button(emoji string) string {
 }
 
 // buttonsItem has no owner and a lane of its own, so that it takes no place in anyone's history.
-func buttonsItem(a attempt, room nextcloud.RoomToken, post nextcloud.MessageID) []outbox.Item {
-	if !a.awaitsDone() || post == 0 {
+func buttonsItem(a attempt) []outbox.Item {
+	countsFromDone := a.Firing != nil && a.Text == "" && !a.Firing.Job.Schedule.AfterDone.IsZero()
+	if !a.awaitsDone() && !countsFromDone || a.Post == 0 {
 		return nil
 	}
 	return []outbox.Item{{
-		Key: key(a.Key, string(buttonsKind)), Kind: buttonsKind, Lane: string(buttonsKind) + "/" + string(room),
-		Payload: payload{Room: room, ReplyTo: post}.encode(),
+		Key: key(a.Key, string(buttonsKind)), Kind: buttonsKind, Lane: string(buttonsKind) + "/" + string(a.PostedIn),
+		Payload: payload{Room: a.PostedIn, ReplyTo: a.Post}.encode(),
 	}}
 }
 

@@ -71,6 +71,7 @@ func timing(p payload, missed int, now time.Time) wording.Text {
 		wording.If(missed > 0, wording.Missed(wording.Count(missed))),
 		wording.If(p.nags() && isLastNag, wording.LastNag),
 		wording.If(p.nags() && !isLastNag, wording.SayDone),
+		wording.If(p.awaitsDone() && !p.nags(), wording.SayDoneBy(wording.Stamp(deadlineOf(*f, now)))),
 	)
 }
 

@@ -40,6 +40,8 @@ const (
 	dedupeKind    outbox.Kind = "sweep"
 	cleanupKind   outbox.Kind = "spent"
 	buttonsKind   outbox.Kind = "buttons"
+	deadlineKind  outbox.Kind = "deadline"
+	nowDoneKind   outbox.Kind = "now-done"
 )
 
 // TalkWorkers is how many posts are under way at once. More make a server no faster.
@@ -96,6 +98,8 @@ func (c *Courier) Handlers() map[outbox.Kind]outbox.Handler {
 		excessKind:    {Do: c.handler(c.mergeExcess), Workers: 1, MaxBackoff: time.Minute},
 		dedupeKind:    {Do: c.handler(c.deleteDuplicates), Workers: 1, MaxBackoff: 10 * time.Minute},
 		buttonsKind:   {Do: c.handler(c.addButtons), Workers: 1, MaxBackoff: time.Minute},
+		deadlineKind:  {Do: c.handler(c.escalate), Workers: 4, MaxBackoff: 30 * time.Second},
+		nowDoneKind:   {Do: c.handler(c.tellNowDone), Workers: 1, MaxBackoff: 30 * time.Second},
 		cleanupKind:   {Do: c.handler(c.markDelivered), Workers: 1, MaxBackoff: time.Minute},
 	}
 }
@@ -107,6 +111,8 @@ type Subject struct {
 	Task  string          `json:"task,omitempty"`
 	// Fired is set for a reminder as it was delivered, which may have left the file.
 	Fired *scheduler.Firing `json:"fired,omitempty"`
+	// Escalation says that the message is not the reminder, and tells someone how it stands.
+	Escalation bool `json:"escalation,omitempty"`
 }
 
 // payload is what every item holds: either a finished text, or a firing, which
@@ -128,6 +134,16 @@ type payload struct {
 	Firing *scheduler.Firing `json:"firing,omitempty"`
 	// Nag counts the times that this firing has been posted before.
 	Nag int `json:"nag,omitempty"`
+	// Post is the reminder's latest, which a nag or an escalation follows, in the room PostedIn.
+	Post     nextcloud.MessageID `json:"post,omitempty"`
+	PostedIn nextcloud.RoomToken `json:"posted_in,omitempty"`
+	// Extended marks a deadline that has been put off for an outage.
+	Extended bool `json:"extended,omitempty"`
+	// Escalates marks a Text which says that the firing is not done.
+	Escalates bool `json:"escalates,omitempty"`
+	// Done is the mark that those who were told are to hear of. OwnerKnows leaves out the owner.
+	Done       *marks.Mark `json:"done,omitempty"`
+	OwnerKnows bool        `json:"owner_knows,omitempty"`
 	// Answer is the assistant's, and is sent in place of the reminder.
 	Answer string `json:"answer,omitempty"`
 	// Explanation says why the message does not come the way that was asked for.

@@ -2,12 +2,141 @@ package deliver
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"tickler/bot/internal/marks"
+	"tickler/nextcloud"
+	"tickler/scheduler"
 )
 
-// awaitsDone reports whether a payload is a reminder that asks for a "done".
-func (p payload) awaitsDone() bool { return p.nags() }
+// AwaitsDone reports whether something follows a job's run unless someone says "done".
+func AwaitsDone(job scheduler.Job) bool { return job.Nag > 0 || len(job.Tell) > 0 }
 
-// MarkDone stores a mark. Doing so again changes nothing.
-func (c *Courier) MarkDone(ctx context.Context, m marks.Mark) error { return c.Marks.Add(ctx, m) }
+// awaitsDone reports whether a payload is a reminder that asks for a "done".
+func (p payload) awaitsDone() bool {
+	return p.Firing != nil && AwaitsDone(p.Firing.Job) && p.Answer == "" && p.Text == ""
+}
+
+// Awaited returns those from whom a run wants a "done". Where each must say it, everyone
+// is the members of its room, but for the owner and the bot.
+func Awaited(run scheduler.Firing, members []nextcloud.Participant, bot nextcloud.UserID) (people []string) {
+	switch job := run.Job; {
+	case len(job.Addressees) == 0:
+		return []string{string(run.Owner)}
+	case !job.EachConfirms || !slices.Contains(job.Addressees, Everyone) || len(members) == 0 || len(members) > maxMentions:
+		return job.Addressees
+	}
+	for _, m := range members {
+		if m.User != bot && m.User != nextcloud.UserID(run.Owner) && !IsCrowd(string(m.User)) {
+			people = append(people, string(m.User))
+		}
+	}
+	return people
+}
+
+// MarkDone stores a mark, and does what follows from it. Doing so again changes nothing.
+func (c *Courier) MarkDone(ctx context.Context, m marks.Mark) error {
+	if err := c.Marks.Add(ctx, m); err != nil || !m.Settles {
+		return err
+	}
+	return c.settle(ctx, m)
+}
+
+// missing returns those whose "done" an attempt's run lacks as of now. It first has everything read
+// that they may have said or tapped, and asks for the reactions to the reminder's post as well:
+// a tap that came before this database knew the post has left no mark.
+func (c *Courier) missing(ctx context.Context, a attempt) ([]string, error) {
+	run := *a.Firing
+	var members []nextcloud.Participant
+	var tapped map[string][]nextcloud.UserID
+	var err error
+	if a.Post != 0 {
+		tapped, err = c.Client.Reactions(ctx, a.PostedIn, a.Post)
+	}
+	if _, known := c.Rooms.Room(a.PostedIn); known && unlessShutOut(err) == nil && run.Job.EachConfirms && !IsDirect(run.Job) {
+		members, err = c.Rooms.Members(ctx, a.PostedIn, a.due())
+	}
+	if unlessShutOut(err) != nil {
+		return nil, err
+	}
+	people := Awaited(run, members, c.Client.Self())
+	if err := c.readAnswers(ctx, a); err != nil {
+		return nil, err
+	}
+	all, err := c.Marks.Covering(ctx, run)
+	for emoji, users := range tapped {
+		for _, user := range users {
+			counts := slices.Contains(people, string(user)) || slices.ContainsFunc(people, IsCrowd)
+			if Button(emoji) == doneButton && user != c.Client.Self() && counts {
+				all = append(all, marks.Mark{Run: run, By: user, Settles: !run.Job.EachConfirms})
+			}
+		}
+	}
+	return marks.Missing(people, run, all), err
+}
+
+// readAnswers reads the room of the reminder's post, and the chats in which "done" can be said of it.
+// For a nag it trusts the room list to show which of those have news.
+func (c *Courier) readAnswers(ctx context.Context, a attempt) error {
+	rooms := []nextcloud.RoomToken{a.PostedIn}
+	for _, id := range append([]string{a.Owner}, a.Firing.Job.Addressees...) {
+		if room, ok := c.Rooms.Private(nextcloud.UserID(id)); ok && !slices.Contains(rooms, room) && (a.Nag == 0 || c.Rooms.Behind(room)) {
+			rooms = append(rooms, room)
+		}
+	}
+	for _, room := range rooms {
+		if _, known := c.Rooms.Room(room); known {
+			if err := unlessShutOut(c.Rooms.WakeAndWait(ctx, room)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// unlessShutOut drops an error that says that a room or a post is no longer there for the bot.
+func unlessShutOut(err error) error {
+	if errors.Is(err, nextcloud.ErrNotFound) || errors.Is(err, nextcloud.ErrForbidden) || errors.Is(err, nextcloud.ErrLobby) {
+		return nil
+	}
+	return err
+}
+
+// refresh gives a run its job's present words and people. It reports false for a job that
+// was cancelled, paused or moved since it fired.
+func (c *Courier) refresh(f *scheduler.Firing) bool {
+	for _, e := range c.Scheduler.Jobs(f.Owner) {
+		if e.ID == f.ID {
+			now, job := e.Job.ForTurn(f.Turn), &f.Job
+			job.Text, job.Note, job.Addressees, job.EachConfirms = now.Text, now.Note, now.Addressees, now.EachConfirms
+			job.Nag, job.Tell, job.TellAfter = now.Nag, now.Tell, now.TellAfter
+			return !now.Disabled && (e.Fired || !f.Last)
+		}
+	}
+	return false
+}
+
+// isNeeded is asked just before a reminder, a nag or an escalation is posted. It leaves a
+// nag only those addressees who have yet to confirm.
+func (c *Courier) isNeeded(ctx context.Context, a attempt) (bool, error) {
+	if a.Firing == nil || a.Text != "" && !a.Escalates {
+		return true, nil
+	}
+	if replied, err := c.wasRepliedTo(ctx, a); replied || err != nil || a.Nag == 0 && !a.Escalates {
+		return !replied, err
+	}
+	c.refresh(a.Firing) // for whom to wait
+	missing, err := c.missing(ctx, a)
+	if err != nil || !c.refresh(a.Firing) || len(missing) == 0 { // what was read may have cancelled it
+		return false, err
+	}
+	job := &a.Firing.Job
+	if a.Escalates {
+		return len(job.Tell) > 0, nil
+	}
+	if job.EachConfirms && len(job.Addressees) > 0 {
+		job.Addressees = missing
+	}
+	return job.Nag > 0, nil
+}

@@ -90,7 +90,7 @@ func (c *Courier) firstItems(f scheduler.Firing) []outbox.Item {
 // destinations returns an item for each target of a payload's job.
 func (c *Courier) destinations(p payload) (items []outbox.Item) {
 	f := p.Firing
-	if f.Job.Talk || f.Job.Email && f.Job.Nag > 0 { // only Talk can hear "done"
+	if f.Job.Talk || f.Job.Email && AwaitsDone(f.Job) { // only Talk can hear "done"
 		items = c.talkItems(p)
 	}
 	for i := range items {

@@ -18,6 +18,9 @@ const (
 )
 
 func (c *Courier) email(ctx context.Context, a attempt) (outbox.Result, error) {
+	if replied, err := c.wasRepliedTo(ctx, a); replied || err != nil {
+		return outbox.Result{Outcome: outbox.Withdrawn}, err
+	}
 	private, err := c.privateRoom(ctx, a.owner())
 	if errors.Is(err, errNoRoom) {
 		return outbox.Result{}, err
@@ -36,7 +39,7 @@ func (c *Courier) email(ctx context.Context, a attempt) (outbox.Result, error) {
 	v, p := c.voice(ctx, a), a.payload
 	v.Plain = true
 	job := *p.Firing
-	job.Job.Nag, p.Firing = 0, &job // nobody can answer "done" to an email
+	job.Job.Nag, job.Job.Tell, p.Firing = 0, nil, &job // nobody can answer "done" to an email
 	body := reminder(v, p, a.missed(), "", func(text string) string { return text })
 	if job.Job.Agenda {
 		body, err = c.agenda(ctx, a, nextcloud.Room{Token: private, Type: nextcloud.OneToOne}, v)
@@ -69,7 +72,7 @@ func (c *Courier) emailFailed(ctx context.Context, a attempt, reason wording.Tex
 	v, p, job := c.voice(ctx, a), a.payload, a.Firing.Job
 	p.Room = "" // what was meant for a mailbox is not for a group
 	p.Explanation = v.Render(wording.NotEmailed(reason))
-	if job.Talk || job.Nag > 0 {
+	if job.Talk || AwaitsDone(job) {
 		p = payload{Text: nextcloud.Mention(a.owner()) + " " + v.Render(wording.EmailFailed(wording.Title(job.Text), reason))}
 	}
 	return outbox.Result{Outcome: outbox.Failed, Note: note, Then: []outbox.Item{c.fallback(a, p)}}

@@ -76,7 +76,9 @@ func (c *Courier) About(ctx context.Context, reference string) (*Subject, error)
 		return nil, err
 	}
 	if p.Firing != nil {
-		return new(Delivery{Firing: *p.Firing}.Subject()), nil
+		s := Delivery{Firing: *p.Firing}.Subject()
+		s.Escalation = p.Text != ""
+		return &s, nil
 	}
 	return p.About, nil
 }

@@ -7,7 +7,6 @@ import (
 
 	"tickler/bot/internal/outbox"
 	"tickler/nextcloud"
-	"tickler/scheduler"
 )
 
 // maxNags is how often one firing is posted at most.
@@ -29,18 +28,6 @@ func (c *Courier) nextNag(a attempt) []outbox.Item {
 	item.Topic, item.Group, item.NotBefore = topic(nagKind, f.Owner, f.ID)+p.part(), a.Group, time.Now().Add(f.Job.Nag)
 	item.Kind = nagKind
 	return []outbox.Item{item}
-}
-
-// updateNag gives a nag its job's present words and addressees. It reports false for a job that
-// was cancelled, paused or moved since it fired.
-func (c *Courier) updateNag(f *scheduler.Firing) bool {
-	for _, e := range c.Scheduler.Jobs(f.Owner) {
-		if e.ID == f.ID {
-			f.Job.Text, f.Job.Note, f.Job.Addressees = e.Job.Text, e.Job.Note, e.Job.Addressees
-			return !e.Job.Disabled && e.Job.Nag > 0 && (e.Fired || !f.Last)
-		}
-	}
-	return false
 }
 
 // Nagging reports whether a job's last firing is still being repeated.

@@ -1,8 +1,10 @@
 package deliver
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/jpillora/backoff"
@@ -52,13 +54,14 @@ func (c *Courier) post(ctx context.Context, a attempt) (outbox.Result, error) {
 		}
 	}
 
-	if a.Kind == nagKind { // what was said or reacted may have made it needless
+	if a.Kind == nagKind && a.Firing == nil { // what was said may have made a nudge needless
 		if err := c.Rooms.WakeAndWait(ctx, room.Token); err != nil {
 			return c.handlePostError(ctx, a, err)
 		}
 	}
-	if a.Nag > 0 && !c.updateNag(a.Firing) {
-		return outbox.Result{Outcome: outbox.Withdrawn}, nil
+	a.PostedIn = cmp.Or(a.PostedIn, room.Token)
+	if needed, err := c.isNeeded(ctx, a); !needed {
+		return outbox.Result{Outcome: outbox.Withdrawn}, err
 	}
 	text, newcomers, err := c.compose(ctx, a, room)
 	if err != nil {
@@ -117,7 +120,8 @@ func (c *Courier) send(ctx context.Context, a attempt, room nextcloud.RoomToken,
 
 // posted is the result for a post that is in the room.
 func (c *Courier) posted(a attempt, room nextcloud.RoomToken, id nextcloud.MessageID, resent bool) outbox.Result {
-	result := outbox.Result{Outcome: outbox.Done, Then: append(c.nextNag(a), buttonsItem(a, room, id)...)}
+	a.Post, a.PostedIn = id, room
+	result := outbox.Result{Outcome: outbox.Done, Then: slices.Concat(c.nextNag(a), firstDeadline(a), buttonsItem(a))}
 	if resent {
 		result.Then = append(result.Then, dedupeItems(a, room)...)
 	}

@@ -35,17 +35,17 @@ func ReachOf(m Message, p Pending, inGroup bool) (r Reach) {
 		meanings = append(meanings, h.request().Meaning)
 		r.Existing = r.Existing || h.Target != nil
 	}
-	r.Existing = r.Existing || m.About != nil || m.Meaning.FollowUp.Words.HasSpecific()
+	r.Existing = r.Existing || m.About != nil || m.Meaning.IfDone != nil || m.Meaning.FollowUp.Words.HasSpecific()
 	for _, meaning := range meanings {
 		drafts := []intent.Draft{meaning.Draft, meaning.FollowUp.Draft}
 		if meaning.IfNames != nil {
 			drafts = append(drafts, meaning.IfNames.Meaning.Draft)
 		}
 		for _, d := range drafts {
-			if r.Names = slices.Concat(r.Names, d.For.Names, d.For.Without); d.For.Room != "" {
+			if r.Names = slices.Concat(r.Names, d.For.Names, d.For.Without, d.Follow.Tell); d.For.Room != "" {
 				r.Rooms = append(r.Rooms, d.For.Room)
 			}
-			r.AllGroups = r.AllGroups || d.For.Everyone && !inGroup
+			r.AllGroups = r.AllGroups || d.For.Everyone && !inGroup || len(d.Follow.Tell) > 0
 			r.Existing = r.Existing || d.Action != "" && d.Action != intent.Other
 		}
 	}

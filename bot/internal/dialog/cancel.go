@@ -8,6 +8,9 @@ import (
 )
 
 func (c *chat) cancel() {
+	if c.declinesToBeTold() {
+		return
+	}
 	ref := c.req.Ref
 	items := c.inFile(c.pickAny(ref))
 	one := len(items) == 1

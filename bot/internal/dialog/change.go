@@ -176,8 +176,9 @@ func (c *chat) update(it item, schedule rule.Schedule) {
 		job.Disabled = job.Disabled && !schedule.Once // a paused one-off would never come
 	}
 	switch {
-	case c.isTooLong(job), c.takesNoTurns(job):
+	case c.isTooLong(job), c.takesNoTurns(job), !c.followThrough(it, &job):
 	case !job.Equal(it.Job):
+		c.retell(it, job)
 		it = c.replace(c.endRun(it), job)
 		c.say(wording.Changed(c.withLunarDay(c.line(it), it.Next)), wording.If(c.req.Note != "", wording.WithNote(wording.Title(job.Note))))
 		c.say(wording.If(c.req.Retimes, c.theirTimes(it)), wording.If(c.req.Retimes, c.passedWarnings(it)))
@@ -193,7 +194,7 @@ func (c *chat) endRun(it item) item {
 	if !c.req.Retimes {
 		return it
 	}
-	if c.stopNagging(it); it.sending {
+	if c.quiet(it); it.sending {
 		c.Recall = append(c.Recall, it.subject())
 	}
 	return c.restarted(it)

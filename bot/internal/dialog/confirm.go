@@ -37,6 +37,7 @@ func (c *chat) confirm(it item) {
 		wording.If(job.Execute, wording.JustRemindMe),
 		wording.If(c.Voice.Now.Sub(it.Next) > time.Minute, wording.DueAlready),
 		wording.If(job.Nag > 0, wording.WillNag(wording.Every(rule.SpanOf(job.Nag)))),
+		c.promises(it),
 		wording.If(c.req.Note != "", wording.WithNote(wording.Title(c.req.Note))),
 	))
 }

@@ -52,6 +52,9 @@ type Effects struct {
 	// fired and are not to arrive.
 	Quiet  []deliver.Subject `json:"quiet,omitempty"`
 	Recall []deliver.Subject `json:"recall,omitempty"`
+	// Await names the runs that have come and get a new deadline; CallOff, the reminders of which nobody is to be told.
+	Await   []scheduler.Firing `json:"await,omitempty"`
+	CallOff []deliver.Subject  `json:"call_off,omitempty"`
 	// Marks are stored at once, so that no nag follows a "done" while a file is being saved.
 	Marks []marks.Mark `json:"marks,omitempty"`
 	// Notices tell other people what the speaker has done.

@@ -3,10 +3,12 @@ package dialog
 import (
 	"slices"
 
+	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/marks"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
+	"tickler/scheduler"
 )
 
 // done ends nagging, ticks a task, or removes a one-off that is no longer needed.
@@ -30,7 +32,7 @@ func (c *chat) done() {
 		return
 	}
 	switch items := c.pick(ref, open); {
-	case len(items) == 1 && (items[0].delivered || items[0].repeats() || items[0].nagging):
+	case len(items) == 1 && (items[0].delivered || items[0].repeats() || items[0].waits()):
 		c.finish(items[0])
 	case slices.ContainsFunc(items, item.repeats):
 		c.askWhich(items)
@@ -57,7 +59,7 @@ func (c *chat) justArrived(ref intent.Reference) (item, bool) {
 		return item{}, false
 	}
 	named := func(it item) bool { return ref.Name.Text == "" || ref.Name.Matches(it.text()) }
-	last, ok := c.lastDelivery(func(it item) bool { return named(it) && c.isNagging(it) })
+	last, ok := c.lastDelivery(func(it item) bool { return named(it) && c.waitsForDone(it) })
 	if !ok {
 		last, ok = c.lastDelivery(named)
 		taskSince := c.State.It != nil && c.State.It.Task != "" && c.State.ItAt.After(last.Ended)
@@ -71,14 +73,14 @@ func (c *chat) justArrived(ref intent.Reference) (item, bool) {
 
 // finish takes note that a reminder has been dealt with.
 func (c *chat) finish(it item) {
-	if it.nagging && !c.mayEndNagging(it) {
+	if deliver.AwaitsDone(it.Job) && !c.mayEndNagging(it) {
 		c.say(wording.NotForYou)
 		return
 	}
 	if c.req.OnlyQuiet {
-		c.stopNagging(it)
+		c.quiet(it)
 		c.cannotBeUndone()
-		c.say(wording.StoppedNagging(wording.Title(it.Job.Text)), wording.If(it.repeats(), c.nextTime(it)))
+		c.say(wording.StoppedNagging(wording.Title(it.Job.Text)), stillWaiting(it), wording.If(it.repeats(), c.nextTime(it)))
 		if it.nagging {
 			c.tellOwner(it, wording.StoppedByAddressee)
 		}
@@ -104,6 +106,9 @@ func (c *chat) finish(it item) {
 	default:
 		c.say(wording.Done(title))
 	}
+	if missing := c.missingAfter(it, mark); !mark.Settles && len(missing) > 0 && c.mayNameOthers(mark.Run) {
+		c.say(wording.StillWaitingFor(c.whom(scheduler.Job{Addressees: missing})))
+	}
 	if !snoozed && !counts && len(c.Tasks) == 0 {
 		c.cannotBeUndone()
 	}
@@ -114,7 +119,7 @@ func (c *chat) finish(it item) {
 
 // acknowledge takes an addressee's reaction as the words that it stands for.
 func (c *chat) acknowledge() {
-	if !c.message.RepliesToReminder() {
+	if !c.message.RepliesToReminder() || c.message.About.Escalation { // there a 👍 says "noted"
 		return
 	}
 	it, ok := c.find(*c.message.About)
@@ -129,7 +134,14 @@ func (c *chat) acknowledge() {
 	}
 }
 
+// stopNagging ends all that waits for a run's "done".
 func (c *chat) stopNagging(it item) {
+	c.quiet(it)
+	c.callOff(it)
+}
+
+// quiet ends only the repeats.
+func (c *chat) quiet(it item) {
 	if it.nagging {
 		c.Quiet = append(c.Quiet, it.subject())
 	}

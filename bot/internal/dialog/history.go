@@ -13,7 +13,7 @@ func (c *chat) history() {
 	for _, d := range c.world.Deliveries {
 		if !d.Nag && (d.InTalk() || !c.world.InGroup()) && len(lines) < maxHistory {
 			how := wording.Joined{Separator: ", ", Parts: []wording.Text{wording.If(d.ByEmail(), wording.MarkEmail), outcome(d),
-				wording.If(len(c.marksOf(d.Firing)) > 0 || d.InTalk() && d.Firing.Job.Nag > 0, c.whoSaidDone(d.Firing))}}
+				wording.If(len(c.marksOf(d.Firing)) > 0 || d.InTalk() && deliver.AwaitsDone(d.Firing.Job), c.whoSaidDone(d.Firing))}}
 			lines = append(lines, runLine(d.Firing, how))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
+	"tickler/scheduler/rule"
 )
 
 // answerIfDone reports whether the message asks if a reminder was done, and then answers from
@@ -29,6 +30,7 @@ func (c *chat) answerIfDone() bool {
 	c.adoptStyle(c.Request)
 	if len(runs) == 0 {
 		c.sayEach(coming, func(it item) wording.Text { return wording.NoDoneYet(c.line(it)) })
+		c.say(c.marksLost(c.today()))
 		return true
 	}
 	day := q.Day
@@ -50,7 +52,14 @@ func (c *chat) answerIfDone() bool {
 	if last >= 0 && !slices.ContainsFunc(shown, func(it item) bool { return len(c.marksOf(*it.firing)) > 0 }) {
 		c.say(wording.LastDone(wording.Moment(c.world.Marks[last].At)))
 	}
+	c.say(c.marksLost(day))
 	return true
+}
+
+// marksLost warns that what is known of a day may lack what was said before a backup was restored.
+func (c *chat) marksLost(day rule.Date) wording.Text {
+	until := c.world.MarksLostUntil
+	return wording.If(!until.IsZero() && c.dateOf(until).Compare(day) >= 0, wording.MarksLost(wording.Stamp(until)))
 }
 
 // runsAskedAbout picks past runs by their title, or else by whom they were for, newest first.

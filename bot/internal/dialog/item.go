@@ -19,6 +19,8 @@ type item struct {
 	owner            scheduler.Owner
 	task             string
 	sending, nagging bool
+	// deadline is when someone is told of a run unless it is done, or zero.
+	deadline time.Time
 	// delivered says that it is meant as it arrived; gone, that it has left the file.
 	delivered, gone bool
 	// firing is the delivery that it was found by, if any.
@@ -57,7 +59,10 @@ func (it item) recurs() bool {
 }
 
 // finished reports whether an entry has done its work, and is about to leave the file.
-func (it item) finished() bool { return it.Fired && !it.sending && !it.nagging }
+func (it item) finished() bool { return it.Fired && !it.sending && !it.waits() }
+
+// waits reports whether something follows a run that has come, unless it is done.
+func (it item) waits() bool { return it.nagging || !it.deadline.IsZero() }
 
 // addresses reports whether the reminder is for a member of its room.
 func (it item) addresses(user scheduler.Owner) bool {
@@ -72,7 +77,7 @@ func (c *chat) jobsOf(owner scheduler.Owner) []item {
 	jobs := c.world.Owners[owner].Jobs
 	items := make([]item, len(jobs))
 	for i, j := range jobs {
-		items[i] = item{Entry: j.Entry, owner: owner, sending: j.Sending, nagging: j.Nagging}
+		items[i] = item{Entry: j.Entry, owner: owner, sending: j.Sending, nagging: j.Nagging, deadline: j.Deadline}
 	}
 	return items
 }
@@ -127,7 +132,7 @@ func (c *chat) find(s deliver.Subject) (item, bool) {
 		return item{owner: s.Owner, task: s.Task}, s.Owner == c.speaker
 	}
 	for _, j := range c.world.Owners[s.Owner].Jobs {
-		if it := (item{Entry: j.Entry, owner: s.Owner, sending: j.Sending, nagging: j.Nagging}); j.ID == s.ID && c.maySee(it) {
+		if it := (item{Entry: j.Entry, owner: s.Owner, sending: j.Sending, nagging: j.Nagging, deadline: j.Deadline}); j.ID == s.ID && c.maySee(it) {
 			it.delivered, it.gone, it.firing = s.Fired != nil || it.Fired && !it.sending, it.finished(), s.Fired
 			return it, true
 		}

@@ -82,7 +82,7 @@ func (c *chat) line(it item) wording.Text {
 	}
 	it = c.asShown(it)
 	it.Job.Execute = it.Job.Execute && c.world.Owners[it.owner].MayExecute
-	return wording.Job{Entry: it.Entry, Remarks: c.audienceRemarks(it)}
+	return wording.Job{Entry: it.Entry, Remarks: append(c.audienceRemarks(it), c.promiseRemarks(it)...)}
 }
 
 // sayEach says a sentence about each of some items.

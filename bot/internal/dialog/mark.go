@@ -5,6 +5,7 @@ import (
 
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/marks"
+	"tickler/bot/internal/outbox"
 	"tickler/nextcloud"
 	"tickler/scheduler"
 )
@@ -15,7 +16,7 @@ func (c *chat) markDone(it item) marks.Mark {
 	mark := c.newMark(it)
 	c.Marks = append(c.Marks, mark)
 	if mark.Settles && !c.hasLaterRun(mark.Run) {
-		c.stopNagging(it)
+		c.quiet(it) // the mark itself ends the wait for its run
 	}
 	if original, ok := c.snoozedAs(it); ok {
 		c.markDone(original)
@@ -24,8 +25,17 @@ func (c *chat) markDone(it item) marks.Mark {
 }
 
 func (c *chat) newMark(it item) marks.Mark {
-	speaker, _ := c.member(string(c.speaker))
-	return marks.Mark{Run: c.runOf(it), By: nextcloud.UserID(c.speaker), Name: speaker.DisplayName, At: c.held.at(), Settles: true}
+	mark := marks.Mark{Run: c.runOf(it), By: nextcloud.UserID(c.speaker), Name: c.displayName(string(c.speaker)), At: c.held.at()}
+	// Where each must confirm, an owner who is not among them speaks for all.
+	mark.Settles = !it.Job.EachConfirms || !it.addresses(c.speaker) || len(c.missingAfter(it, mark)) == 0
+	return mark
+}
+
+// missingAfter returns those whose "done" a run still waits for after a new mark.
+func (c *chat) missingAfter(it item, mark marks.Mark) []string {
+	run := mark.Run
+	run.Job = it.Job.ForTurn(run.Turn)
+	return marks.Missing(deliver.Awaited(run, c.world.Members, c.world.Rights.Bot), run, append(slices.Clip(c.world.Marks), mark))
 }
 
 // runOf returns the run that a "done" is for: the one that was answered, or else the latest to have come.
@@ -39,10 +49,10 @@ func (c *chat) runOf(it item) scheduler.Firing {
 	return scheduler.Firing{Owner: it.owner, ID: it.ID, Job: it.Job, At: c.held.at(), Occurrence: c.held.at()}
 }
 
-// latestRun returns a reminder's last delivery before the message.
+// latestRun returns the last delivery of a reminder to have arrived before the message.
 func (c *chat) latestRun(it item) (deliver.Delivery, bool) {
 	for _, d := range c.world.Deliveries {
-		if d.Firing.Owner == it.owner && d.Firing.ID == it.ID && !d.Firing.At.After(c.held.at().Add(timestampSlack)) {
+		if d.Outcome == outbox.Done && d.Firing.Owner == it.owner && d.Firing.ID == it.ID && !d.Firing.At.After(c.held.at().Add(timestampSlack)) {
 			return d, true
 		}
 	}

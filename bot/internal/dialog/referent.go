@@ -72,8 +72,8 @@ func asDelivered(d deliver.Delivery) item {
 	return item{Entry: scheduler.Entry{ID: d.Firing.ID, Job: d.Firing.Job}, owner: d.Firing.Owner}
 }
 
-// isNagging looks a delivered reminder up as it now stands.
-func (c *chat) isNagging(delivered item) bool {
+// waitsForDone looks a delivered reminder up as it now stands.
+func (c *chat) waitsForDone(delivered item) bool {
 	it, _ := c.find(delivered.subject())
-	return it.nagging
+	return it.waits()
 }

@@ -48,7 +48,8 @@ func (c *chat) refusal(change ownedChange) wording.Text {
 	case changed == nil:
 	case changed.Execute && (old == nil || !c.onlyRunsLess(*old, *changed)): // the assistant acts in the owner's name
 		return wording.OnlyPauseOrCancel(owner)
-	case old != nil && (old.Execute != changed.Execute || old.Talk != changed.Talk || old.Email != changed.Email):
+	case old != nil && (old.Execute != changed.Execute || old.Talk != changed.Talk || old.Email != changed.Email),
+		old != nil && (!slices.Equal(old.Tell, changed.Tell) || old.TellAfter != changed.TellAfter): // they are told in the owner's name
 		return wording.OnlyOwner(owner)
 	}
 	if denial := c.refusedByAddressee(change); denial != nil {
@@ -120,7 +121,9 @@ func (c *chat) onlyRunsLess(old, changed scheduler.Job) bool {
 }
 
 // mayEndNagging reports whether the speaker's "done" counts for a reminder.
-func (c *chat) mayEndNagging(it item) bool { return it.addresses(c.speaker) || c.mayChange(it.owner) }
+func (c *chat) mayEndNagging(it item) bool {
+	return it.addresses(c.speaker) || c.mayChange(it.owner) || slices.Contains(it.Job.Tell, string(c.speaker))
+}
 
 // mayAcknowledge reports whether the speaker's reaction ends the nagging. That of a bystander, even a moderator, does not.
 func (c *chat) mayAcknowledge(it item) bool { return it.addresses(c.speaker) || !c.world.InGroup() }

@@ -19,7 +19,7 @@ func (c *chat) set() {
 		c.giveTitle()
 	} else if job, warnings, ok := c.requestedJob(); ok {
 		job.Schedule = c.pinned(c.req.Schedule)
-		if job = c.withTurns(job); !c.takesNoTurns(job) {
+		if job = c.withTurns(job); !c.takesNoTurns(job) && c.followThrough(c.restarted(item{owner: c.speaker}), &job) {
 			c.setJob(job, warnings)
 		}
 	}
@@ -106,7 +106,7 @@ func (c *chat) emailObstacle(job scheduler.Job) wording.Text {
 func (c *chat) fillSubject(job *scheduler.Job) bool {
 	ref, quote := c.req.Ref, c.held.request().Quote
 	switch {
-	case quote != nil && (ref.It || job.Text == ""):
+	case quote != nil && (ref.It || job.Text == "" || c.req.Follow.UnlessReplied):
 		quoted := c.Voice.Render(wording.Quoted(wording.Raw(quote.Author), wording.Raw(quote.Text)))
 		job.Link = quote.Link
 		if job.Text == "" {

@@ -23,6 +23,9 @@ const (
 func (c *chat) skip() {
 	ref, around, days := c.req.Ref, c.req.Ref.Clock, c.req.Days
 	ref.Clock = nil // it says which run, not which reminder
+	if c.skipsOpenRun(ref, days, around) {
+		return
+	}
 	candidates := only(c.visible(), item.recurs)
 	if len(days) > 0 && !days[0].Until.IsZero() && ref.IsBare() && c.held.Target == nil {
 		candidates = only(candidates, func(it item) bool {

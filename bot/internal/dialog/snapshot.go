@@ -30,6 +30,8 @@ type Snapshot struct {
 	Deliveries []deliver.Delivery
 	// Marks are those on the reminders of Owners and Deliveries, newest first. Not all may be shown.
 	Marks []marks.Mark
+	// MarksLostUntil is when a backup was last restored, or zero.
+	MarksLostUntil time.Time
 	// LastRecord is the speaker's last change, if there is one to undo.
 	LastRecord *Record
 
@@ -61,6 +63,8 @@ type Owner struct {
 type Job struct {
 	scheduler.Entry
 	Sending, Nagging bool
+	// Deadline is when someone is told of a run unless it is done, or zero.
+	Deadline time.Time
 }
 
 // InGroup reports whether others can see the conversation.

@@ -51,7 +51,7 @@ func (c *chat) justCame() (items []item) {
 		if !c.justCameHere(d) || len(items) == maxSnoozes {
 			continue
 		}
-		if _, snoozed := c.earlierSnooze(asDelivered(d)); d.Firing.Job.Nag > 0 && !c.isNagging(asDelivered(d)) && !snoozed {
+		if _, snoozed := c.earlierSnooze(asDelivered(d)); d.Firing.Job.Nag > 0 && !c.waitsForDone(asDelivered(d)) && !snoozed {
 			continue // it has been dealt with
 		}
 		if it, ok := c.find(d.Subject()); ok && !slices.ContainsFunc(items, func(other item) bool { return other.Job.Text == it.Job.Text }) {
@@ -93,6 +93,8 @@ func (c *chat) remindAgain(it item, schedule rule.Schedule) {
 	if alone {
 		job.Addressees, job.Direct = nil, false
 	}
+	// The run that was snoozed keeps its deadline, and a "done" for this one counts for that.
+	job.Tell, job.TellAfter, job.UnlessReplied, job.EachConfirms = nil, 0, false, job.EachConfirms && !alone
 	added, ok := c.earlierSnooze(it)
 	if ok {
 		job.Name = added.Job.Name
@@ -103,13 +105,14 @@ func (c *chat) remindAgain(it item, schedule rule.Schedule) {
 	c.State.Snoozes = appendLatest(c.State.Snoozes, snooze{it.ID, added.ID, new(c.runOf(it))}, maxSnoozes)
 	// Others who are nagged have not asked for a pause.
 	if !alone || slices.Equal(it.Job.Addressees, []string{string(c.speaker)}) {
-		c.stopNagging(it)
+		c.quiet(it)
 	}
 	if len(job.Addressees) > 0 {
 		c.say(wording.SnoozedForOthers(c.whom(job), wording.Moment(added.Next), wording.Title(job.Text)))
 	} else {
 		c.say(wording.Snoozed(wording.Moment(added.Next), wording.Title(job.Text)))
 	}
+	c.say(stillWaiting(it))
 }
 
 // earlierSnooze returns the one-off that a reminder has been snoozed to already, if that is still ahead.

@@ -72,7 +72,8 @@ type Request struct {
 	Mode       Mode
 	Target     Target
 	// Nag is the gap between repeats until someone says done; 0 for none.
-	Nag time.Duration
+	Nag    time.Duration
+	Follow FollowThrough
 
 	// Schedule is the timing of Remind and Schedule, and of a Snooze that names
 	// one. A repeat has a Zone only if the user named one.

@@ -65,6 +65,8 @@ func (d Draft) withoutTime() Request {
 	switch {
 	case !d.HasIntent && !d.ForTasks:
 		return Request{Action: Other, Language: req.Language}
+	case req.Follow.NamesSomeone() || req.Follow.UnlessReplied: // neither a task nor an alert can wait
+		req.Action, req.Question = Ask, &Question{About: MissingTime, Subject: req.Title, Doubt: when.Doubt{Reason: when.NoTime}}
 	case d.Now || d.Alert && req.Title == "" && !points:
 		req.Action = Notify
 	case req.Title != "":

@@ -121,6 +121,10 @@ func (t Thread) withTitle(m Message) (Thread, Fit) {
 
 func (d *Draft) takeOptions(answer Draft) {
 	d.Note, d.Nag = cmp.Or(answer.Note, d.Note), cmp.Or(answer.Nag, d.Nag)
+	if f := answer.Follow; f.Each || f.NamesSomeone() {
+		f.Each, f.UnlessReplied = f.Each || d.Follow.Each, d.Follow.UnlessReplied
+		d.Follow = f
+	}
 	if answer.Priority != Medium {
 		d.Priority = answer.Priority
 	}

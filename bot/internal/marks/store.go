@@ -11,7 +11,7 @@ import (
 	"tickler/scheduler/database"
 )
 
-const schema = `
+var schema = []string{`
 CREATE TABLE marks (
 	owner TEXT NOT NULL,
 	job TEXT NOT NULL,
@@ -22,7 +22,9 @@ CREATE TABLE marks (
 	mark TEXT NOT NULL,
 	PRIMARY KEY (owner, job, run, user, at)
 );
-CREATE INDEX marks_at ON marks (at);`
+CREATE INDEX marks_at ON marks (at);`, `
+CREATE TABLE marks_lost (until INTEGER NOT NULL);`,
+}
 
 const (
 	// keepFor is as long as deliveries are remembered.
@@ -36,7 +38,7 @@ type Store struct{ db *sql.DB }
 
 // Open migrates the table, and drops the marks that are too old.
 func Open(ctx context.Context, db *sql.DB) (Store, error) {
-	if err := database.Migrate(ctx, db, "marks", schema); err != nil {
+	if err := database.Migrate(ctx, db, "marks", schema...); err != nil {
 		return Store{}, err
 	}
 	return Store{db}, Store{db}.prune(ctx)
@@ -88,4 +90,16 @@ func (s Store) list(ctx context.Context, where string, args ...any) (all []Mark,
 func (s Store) Forget(ctx context.Context, user nextcloud.UserID) error {
 	_, err := s.db.ExecContext(ctx, `DELETE FROM marks WHERE owner = ?1 OR user = ?1`, user)
 	return err
+}
+
+// NoteLoss records that marks from before now may be missing, as after a restored backup.
+func (s Store) NoteLoss(ctx context.Context) error {
+	_, err := s.db.ExecContext(ctx, `INSERT INTO marks_lost VALUES (?)`, time.Now().UnixMilli())
+	return err
+}
+
+// LostUntil is the time of the last NoteLoss, or zero.
+func (s Store) LostUntil(ctx context.Context) (until time.Time, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT coalesce(max(until), 0) FROM marks_lost`).Scan(database.Time{V: &until})
+	return until, err
 }

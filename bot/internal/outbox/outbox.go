@@ -64,6 +64,18 @@ func (o *Outbox) HasTopic(topic string) bool {
 	return len(o.queue.within(topic)) > 0
 }
 
+// FirstDue is the earliest NotBefore of a topic's waiting items, or zero.
+func (o *Outbox) FirstDue(topic string) (first time.Time) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, e := range o.queue.within(topic) {
+		if first.IsZero() || e.NotBefore.Before(first) {
+			first = e.NotBefore
+		}
+	}
+	return first
+}
+
 // Depth counts the items whose time has come and that have not ended.
 func (o *Outbox) Depth() int {
 	o.mu.Lock()

@@ -33,6 +33,7 @@ func (r *parser) readCommand(now time.Time) intent.Draft {
 	d.Agrees = d.Remark == intent.Yes || r.command.has(tagAgreed)
 	d.Drops, d.For.Speaker = r.command.has(tagDropped), r.command.has(tagSpeaker)
 	r.takeOptions(&d, r.command)
+	r.takeFollowThrough(&d.Follow, r.command, now)
 	takePointer(&d.Ref, r.command)
 	r.mark(roleRequest, r.command.span)
 	rest := span{r.command.to, len(r.tokens)}

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"time"
 
 	"tickler/bot/internal/intent"
@@ -9,7 +10,8 @@ import (
 
 // readIfDone reads "did I take my pills today?". It is nil for a message that asks no such thing.
 func (r *parser) readIfDone(d intent.Draft, now time.Time) *intent.IfDone {
-	if d.HasVerb || r.match(r.rules.ifDone, 0).isEmpty() {
+	mayAsk := slices.Contains([]intent.Action{"", intent.Other, intent.List, intent.Done}, d.Action) && !d.HasIntent && !d.When.Exact()
+	if !mayAsk || r.match(r.rules.ifDone, 0).isEmpty() {
 		return nil
 	}
 	var cuts []span
@@ -19,7 +21,7 @@ func (r *parser) readIfDone(d intent.Draft, now time.Time) *intent.IfDone {
 	q, today := &intent.IfDone{}, rule.DateOf(now)
 	for _, g := range r.timesIn(r.all(), now) {
 		day, last, doubt := g.spec.Dates(now)
-		if day.Compare(today) > 0 { // "on Monday" is the last one
+		if day.Compare(today) > 0 && g.spec.Recurs() { // "on Monday" is the last one
 			day = day.AddDays(-7)
 			last = last.AddDays(-7)
 		}

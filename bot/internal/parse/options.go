@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/parse/grammar"
@@ -11,7 +12,7 @@ import (
 )
 
 // findOptions finds the words that say how to remind: priority, target and nagging.
-func (o *request) findOptions(d *intent.Draft) {
+func (o *request) findOptions(d *intent.Draft, now time.Time) {
 	for _, p := range o.phrases {
 		if p.kind() != tagOption || p.has(tagListed) && !d.ForTasks && o.has(tagTime) {
 			continue
@@ -19,13 +20,14 @@ func (o *request) findOptions(d *intent.Draft) {
 		if before, _ := o.besideRequest(p.span); p.has(tagNearby) && !before {
 			continue
 		}
-		if o.isLabel(p, d.ForTasks) {
+		if o.isLabel(p, d.ForTasks) || o.isIdleCondition(p, d) {
 			continue
 		}
 		if len(o.options) < 16 {
 			o.options = append(o.options, p.span)
 		}
 		o.cuts = append(o.cuts, p.span)
+		o.takeFollowThrough(&d.Follow, p, now)
 		if o.takeOptions(d, p); d.HasVerb && p.has(tagExecute) {
 			d.Target = intent.Both // "remind me at 5 and email me"
 		}

@@ -29,6 +29,8 @@ type Situation struct {
 	// AfterReminder says that the message replies to a delivered reminder, so
 	// that a bare time is a snooze.
 	AfterReminder bool
+	// Quoted says that it replies to a message that is not the bot's.
+	Quoted bool
 	// Asked says that a question is open, so that the message is read as an answer too.
 	Asked bool
 	// Mentions are those that the chat has resolved in the text, which must then be valid UTF-8.
@@ -53,6 +55,7 @@ func read(text string, at Situation) (intent.Message, *parser) {
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	parsers := parsersOf(text, token.Split(text, at.Mentions...))
 	r := bestOf(parsers, at.Language)
+	r.quoted = at.Quoted
 	m.Draft = r.draft(at)
 	if m.Draft.Action == "" || r.command.has(tagOther) || m.Draft.Action == intent.Snooze && r.command.isEmpty() {
 		m.FollowUp = r.readFollowUp(m.Draft, at.Now)

@@ -43,6 +43,8 @@ type parser struct {
 	known int
 	// clear says that no other language reads the message nearly as well.
 	clear bool
+	// quoted says that the message replies to someone's, which it may then be about.
+	quoted bool
 
 	// command is the one that the message starts with, if any, and phrases are those after it.
 	command phrase

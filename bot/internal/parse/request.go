@@ -41,7 +41,7 @@ func (o *request) read(now time.Time) intent.Draft {
 	o.cutTails(&d.Request)
 	o.findVerbs(&d)
 	turns := o.findTurns(&d, now)
-	o.findOptions(&d)
+	o.findOptions(&d, now)
 	o.claimForSubject(now)
 	o.unbindStart()
 	groups := o.groups(o.phrases, now, o.expectsTime)

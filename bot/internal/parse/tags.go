@@ -113,6 +113,15 @@ const (
 	tagAfterRun  grammar.Tag = "afterRun"  // a cue only about a reminder that has come: "I gave her the pills"
 	tagDaysAgo   grammar.Tag = "daysAgo"   // the day that a question is about: 1 for "yesterday"
 
+	// Of following through. The facts of time in such a phrase are its deadline.
+	tagEach          grammar.Tag = "each"          // every addressee must say done: "until they both confirm"
+	tagTold          grammar.Tag = "told"          // the name of someone who is told if nobody says done
+	tagToldSpeaker   grammar.Tag = "toldSpeaker"   // "tell me if he doesn't"
+	tagTellsNot      grammar.Tag = "tellsNot"      // "don't tell Bob"
+	tagReplaces      grammar.Tag = "replaces"      // "tell Jo instead"
+	tagOthers        grammar.Tag = "others"        // it counts only in a reminder for others: "if he doesn't answer"
+	tagUnlessReplied grammar.Tag = "unlessReplied" // "if nobody replies"
+
 	// Of a command.
 	tagOther          grammar.Tag = "other"
 	tagWhich          grammar.Tag = "which" // the words that name a reminder

@@ -74,6 +74,9 @@ func (c *Checker) repair(ctx context.Context, backlogs []backlog) error {
 	if err := c.Outbox.DropWaiting(ctx); err != nil {
 		return fmt.Errorf("drop the old deliveries: %w", err)
 	}
+	if err := c.Courier.Marks.NoteLoss(ctx); err != nil {
+		return fmt.Errorf("note the lost marks: %w", err)
+	}
 	if err := c.Scheduler.StartOver(ctx, lastPost.Add(-inFlight)); err != nil {
 		return fmt.Errorf("drop the old jobs: %w", err)
 	}

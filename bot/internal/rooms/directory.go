@@ -25,6 +25,7 @@ type Directory struct {
 
 	mu          sync.Mutex
 	refreshedAt time.Time
+	outage      struct{ from, until time.Time } // the last long time between two refreshes
 	asOf        time.Time
 	rooms       map[nextcloud.RoomToken]Progress
 	private     map[nextcloud.UserID]nextcloud.RoomToken
@@ -115,6 +116,9 @@ func (d *Directory) Apply(ctx context.Context, l Listing) error {
 	if err := d.update(ctx, l.Rooms...); err != nil {
 		return err
 	}
+	if !d.refreshedAt.IsZero() && l.asked.Sub(d.refreshedAt) > time.Minute {
+		d.outage.from, d.outage.until = d.refreshedAt, l.asked
+	}
 	if d.refreshedAt, d.asOf = l.asked, l.asOf; !l.full {
 		return nil
 	}
@@ -152,6 +156,16 @@ func (d *Directory) AsOf() time.Time {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return d.asOf
+}
+
+// OutageSince is how much of the time since t the server's last outage took, as far as this process saw it.
+func (d *Directory) OutageSince(t time.Time) time.Duration {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if !d.outage.until.After(t) {
+		return 0
+	}
+	return min(d.outage.until.Sub(d.outage.from), d.outage.until.Sub(t))
 }
 
 // update takes in rooms from the server. A new one starts at its read marker.

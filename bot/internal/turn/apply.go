@@ -99,6 +99,12 @@ func (h *Handler) saved(ctx context.Context, t Turn) (err error) {
 	for _, subject := range t.Quiet { // only now: a snooze that cannot be saved must not end the nagging
 		err = errors.Join(err, h.Courier.StopNagging(ctx, subject))
 	}
+	for _, subject := range t.CallOff {
+		err = errors.Join(err, h.Courier.CallOff(ctx, subject))
+	}
+	for _, run := range t.Await {
+		err = errors.Join(err, h.Courier.Await(ctx, t.Key, run))
+	}
 	var posts []deliver.Post
 	if t.Reply != "" {
 		posts = append(posts, t.post("reply", t.replyAt(time.Now())))

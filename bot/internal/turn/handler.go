@@ -153,7 +153,7 @@ func (h *Handler) decide(ctx context.Context, room nextcloud.Room, m dialog.Mess
 	if err := h.addReach(ctx, &s, m.User, dialog.ReachOf(m, state.Pending, s.InGroup())); err != nil {
 		return d, t, err
 	}
-	if s.Marks, err = h.marksFor(ctx, s); err != nil {
+	if err = h.addMarks(ctx, &s); err != nil {
 		return d, t, err
 	}
 	if d = dialog.Decide(m, state, s); recovered {

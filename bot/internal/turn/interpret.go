@@ -42,8 +42,8 @@ func interpret(m dialog.Message, p dialog.Pending, s dialog.Snapshot) (dialog.Me
 
 func situation(m dialog.Message, zone *time.Location, p dialog.Pending, s dialog.Snapshot) parse.Situation {
 	at := parse.Situation{
-		Now: m.FirstSent().In(zone), Language: s.Person.Voice(s.Settings, s.Now).Language, AfterReminder: m.RepliesToReminder(), Asked: p.Kind != "",
-		Mentions: m.Mentions,
+		Now: m.FirstSent().In(zone), Language: s.Person.Voice(s.Settings, s.Now).Language, AfterReminder: m.RepliesToReminder() && !m.About.Escalation, Asked: p.Kind != "",
+		Mentions: m.Mentions, Quoted: m.Quote != nil,
 	}
 	if at.Asked { // the question was put in the language that they last wrote
 		at.Language = cmp.Or(s.Person.Language, at.Language)

@@ -9,6 +9,13 @@ import (
 	"tickler/bot/internal/marks"
 )
 
+func (h *Handler) addMarks(ctx context.Context, s *dialog.Snapshot) (err error) {
+	if s.MarksLostUntil, err = h.Courier.Marks.LostUntil(ctx); err == nil {
+		s.Marks, err = h.marksFor(ctx, *s)
+	}
+	return err
+}
+
 // marksFor loads the marks that a snapshot's reminders may have.
 func (h *Handler) marksFor(ctx context.Context, s dialog.Snapshot) ([]marks.Mark, error) {
 	if s.InGroup() {

@@ -39,7 +39,8 @@ func (h *Handler) addReach(ctx context.Context, s *dialog.Snapshot, user nextclo
 	if needs.AllGroups || len(needs.Names)+len(needs.Rooms) > 0 {
 		since = time.Now()
 	}
-	all := needs.AllGroups || !s.InGroup() && len(needs.Names) > 0 || slices.ContainsFunc(jobs, deliver.IsDirect)
+	all := needs.AllGroups || !s.InGroup() && len(needs.Names) > 0 ||
+		slices.ContainsFunc(jobs, func(job scheduler.Job) bool { return deliver.IsDirect(job) || len(job.Tell) > 0 })
 	for _, job := range jobs {
 		if job.Room != "" && !slices.Contains(needs.Rooms, job.Room) {
 			needs.Rooms = append(needs.Rooms, job.Room)

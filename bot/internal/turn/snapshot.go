@@ -54,7 +54,7 @@ func (h *Handler) owner(ctx context.Context, id scheduler.Owner, entries []sched
 	o.Name, o.Voice, o.Rooms = h.Courier.NameOf(nextcloud.UserID(id)), h.People.Voice(ctx, nextcloud.UserID(id), o.Zone), h.namedRooms(ctx, id, entries)
 	for i, e := range entries {
 		subject := deliver.Subject{Owner: id, ID: e.ID}
-		o.Jobs[i] = dialog.Job{Entry: e, Sending: h.Courier.Sending(subject), Nagging: h.Courier.Nagging(subject)}
+		o.Jobs[i] = dialog.Job{Entry: e, Sending: h.Courier.Sending(subject), Nagging: h.Courier.Nagging(subject), Deadline: h.Courier.Deadline(subject)}
 	}
 	return o
 }

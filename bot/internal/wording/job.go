@@ -31,7 +31,7 @@ func (j Job) standing(zone *time.Location) Text {
 	switch {
 	case !j.Next.IsZero():
 		return And(Each(NextTimes(j.Entry, zone), func(t time.Time) Text { return Stamp(t) }))
-	case j.Fired && j.Job.Nag > 0:
+	case j.Fired && (j.Job.Nag > 0 || len(j.Job.Tell) > 0):
 		return AwaitingDone
 	case j.Fired:
 		return BeingSent
