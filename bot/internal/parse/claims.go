@@ -37,7 +37,7 @@ func (o *request) isSubjectsOwn(p phrase, run timeGroup, others []phrase, now ti
 	afterRequest, _ := o.besideRequest(run.span)
 	inSubject := !afterRequest && !o.isBlank(span{0, run.from})
 	own, other := o.specOf(now, p), o.specOf(now, others...)
-	has := func(phrases []phrase, is func(phrase) bool) bool { return slices.ContainsFunc(phrases, is) }
+	has := slices.ContainsFunc[[]phrase]
 	switch {
 	case p.has(tagUsual): // "take it after lunch at 2pm", but not "at 9 and after lunch"
 		listed := o.jointBefore(run).has(tagAnd) || has(run.phrases, func(q phrase) bool { return q.has(tagAnd) })

@@ -24,6 +24,9 @@ func WithHolidays(region string) Spec { return Spec{workdays: workdays{region: r
 
 // Holidays is the region that it names, if that is a known one.
 func (s Spec) Holidays() rule.Region {
+	if s.region == "" { // the error would list every region, for each message
+		return ""
+	}
 	region, _ := rule.ParseRegion(s.region) // an unknown one is asked about when it is resolved
 	return region
 }
