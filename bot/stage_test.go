@@ -40,6 +40,7 @@ type stage struct {
 	mu    sync.Mutex
 	rooms map[string]nextcloud.RoomToken // a group by its name, a one-to-one room by "to <user>"
 	shown []event
+	added []nextcloud.UserID // the users beyond the first four
 	// awaitsGreeting marks the groups that were made with the bot in them, until it has greeted them.
 	awaitsGreeting map[nextcloud.RoomToken]bool
 }
@@ -126,8 +127,9 @@ func (s *stage) nameOf(room nextcloud.RoomToken) (name string, isGroup bool) {
 			return "in " + name, true
 		}
 	}
+	users := append([]nextcloud.UserID{"linh", "jo", "mai tran", "bob"}, s.added...)
 	s.mu.Unlock()
-	for _, user := range []nextcloud.UserID{"linh", "jo", "mai tran", "bob"} {
+	for _, user := range users {
 		if s.private(user) == room {
 			return "to " + string(user), false
 		}

@@ -18,6 +18,9 @@ func (s *stage) useTalk(verb string, args []string) bool {
 	switch verb {
 	case "user":
 		s.server.AddUser(standin.User{ID: nextcloud.UserID(args[0]), Name: args[1]})
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.added = append(s.added, nextcloud.UserID(args[0]))
 	case "crowd":
 		var users []nextcloud.UserID
 		for _, id := range args[3:] {

@@ -1,7 +1,6 @@
 package deliver
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -32,9 +31,9 @@ func (d Delivery) ByEmail() bool { return d.Way == emailKind }
 // InTalk reports whether the delivery is a post that has arrived.
 func (d Delivery) InTalk() bool { return d.Way == talkKind && d.Outcome == outbox.Done }
 
-// In reports whether a post was made in a room. A one-to-one room must be the speaker's, and the post for them.
+// In reports whether a post was made in a room. A one-to-one room must be its owner's, or that of To.
 func (d Delivery) In(room nextcloud.Room) bool {
-	return d.lane == string(room.Token) || room.Type == nextcloud.OneToOne && d.lane == UnopenedLane(cmp.Or(d.To, nextcloud.UserID(d.Firing.Owner)))
+	return d.lane == string(room.Token) || room.Type == nextcloud.OneToOne && d.lane == unopenedLane(nextcloud.UserID(d.Firing.Owner))
 }
 
 // Subject names the reminder as it was delivered.

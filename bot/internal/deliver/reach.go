@@ -19,6 +19,10 @@ import (
 // readRefusalsFor is how long a post waits for an addressee's file that this database has never read.
 const readRefusalsFor = 5 * time.Minute
 
+// openFirst starts the key of an item that only opens an addressee's chat, and then gives way to
+// the post. So each post is in the lane of its room, which the next holder of the id cannot see.
+const openFirst = "open/"
+
 func (d *Denial) Error() string { return wording.Voice{}.Render(d.explanation()) }
 
 // explanation tells the owner why a reminder comes to them instead.
@@ -175,13 +179,13 @@ func (c *Courier) toNamedRoom(ctx context.Context, a attempt) (outbox.Result, er
 	}
 	p, f := a.payload, *a.Firing
 	p.Room, f.Job.Room, p.Firing = token, string(token), &f
-	return c.redirect(a, p), nil
+	return c.redirect(a, key(a.Key, "named"), p), nil
 }
 
 // redirect ends an item with no trace in the history, and has another take its place.
-func (c *Courier) redirect(a attempt, p payload) outbox.Result {
-	item := c.fallback(a, p)
-	item.Key, item.Kind, item.Topic = key(a.Key, "redirected"), a.Kind, a.Topic
+func (c *Courier) redirect(a attempt, key string, p payload) outbox.Result {
+	item := c.talkItem(key, a.owner(), p)
+	item.Kind, item.Topic, item.Group, item.Count, item.MaybeSentAt = a.Kind, a.Topic, a.Group, a.Count, c.fallback(a, p).MaybeSentAt
 	return outbox.Result{Outcome: outbox.Merged, Then: []outbox.Item{item}}
 }
 

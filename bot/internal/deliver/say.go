@@ -53,16 +53,18 @@ func (c *Courier) Say(ctx context.Context, posts ...Post) error {
 func (c *Courier) talkItem(key string, owner nextcloud.UserID, p payload) outbox.Item {
 	lane := string(p.Room)
 	if lane == "" {
-		lane = UnopenedLane(cmp.Or(p.To, owner))
+		lane = unopenedLane(cmp.Or(p.To, owner))
 		if private, ok := c.Rooms.Private(cmp.Or(p.To, owner)); ok {
 			lane = string(private)
+		} else if p.To != "" && p.To != owner {
+			key = openFirst + key
 		}
 	}
 	return outbox.Item{Key: key, Kind: talkKind, Lane: lane, Owner: string(owner), Payload: p.encode()}
 }
 
-// UnopenedLane stands for a one-to-one room that has no token yet.
-func UnopenedLane(user nextcloud.UserID) string { return "@" + string(user) }
+// unopenedLane stands for a one-to-one room that has no token yet.
+func unopenedLane(user nextcloud.UserID) string { return "@" + string(user) }
 
 // fallback returns the Talk item that is sent in place of one that cannot be.
 func (c *Courier) fallback(a attempt, p payload) outbox.Item {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jpillora/backoff"
@@ -38,6 +39,9 @@ func (c *Courier) post(ctx context.Context, a attempt) (outbox.Result, error) {
 	room, err := c.roomOf(ctx, a)
 	if err != nil {
 		return c.handlePostError(ctx, a, err)
+	}
+	if postKey, opens := strings.CutPrefix(a.Key, openFirst); opens {
+		return c.redirect(a, postKey, a.payload), nil
 	}
 	if a.Emoji != "" {
 		return c.react(ctx, a)
@@ -157,7 +161,7 @@ func (c *Courier) handlePostError(ctx context.Context, a attempt, err error) (ou
 	case rejected:
 	case a.To != "" && a.Room != "":
 		p.Room = ""
-		return c.redirect(a, p), nil
+		return c.redirect(a, key(a.Key, "privately"), p), nil
 	case a.recipient() != a.owner():
 		refusal.reason, p.To = wording.CannotReach(wording.Title(a.To)), ""
 	case a.Room == "":

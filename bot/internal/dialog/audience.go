@@ -32,20 +32,23 @@ func ReachOf(m Message, p Pending, inGroup bool) (r Reach) {
 		meanings, r.Existing = append(meanings, m.Exchange[0].Meaning), true
 	}
 	for _, h := range p.Held {
-		meanings = append(meanings, h.request().Meaning)
+		meanings = append(meanings, h.Said[0].Meaning)
 		r.Existing = r.Existing || h.Target != nil
 	}
 	r.Existing = r.Existing || m.About != nil || m.Meaning.IfDone != nil || m.Meaning.FollowUp.Words.HasSpecific()
 	for _, meaning := range meanings {
-		drafts := []intent.Draft{meaning.Draft, meaning.FollowUp.Draft}
+		drafts := meaning.Drafts()
 		if meaning.IfNames != nil {
-			drafts = append(drafts, meaning.IfNames.Meaning.Draft)
+			drafts = append(drafts, meaning.IfNames.Meaning.Drafts()...)
 		}
 		for _, d := range drafts {
 			if r.Names = slices.Concat(r.Names, d.For.Names, d.For.Without, d.Follow.Tell); d.For.Room != "" {
 				r.Rooms = append(r.Rooms, d.For.Room)
 			}
-			r.AllGroups = r.AllGroups || d.For.Everyone && !inGroup || len(d.Follow.Tell) > 0
+			if d.For.ZoneOf != "" {
+				r.Names = append(r.Names, d.For.ZoneOf)
+			}
+			r.AllGroups = r.AllGroups || !inGroup && (d.For.Everyone || d.For.Room != "") || len(d.Follow.Tell) > 0
 			r.Existing = r.Existing || d.Action != "" && d.Action != intent.Other
 		}
 	}
@@ -114,31 +117,36 @@ func (c *chat) setAddressees(job *scheduler.Job, owner scheduler.Owner, g rooms.
 	job.Direct = g.Type == nextcloud.OneToOne && len(job.Addressees) > 0
 }
 
-// otherRoom finds a group in which the speaker may post. With no name, it asks which.
-func (c *chat) otherRoom(name string) (g rooms.Group, ok bool) {
-	if c.world.RightsErr != nil {
-		c.say(wording.CannotLookUp)
-		return g, false
-	}
-	if name = cmp.Or(name, c.held.Chosen[whichRoom]); name == "" {
-		var options []Option
+// otherRoom finds a group in which the speaker may post. In private some words of its name will do, and
+// with none it asks which. A group is not shown the speaker's other rooms.
+func (c *chat) otherRoom(name string) (rooms.Group, bool) {
+	g, denial := c.rights().Room(cmp.Or(c.held.Chosen[whichRoom], name))
+	if denial != nil && denial.Reason == deliver.NoSuchRoom && !c.world.InGroup() && c.world.RightsErr == nil {
+		var like []nextcloud.Participant
 		for _, g := range c.world.Rights.Groups {
-			options = append(options, Option{string(g.Token), g.DisplayName})
+			like = append(like, nextcloud.Participant{User: nextcloud.UserID(g.Token), DisplayName: g.DisplayName})
 		}
-		if len(options) == 0 {
-			c.say(wording.NoGroups)
-		} else {
-			c.askToChoose(wording.AskWhichRoom, whichRoom, options)
+		if name != "" {
+			like = called(name, like)
 		}
-		return g, false
+		if len(like) == 1 && name != "" {
+			g, denial = c.rights().Room(string(like[0].User))
+		} else if len(like) > 0 {
+			c.askToChoose(wording.AskWhichRoom, whichRoom, like)
+			return g, false
+		}
 	}
-	if g, denial := c.rights().Room(name); denial == nil && g.MayPost {
-		return g, true
-	} else if denial == nil {
-		return g, c.granted(&deliver.Denial{Reason: deliver.BotMayNotPost, Name: g.DisplayName})
-	} else {
+	switch {
+	case c.world.RightsErr != nil:
+		c.say(wording.CannotLookUp)
+	case denial != nil && denial.Name == "":
+		c.say(wording.NoGroups)
+	case denial == nil && !g.MayPost:
+		c.granted(&deliver.Denial{Reason: deliver.BotMayNotPost, Name: g.DisplayName})
+	default:
 		return g, c.granted(denial)
 	}
+	return g, false
 }
 
 // addresseesIn resolves an audience among a group's members, or for a private chat among all whom the speaker may reach.

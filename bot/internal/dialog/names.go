@@ -29,23 +29,26 @@ func called(name string, people []nextcloud.Participant) []nextcloud.Participant
 	if len(words) == 0 {
 		return nil
 	}
-	has := func(p nextcloud.Participant, same func(a, b token.Token) bool) bool {
-		own := token.Split(p.DisplayName)
-		return !slices.ContainsFunc(words, func(w token.Token) bool {
-			return w.Key == "" || !slices.ContainsFunc(own, func(t token.Token) bool { return same(w, t) })
-		})
-	}
 	found := those(people, func(p nextcloud.Participant) bool {
-		return strings.EqualFold(name, string(p.User)) || has(p, func(a, b token.Token) bool { return a.Key == b.Key })
+		return strings.EqualFold(name, string(p.User)) || hasWords(p, words, func(a, b token.Token) bool { return a.Key == b.Key })
 	})
-	if slices.ContainsFunc(words, func(w token.Token) bool { return w.Marks.Accented() }) {
-		found = narrowed(found, func(p nextcloud.Participant) bool {
-			return has(p, func(a, b token.Token) bool { return a.Key == b.Key && a.Marks == b.Marks })
-		})
-	}
+	found = narrowed(found, func(p nextcloud.Participant) bool { return hasAccents(p, words) })
 	return narrowed(found, func(p nextcloud.Participant) bool {
 		return len(words) > 1 && len(token.Split(p.DisplayName)) == len(words)
 	})
+}
+
+func hasWords(p nextcloud.Participant, words []token.Token, same func(said, own token.Token) bool) bool {
+	own := token.Split(p.DisplayName)
+	return !slices.ContainsFunc(words, func(w token.Token) bool {
+		return w.Key == "" || !slices.ContainsFunc(own, func(t token.Token) bool { return same(w, t) })
+	})
+}
+
+// hasAccents reports whether a display name has each word that was typed with accents just so.
+func hasAccents(p nextcloud.Participant, words []token.Token) bool {
+	accented := those(words, func(w token.Token) bool { return w.Marks.Accented() })
+	return hasWords(p, accented, func(said, own token.Token) bool { return said.Key == own.Key && said.Marks == own.Marks })
 }
 
 func those[T any](all []T, fits func(T) bool) []T {
@@ -84,10 +87,14 @@ func (s Snapshot) Named(names []string) (users []nextcloud.UserID) {
 }
 
 // withNames reads a message, and those that wait for an answer, with the words that may be
-// names as names, if there are such people.
+// names as names, if there are such people or that cannot be looked up.
 func (s Snapshot) withNames(m Message, p Pending) (Message, Pending) {
+	isNobody := func(name string) bool {
+		words := token.Split(name) // "tưới" is a verb, though someone is called Tươi
+		return !slices.ContainsFunc(called(name, s.people()), func(p nextcloud.Participant) bool { return words[0].Capital || hasAccents(p, words) })
+	}
 	read := func(m Message) Message {
-		if guess := m.Meaning.IfNames; guess != nil && !slices.ContainsFunc(guess.Names, func(name string) bool { return len(called(name, s.people())) == 0 }) {
+		if guess := m.Meaning.IfNames; guess != nil && (s.RightsErr != nil && !s.InGroup() || !slices.ContainsFunc(guess.Names, isNobody)) {
 			m.Meaning = guess.Meaning
 		}
 		return m
@@ -133,11 +140,7 @@ func (c *chat) idOf(name string, among []nextcloud.Participant, notFound wording
 	case len(found) == 1:
 		return string(found[0].User), true
 	case len(found) > 1:
-		options := make([]Option, len(found))
-		for i, p := range found {
-			options[i] = Option{string(p.User), p.DisplayName}
-		}
-		c.askToChoose(wording.AskWho(wording.Title(name)), name, options)
+		c.askToChoose(wording.AskWho(wording.Title(name)), name, found)
 	case strings.EqualFold(name, string(c.speaker)):
 		return string(c.speaker), true
 	default:
@@ -196,7 +199,11 @@ func (c *chat) denied(d deliver.Denial) wording.Text {
 }
 
 // askToChoose asks what a name of the request means.
-func (c *chat) askToChoose(question wording.Text, name string, options []Option) {
+func (c *chat) askToChoose(question wording.Text, name string, among []nextcloud.Participant) {
+	options := make([]Option, len(among))
+	for i, p := range among {
+		options[i] = Option{string(p.User), p.DisplayName}
+	}
 	c.open(Pending{Kind: AskedToChoose, Held: []Held{c.held}, Name: name, Options: options})
 	c.say(question, wording.List{Marker: wording.Numbers, Items: wording.Each(options, func(o Option) wording.Text {
 		if namesakes := those(options, func(other Option) bool { return other.Name == o.Name }); len(namesakes) > 1 && name != whichRoom {

@@ -87,7 +87,7 @@ func (c *chat) remindAgain(it item, schedule rule.Schedule) {
 	job := it.Job
 	job.Schedule, job.Disabled, job.Execute = schedule, false, false // a run may have effects, so it is not repeated
 	if it.owner != c.speaker {
-		job.Talk, job.Email = true, false
+		job.Talk, job.Email, job.Room = true, false, string(c.world.Room.Token)
 	}
 	alone := it.owner != c.speaker || c.req.For.Speaker && !c.req.For.Everyone && len(job.Addressees) > 0
 	if alone {

@@ -115,6 +115,8 @@ type Person struct {
 	Welcomed bool `json:"welcomed,omitempty"`
 	// Introduced says that a reminder from someone else has told them what the bot is and how to stop it.
 	Introduced bool `json:"introduced,omitempty"`
+	// OwnChat was theirs at that time, if they had one. It shows when the id has passed to someone else.
+	OwnChat nextcloud.RoomToken `json:"own_chat,omitempty"`
 	// Paused are the jobs that they paused by chat. The file does not tell those from the ones disabled by hand.
 	Paused []scheduler.ID `json:"paused,omitempty"`
 	// Stamps are those of their latest one-offs' names, which may have left the file.

@@ -37,12 +37,16 @@ func (c *chat) theirTimes(it item) wording.Text {
 // theirZone is what "her time" means in a request. It is empty unless all whom it is for have one known zone.
 func (c *chat) theirZone(h Held) string {
 	var ids []string
-	for _, name := range h.request().Meaning.Draft.For.Names {
+	audience := h.request().Meaning.Draft.For
+	if audience.ZoneOf != "" {
+		audience.Names = []string{audience.ZoneOf}
+	}
+	for _, name := range audience.Names {
 		for _, p := range h.meant(name, c.world.Rights.Contacts()) {
 			ids = append(ids, string(p.User))
 		}
 	}
-	if ids == nil && h.Target != nil {
+	if audience.Names == nil && h.Target != nil {
 		it, _ := c.find(*h.Target)
 		ids = it.Job.Addressees
 	}

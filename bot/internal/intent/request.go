@@ -200,6 +200,8 @@ type Audience struct {
 	Speaker bool
 	// Room is the name of one that it is to come in: "remind #general".
 	Room string
+	// ZoneOf is the name in "at 9 Bob's time".
+	ZoneOf string
 
 	// Changes says that a Change is of the addressees. Those above are added, or with
 	// Instead take the place of all, unless some are named to be taken off.

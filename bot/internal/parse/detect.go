@@ -45,7 +45,7 @@ func bestOf(parsers []*parser, preferred locale.Code) *parser {
 		if best != nil && best.known > r.known && slices.ContainsFunc(best.phrases, phrase.asksOutright) {
 			break
 		}
-		r.command = r.match(r.rules.command, 0)
+		r.command = r.matchCommand()
 		r.phrases = r.scan(span{r.command.to, len(r.tokens)})
 		score := r.score()
 		if second = max(second, min(score, most)); best == nil || score > most || score == most && r.Code == preferred {
@@ -62,6 +62,9 @@ func (p phrase) asksOutright() bool { return p.has(tagSpeaker) && !p.has(tagBorr
 // score is how much of the message the language understands.
 func (r *parser) score() int {
 	score := r.known + r.weigh(r.command.span, sureWord)
+	if slices.ContainsFunc(r.maybes, func(p phrase) bool { return p.has(tagMaybe) }) {
+		score += sureWord // a name may be a word of another language: "remind Mai"
+	}
 	for _, p := range r.phrases {
 		switch {
 		case p.kind() == tagPlain || p.kind() == tagTopic:

@@ -49,6 +49,8 @@ type rules struct {
 	partJoint, partVerb, partFor, noPart, ownsTime, bullet, listWords, headingMonth grammar.Rule
 	// These read a question whether something was done: see ifdone.go.
 	ifDone, ifDoneWord, daysAgo grammar.Rule
+	// These read what is said of people: see people.go.
+	peopleCommand, maybeNames, justMe grammar.Rule
 }
 
 func (r *rules) byName() map[string]*grammar.Rule {
@@ -64,6 +66,7 @@ func (r *rules) byName() map[string]*grammar.Rule {
 		"PartJoint": &r.partJoint, "PartVerb": &r.partVerb, "PartFor": &r.partFor, "NoPart": &r.noPart, "OwnsTime": &r.ownsTime,
 		"Bullet": &r.bullet, "ListWords": &r.listWords, "HeadingMonth": &r.headingMonth,
 		"IfDone": &r.ifDone, "IfDoneWord": &r.ifDoneWord, "DaysAgo": &r.daysAgo,
+		"PeopleCommand": &r.peopleCommand, "MaybeNames": &r.maybeNames, "JustMe": &r.justMe,
 	}
 }
 

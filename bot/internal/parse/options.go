@@ -1,14 +1,10 @@
 package parse
 
 import (
-	"cmp"
-	"slices"
-	"strings"
 	"time"
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/parse/grammar"
-	"tickler/bot/internal/parse/token"
 )
 
 // findOptions finds the words that say how to remind: priority, target and nagging.
@@ -56,24 +52,8 @@ func (r *parser) takeOptions(d *intent.Draft, p phrase) {
 			if d.Fields == nil {
 				d.Fields = intent.DefaultFields
 			}
-		case tagSpeaker:
-			d.For.Speaker = true
-		case tagEveryone:
-			d.For.Everyone = true
-		case tagRoom:
-			d.For.Room = token.Unquote(r.captured(f))
-		case tagName:
-			id, name := r.tokens[f.From].ID, r.personOf(f)
-			if name == "all" || id == "" && slices.Contains([]string{"here", "channel", "everyone"}, name) {
-				d.For.Everyone = true
-			} else {
-				d.For.Names = append(d.For.Names, name)
-			}
+		default:
+			r.takePerson(d, f)
 		}
 	}
-}
-
-// personOf is the id of a mention, or else the name as written.
-func (r *parser) personOf(f grammar.Fact) string {
-	return cmp.Or(r.tokens[f.From].ID, token.Unquote(strings.TrimPrefix(r.captured(f), "@")))
 }

@@ -39,7 +39,10 @@ type Situation struct {
 
 // Read interprets a message.
 func Read(text string, at Situation) intent.Message {
-	m, _ := read(text, at)
+	m, r := read(text, at)
+	if r != nil {
+		m.IfNames = r.ifNames(m, at)
+	}
 	return m
 }
 
@@ -59,6 +62,7 @@ func read(text string, at Situation) (intent.Message, *parser) {
 	m.Draft = r.draft(at)
 	if m.Draft.Action == "" || r.command.has(tagOther) || m.Draft.Action == intent.Snooze && r.command.isEmpty() {
 		m.FollowUp = r.readFollowUp(m.Draft, at.Now)
+		r.addPeople(&m.FollowUp.Draft)
 	}
 	r.addParts(&m)
 	if m.IfDone = r.readIfDone(m.Draft, at.Now); m.IfDone != nil && m.Draft.Action == intent.Done { // "xong chưa?" asks
@@ -95,6 +99,7 @@ func (r *parser) draft(at Situation) intent.Draft {
 	if d.Foreign = d.Action == "" && r.isForeign(d); r.clear && !d.Foreign {
 		d.Language = r.Code
 	}
+	r.addPeople(&d)
 	d.TwelveHour, d.TwentyFourHour = d.When.Notation()
 	return d
 }

@@ -49,6 +49,8 @@ type parser struct {
 	// command is the one that the message starts with, if any, and phrases are those after it.
 	command phrase
 	phrases []phrase
+	// maybes are the phrases with words that may be names.
+	maybes []phrase
 	// marks say what became of the words, for Explain.
 	marks []marked
 

@@ -84,6 +84,16 @@ const (
 	tagSpeakerFirst grammar.Tag = "speakerFirst"
 	tagKept         grammar.Tag = "kept" // words among the texts that are the request's: its time, or what is taken
 
+	// Of people.
+	tagMaybe          grammar.Tag = "maybe"      // words that are a name if there is such a person
+	tagAddressees     grammar.Tag = "addressees" // a change of whom a reminder is for
+	tagInstead        grammar.Tag = "instead"    // the names replace all, unless some are taken off
+	tagWithout        grammar.Tag = "without"    // a name that is taken off
+	tagWithoutSpeaker grammar.Tag = "withoutSpeaker"
+	tagRefuses        grammar.Tag = "refuses" // all reminders from the names
+	tagAccepts        grammar.Tag = "accepts" // takes that back
+	tagWhose          grammar.Tag = "whose"   // the name in "Bob's time"
+
 	// Of the words around a subject.
 	tagJoins   grammar.Tag = "joins"   // a break that is the first word of its clause: "but"
 	tagIf      grammar.Tag = "if"      // a condition that may be the subject's own

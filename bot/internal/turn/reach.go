@@ -73,7 +73,7 @@ func (h *Handler) addReach(ctx context.Context, s *dialog.Snapshot, user nextclo
 
 // addDeliveries adds the reminders that others have sent to the speaker: in their own chat, or by name in a group.
 func (h *Handler) addDeliveries(ctx context.Context, s *dialog.Snapshot, user nextcloud.UserID) (err error) {
-	lanes := []string{string(s.Room.Token), deliver.UnopenedLane(user)}
+	lanes := []string{string(s.Room.Token)}
 	for _, g := range s.Rights.Groups {
 		lanes = append(lanes, string(g.Token))
 	}

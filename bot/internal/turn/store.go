@@ -75,10 +75,10 @@ func (s Store) markWelcomed(ctx context.Context, user nextcloud.UserID) error {
 	return err
 }
 
-// MarkIntroduced sets that of a user's Person.
-func (s Store) MarkIntroduced(ctx context.Context, user nextcloud.UserID) error {
-	_, err := s.db.ExecContext(ctx, `INSERT INTO people VALUES (?, '{"introduced":true}')
-		ON CONFLICT DO UPDATE SET person = json_set(person, '$.introduced', json('true'))`, user)
+// SaveIntroduced sets Introduced and OwnChat of a user's Person.
+func (s Store) SaveIntroduced(ctx context.Context, user nextcloud.UserID, ownChat nextcloud.RoomToken) error {
+	_, err := s.db.ExecContext(ctx, `INSERT INTO people VALUES (?, json_object('introduced', json('true'), 'own_chat', ?))
+		ON CONFLICT DO UPDATE SET person = json_patch(person, excluded.person)`, user, ownChat)
 	return err
 }
 

@@ -30,7 +30,7 @@ const (
 // Memory is what the conversation remembers of each user.
 type Memory interface {
 	Person(context.Context, nextcloud.UserID) (dialog.Person, error)
-	MarkIntroduced(context.Context, nextcloud.UserID) error
+	SaveIntroduced(ctx context.Context, user nextcloud.UserID, ownChat nextcloud.RoomToken) error
 }
 
 // People is safe for concurrent use.
@@ -95,7 +95,13 @@ func (p *People) Language(ctx context.Context, user nextcloud.UserID) locale.Cod
 
 func (p *People) Introduced(ctx context.Context, user nextcloud.UserID) bool {
 	person, _ := p.Person(ctx, user)
-	return person.Introduced
+	room, _ := p.Rooms.Room(person.OwnChat)
+	return person.Introduced && room.Type != nextcloud.FormerOneToOne
+}
+
+func (p *People) MarkIntroduced(ctx context.Context, user nextcloud.UserID) error {
+	ownChat, _ := p.Rooms.Private(user)
+	return p.SaveIntroduced(ctx, user, ownChat)
 }
 
 // OwnZone is the zone that a user has confirmed, or with lookUp that of their profile. It is nil if there is none.

@@ -1,0 +1,111 @@
+package parse
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"tickler/bot/internal/intent"
+	"tickler/bot/internal/parse/grammar"
+	"tickler/bot/internal/parse/token"
+)
+
+// Only the list of a room's members shows that "bob" is a name and "milk" is none. So a
+// message with words that may be names is read both ways, and package dialog picks one.
+
+// maxMaybes bounds the words of one message that are taken for names.
+const maxMaybes = 20
+
+// matchCommand prefers a command about people, unless that needs some words to be names. It notes those that may be.
+func (r *parser) matchCommand() phrase {
+	switch p := r.match(r.rules.peopleCommand, 0); {
+	case p.isEmpty():
+		r.maybes = r.findAll(r.rules.maybeNames, r.all())
+	case p.has(tagMaybe):
+		r.maybes = []phrase{p}
+	default:
+		return p
+	}
+	return r.match(r.rules.command, 0)
+}
+
+// ifNames reads the message with a mention for each of its possible names. It is nil if that adds nothing.
+func (r *parser) ifNames(m intent.Message, at Situation) *intent.IfNames {
+	var names []string
+	at.Mentions, at.Language = slices.Clone(at.Mentions), r.Code
+	for _, p := range r.maybes {
+		for _, f := range p.facts {
+			if f.Tag == tagMaybe && len(names) < maxMaybes {
+				names = append(names, r.captured(f))
+				at.Mentions = append(at.Mentions, token.Resolved{Start: r.tokens[f.From].Start, End: r.tokens[f.To-1].End, ID: r.captured(f)})
+			}
+		}
+	}
+	if names == nil || r.maybes[0].rule == r.rules.maybeNames && slices.Equal(names, m.Draft.For.Names) {
+		return nil
+	}
+	slices.SortFunc(at.Mentions, func(a, b token.Resolved) int { return a.Start - b.Start })
+	named, _ := read(r.text, at)
+	names = slices.DeleteFunc(names, func(name string) bool { // it is part of a subject either way
+		return !slices.ContainsFunc(named.Drafts(), func(d intent.Draft) bool { return slices.Contains(slices.Concat(d.For.Names, d.For.Without), name) })
+	})
+	if len(names) == 0 {
+		return nil
+	}
+	return &intent.IfNames{Names: names, Meaning: named}
+}
+
+// takePerson takes a fact about people into a draft.
+func (r *parser) takePerson(d *intent.Draft, f grammar.Fact) {
+	switch f.Tag {
+	case tagSpeaker:
+		d.For.Speaker = true
+	case tagEveryone:
+		d.For.Everyone = true
+	case tagRoom:
+		d.For.Room = token.Unquote(r.captured(f))
+	case tagName:
+		name := r.personOf(f)
+		if name == "all" || r.tokens[f.From].ID == "" && slices.Contains([]string{"here", "channel", "everyone"}, name) {
+			d.For.Everyone = true
+		} else {
+			d.For.Names = append(d.For.Names, name)
+		}
+	case tagAddressees:
+		d.For.Changes = true
+	case tagInstead:
+		d.For.Instead = true
+	case tagWithout:
+		d.For.Without = append(d.For.Without, r.personOf(f))
+	case tagWithoutSpeaker:
+		d.For.WithoutSpeaker = true
+	case tagRefuses:
+		d.Set.Refuses = true
+	case tagAccepts:
+		d.Set.Accepts = true
+	}
+}
+
+// personOf is a mention's id, or else a name as typed, without the ending of an owner: "Ann's".
+func (r *parser) personOf(f grammar.Fact) string {
+	name := token.Unquote(strings.TrimPrefix(r.captured(f), "@"))
+	if tests["Owner"].Takes(r.tokens[f.To-1:]) > 0 {
+		name = name[:max(strings.LastIndexAny(name, "'’"), 0)]
+	}
+	return cmp.Or(r.tokens[f.From].ID, name)
+}
+
+// addPeople adds to a draft what is said of people outside its verb.
+func (r *parser) addPeople(d *intent.Draft) {
+	for _, p := range r.phrases {
+		if f, ok := p.fact(tagWhose); ok {
+			d.For.ZoneOf = r.personOf(f)
+		}
+		if d.For.Changes && p.kind() == tagTime { // "take Bob off it tomorrow"
+			d.Leftover = r.words(span{r.command.to, len(r.tokens)})
+		}
+	}
+	if d.Action == intent.Skip || d.Action == intent.Pause || d.Action == intent.Cancel {
+		d.For.Speaker = d.For.Speaker || !r.find(r.rules.justMe, r.all()).isEmpty()
+	}
+}
