@@ -42,7 +42,7 @@ func (s Spec) Amend(answer Spec) Spec {
 	rep, more := &s.repeat, answer.repeat
 	rep.from, rep.until = cmp.Or(more.from, rep.from), cmp.Or(more.until, rep.until)
 	if more.from.hasClock() {
-		rep.windows = more.windows
+		rep.windows, rep.daily = more.windows, more.daily
 	}
 	rep.filters, s.workdays = rep.filters.amend(more.filters), s.workdays.amend(answer.workdays)
 	rep.count, rep.duration = cmp.Or(more.count, rep.count), cmp.Or(more.duration, rep.duration)

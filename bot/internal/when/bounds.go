@@ -122,22 +122,54 @@ func (r *resolver) applyBounds() *Doubt {
 		}
 		s.Until.Date = last
 	}
-	for _, p := range rep.except {
+	for i, p := range rep.except {
 		if p.hasClock() {
 			return newDoubt(Unstorable)
 		}
 		if p.day.isWeekday() {
 			continue
 		}
-		first, last, doubt := r.dateRange(p.day)
-		if doubt != nil || p.day.month == 0 && p.day.number != 0 || first.AddDays(31).Compare(last) < 0 {
-			return cmp.Or(doubt, newDoubt(Unstorable))
-		}
-		for d := first; d.Compare(last) <= 0; d = d.AddDays(1) {
-			s.Skip = append(s.Skip, d)
+		first, last, doubt := r.exceptedDays(i)
+		switch {
+		case doubt != nil:
+			return doubt
+		case rep.beginsRange(i):
+		case p.day.month == 0 && p.day.number != 0 && !p.day.endsRange: // "except the 5th" may be for every month
+			return newDoubt(Unstorable)
+		case p.day.endsRange || first.AddDays(31).Compare(last) < 0:
+			s.Except.Ranges = append(slices.Clip(s.Except.Ranges), rule.Range{From: first, Until: last})
+		default:
+			for d := first; d.Compare(last) <= 0; d = d.AddDays(1) {
+				s.Skip = append(s.Skip, d)
+			}
 		}
 	}
 	return nil
+}
+
+func (rep repeat) beginsRange(i int) bool {
+	return i+1 < len(rep.except) && rep.except[i+1].day.endsRange
+}
+
+// exceptedDays are the first and last date of an exception, or of the range that it is an end of.
+func (r *resolver) exceptedDays(i int) (first, last rule.Date, doubt *Doubt) {
+	if r.repeat.beginsRange(i) {
+		i++
+	}
+	until := r.repeat.except[i].day
+	if !until.endsRange || i == 0 {
+		return r.dateRange(until)
+	}
+	from := r.repeat.except[i-1].day
+	from.month, until.month = cmp.Or(from.month, until.month), cmp.Or(until.month, from.month) // "2-13 August"
+	if last, doubt = r.date(until); doubt != nil {
+		return first, last, doubt
+	}
+	from.saidOn = last.AddMonths(-12).AddDays(1) // the range may have begun
+	if first, doubt = r.date(from); doubt == nil && first.Compare(last) > 0 {
+		doubt = newDoubt(Conflict)
+	}
+	return first, last, doubt
 }
 
 func (r *resolver) exceptWeekdays() (week weekdays) {

@@ -39,6 +39,8 @@ type phrase struct {
 	window bool
 	// hadWindow is set if there was a whole window when this start began.
 	hadWindow bool
+	// hoursOnly is set from a start on, until a day is named.
+	hoursOnly bool
 	// target receives each amount when its unit follows.
 	target *length
 	amount float64
@@ -85,12 +87,16 @@ func (b *Builder) End() {
 	if b.takeStep(b.step); b.repeat.wait.elapsed > 0 && b.repeat.step.isZero() {
 		b.repeat.step = b.repeat.wait // "4 hours after I last took it"
 	}
+	if rep := &b.repeat; b.hoursOnly && b.bound == &rep.until && rep.from.hasClock() && rep.until.hasClock() {
+		rep.daily = true
+	}
+	b.takeStep(b.step)
 	b.phrase = phrase{}
 }
 
 func (b *Builder) from() {
 	rep := &b.repeat
-	b.bound, b.hadWindow = &rep.from, rep.from.hasClock() && rep.until.hasClock()
+	b.bound, b.hoursOnly, b.hadWindow = &rep.from, true, rep.from.hasClock() && rep.until.hasClock()
 }
 
 // nextWindow sets a whole window aside when the start of another is named.
@@ -205,7 +211,7 @@ func (b *Builder) day(taken func(day) bool) *day {
 		}
 		return taken(p.day)
 	}).day
-	d.saidOn = rule.DateOf(b.Now)
+	d.saidOn, b.hoursOnly = rule.DateOf(b.Now), false
 	return d
 }
 

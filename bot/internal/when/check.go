@@ -40,8 +40,8 @@ func (s Spec) wantedRuns() int {
 // isExcluded says that a run lies on a day or inside a window that was ruled out.
 func (r *resolver) isExcluded(run time.Time) bool {
 	run = run.In(r.Now.Location())
-	for _, p := range r.repeat.except {
-		first, last, doubt := r.dateRange(p.day)
+	for i, p := range r.repeat.except {
+		first, last, doubt := r.exceptedDays(i)
 		if date := rule.DateOf(run); p.day.isWeekday() && p.day.weekdays.has(run.Weekday()) && !r.Shifted() ||
 			!p.day.isWeekday() && doubt == nil && date.Compare(first) >= 0 && date.Compare(last) <= 0 {
 			return true
@@ -76,6 +76,6 @@ func (r *resolver) quietHours() (from, until rule.Clock, ok bool) {
 func (r *resolver) avoidQuietHours() {
 	rep := &r.repeat
 	if from, until, ok := r.quietHours(); ok && rep.step.elapsed > 0 && !rep.from.hasClock() && !rep.until.hasClock() {
-		rep.from.clock, rep.until.clock = clockOf(until), clockOf(from)
+		rep.from.clock, rep.until.clock, rep.daily = clockOf(until), clockOf(from), true
 	}
 }

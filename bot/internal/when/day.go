@@ -29,6 +29,7 @@ type day struct {
 	notToday   bool // a weekday that is today's means next week's
 	swappable  bool // the number and the month may be the other way round: "3/4"
 	easter     bool
+	endsRange  bool // the day before it in a list of exceptions begins the range
 	working    bool // nth counts working days
 	leap       bool // it is in a lunar leap month
 	maybeLunar bool // the words are often used for a lunar date
@@ -112,12 +113,13 @@ func (r *resolver) date(d day) (rule.Date, *Doubt) {
 	}
 	base := d.ahead.in(r.holidays()).afterDate(d.saidOn)
 	var date rule.Date
+	isBound := r.repeat.named && d.weekdays != 0 // a lunar series that runs "until Thu 30 Mar"
 	switch {
 	case d.week != 0:
 		date, doubt = d.inWeek(d.weekdays.first())
 	case r.calendar == lunar && d.working:
 		doubt = newDoubt(Unstorable)
-	case r.calendar == lunar && (d.number != 0 || d.nth != 0):
+	case r.calendar == lunar && (d.number != 0 || d.nth != 0) && !isBound:
 		date, doubt = r.lunarDate(d)
 	case d.number != 0 && r.calendarAmbiguous(d):
 		doubt = newDoubt(WhichCalendar)

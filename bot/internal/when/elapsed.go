@@ -66,7 +66,7 @@ func (r *resolver) firstElapsedFiring(from rule.Clock) time.Time {
 // isWindow reports whether the hours of a step are limited on each day.
 func (r *resolver) isWindow() bool {
 	from, until := r.repeat.from, r.repeat.until
-	return from.hasClock() && until.hasClock() && (!from.hasDay() || !until.hasDay())
+	return from.hasClock() && until.hasClock() && (r.repeat.daily || !from.hasDay() || !until.hasDay())
 }
 
 // window resolves the clock times of the bounds. The end is the first candidate after

@@ -145,6 +145,9 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"extends":    func(b *Builder, _ Fact) { b.repeat.extends = true },
 	"except":     func(b *Builder, _ Fact) { b.list, b.startPoint = &b.repeat.except, true },
 
+	// Among the exceptions, the next date ends a range that the last one began.
+	"rangeEnd": func(b *Builder, _ Fact) { b.and(); b.sameDay().endsRange = true },
+
 	// Months that a series leaves out in every year: one, and those after it up to another.
 	"notInMonth":      func(b *Builder, f Fact) { b.month = f.Value; b.repeat.exceptMonths |= rule.SetOf(f.Value) },
 	"notThroughMonth": func(b *Builder, f Fact) { b.exceptMonthsThrough(f.Value) },

@@ -67,6 +67,8 @@ type repeat struct {
 	except []point
 	// quiet is the start and the end of hours in which nothing is to come.
 	quiet [2]point
+	// daily says that the clocks of from and until were named apart from their days, and so are a window.
+	daily bool
 	// windows are those of a day that come before the one of from and until.
 	windows [][2]clock
 	filters
