@@ -90,7 +90,6 @@ func (b *Builder) End() {
 	if rep := &b.repeat; b.hoursOnly && b.bound == &rep.until && rep.from.hasClock() && rep.until.hasClock() {
 		rep.daily = true
 	}
-	b.takeStep(b.step)
 	b.phrase = phrase{}
 }
 
@@ -174,7 +173,8 @@ func (b *Builder) takeStep(step length) {
 		short, long = long, short
 	}
 	switch {
-	case short.isZero() || short == oneDay && long == oneWeek:
+	case short.isZero() || short == oneDay && long == oneWeek,
+		short == oneDay && slices.ContainsFunc(b.points, func(p point) bool { return p.day.nth != 0 }): // "daily in the last 3 days of each month"
 		b.repeat.step = long
 	case short == long || short.elapsed > 0 && (long == oneDay || long == oneWeek):
 		b.repeat.step = short

@@ -61,6 +61,18 @@ func (w weekdays) through(last int) weekdays {
 // numberOrNth treats "the 2nd" and "the second day" alike. It is -1 for the last.
 func (d day) numberOrNth() int { return cmp.Or(d.number, d.nth) }
 
+// lookBack makes it the last such day up to today, by taking it as said earlier.
+func (d *day) lookBack() {
+	switch {
+	case d.month != 0:
+		d.saidOn = d.saidOn.AddMonths(-12).AddDays(1)
+	case d.number != 0:
+		d.saidOn = d.saidOn.AddMonths(-1).AddDays(1)
+	default:
+		d.saidOn, d.notToday = d.saidOn.AddDays(-7), false
+	}
+}
+
 func (d day) isToday() bool { return d == day{saidOn: d.saidOn, relative: true} }
 
 // isPeriod reports whether it is a whole week, month or year.

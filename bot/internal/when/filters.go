@@ -29,6 +29,9 @@ func (f filters) amend(answer filters) filters {
 // applyFilters adds to the schedule what was said of weeks, months, holidays and a cycle.
 func (r *resolver) applyFilters() *Doubt {
 	s, f := &r.result.Schedule, r.repeat.filters
+	if doubt := r.aimShift(Old{Schedule: *s}.weekdays()); doubt != nil {
+		return doubt
+	}
 	s.Weeks, s.Shift = cmp.Or(f.weeks, s.Weeks), cmp.Or(r.offDay, s.Shift)
 	s.Except.Holidays = s.Except.Holidays || f.exceptHolidays && r.holidays() != ""
 	if doubt := cmp.Or(r.applyRegion(), r.leaveOutMonths(f.exceptMonths)); doubt != nil {
@@ -42,6 +45,9 @@ func (r *resolver) applyFilters() *Doubt {
 	if !s.Cycle.IsZero() && s.Start.IsZero() {
 		// With no time of day in the start, a later change of that time cannot move the cycle.
 		s.Start.Date = s.Anchored(r.Now.Location(), r.Now).Start.Date
+	}
+	if !f.on.isZero() && r.repeat.from.day.year == 0 && s.Start.Date.Compare(r.today().AddMonths(10)) > 0 {
+		return newDoubt(Past) // the day on which it began has been read as next year's
 	}
 	if f.on.months > 0 && s.Start.Date.Day != 1 && r.result.Period.Unit != rule.Months {
 		return newDoubt(Unstorable) // the first month of a daily dose would be cut short

@@ -64,6 +64,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"region":        func(b *Builder, f Fact) { b.region = f.Text },
 	"orEarlier":     func(b *Builder, _ Fact) { b.offDay = rule.Earlier }, // to the working day before
 	"orLater":       func(b *Builder, _ Fact) { b.offDay = rule.Later },
+	"orOn":          func(b *Builder, f Fact) { b.offDay, b.offDayTo = rule.Later, weekday(f.Value) }, // to the one that is this weekday
 
 	// ISO weeks: the one of a date, and those of a series.
 	"week":      func(b *Builder, f Fact) { b.day(func(d day) bool { return d.week != 0 }).week = f.Value },
@@ -95,6 +96,11 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"thereafter": func(b *Builder, _ Fact) { b.thereafter = true },
 	"cycleOn":    func(b *Builder, _ Fact) { b.target = &b.repeat.on }, // "21 days on"
 	"cycleOff":   func(b *Builder, _ Fact) { b.target = &b.repeat.off },
+	"cycles": func(b *Builder, f Fact) {
+		b.repeat.duration = length{}.plus(float64(f.Value), b.repeat.on.plus(1, b.repeat.off))
+	},
+	"goneBy":  func(b *Builder, _ Fact) { b.sameDay().lookBack() }, // the day is the last such one, not the next
+	"daysAgo": func(b *Builder, f Fact) { b.relative(length{days: -f.Value}, length{}) },
 
 	"workingDays": unit(length{workingDays: 1}),
 

@@ -120,3 +120,19 @@ func (r *resolver) keepFilters(was rule.Schedule) *Doubt {
 }
 
 var allMonths = rule.SetOf(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)
+
+// windowsOf parts the times of an interval where it has a break. Uneven times are one window.
+func windowsOf(clocks []rule.Clock) (windows [][2]clock) {
+	clocks = slices.Compact(slices.SortedFunc(slices.Values(clocks), byMinute))
+	whole := [][2]clock{{clockOf(clocks[0]), clockOf(clocks[len(clocks)-1])}}
+	for first, i := 0, 1; i <= len(clocks); i++ {
+		switch {
+		case i < len(clocks) && byMinute(clocks[i], clocks[i-1]) == byMinute(clocks[1], clocks[0]):
+		case i-first < 2:
+			return whole
+		default:
+			windows, first = append(windows, [2]clock{clockOf(clocks[first]), clockOf(clocks[i-1])}), i
+		}
+	}
+	return windows
+}

@@ -63,6 +63,8 @@ func (s Spec) retime(old Old, at Setting) (Result, *Doubt) {
 		s, old.Around = s.applyShift(old), new(rule.ClockOf(old.Next))
 	}
 	switch {
+	case s.Repeats() && !s.Stepped() && !s.HasTime() && s.Weekdays() != 0 && len(old.Schedule.Cron) > 0 && old.clocks(at.Now) == nil:
+		return s.retimeSeries(old, at) // "weekdays only", of one that comes every hour
 	case s.Repeats():
 		return s.asSeries(old, mayBeLunar, at)
 	case s.Exact():
@@ -275,7 +277,9 @@ func (s *Spec) keepWindow(old Old, now time.Time) {
 	// A few doses are no window, unless the new step only fills in between them.
 	fillsIn := len(crons.clocks) == shortestWindow-1 && 2*s.repeat.step.elapsed < time.Duration(minutesOf(last)-minutesOf(first))*time.Minute
 	if rep := &s.repeat; !allDay && (len(crons.clocks) >= shortestWindow || fillsIn) && !rep.from.hasClock() && !rep.until.hasClock() && rep.quiet == [2]point{} {
-		rep.from.clock, rep.until.clock = clockOf(first), clockOf(last)
+		windows := windowsOf(crons.clocks)
+		rest := len(windows) - 1
+		rep.windows, rep.from.clock, rep.until.clock, rep.daily = windows[:rest], windows[rest][0], windows[rest][1], true
 	}
 	if week := old.weekdays(); !s.HasDay() && week != 0 {
 		s.points = append(s.points, point{day: day{saidOn: rule.DateOf(now), weekdays: week}})

@@ -211,7 +211,7 @@ func (s Spec) Lunar() bool { return s.calendar == lunar }
 // Notation says how its clock times were written: with am or pm, or past 12.
 func (s Spec) Notation() (twelveHour, twentyFourHour bool) {
 	anywhere := func(is func(point) bool) bool {
-		return slices.ContainsFunc(s.points, is) || is(s.repeat.from) || is(s.repeat.until)
+		return slices.ContainsFunc(s.points, is) || is(s.repeat.from) || is(s.repeat.until) || slices.ContainsFunc(s.repeat.quiet[:], is)
 	}
 	return anywhere(func(p point) bool { return p.clock.half != noHalf }),
 		anywhere(func(p point) bool { return p.clock.half == noHalf && p.clock.hour > 12 })
@@ -232,7 +232,7 @@ func (s Spec) Resolve(at Setting) (Result, *Doubt) {
 	r.avoidQuietHours()
 	if r.normalizeBounds(); r.repeat.named {
 		doubt = r.series()
-	} else {
+	} else if doubt = r.aimShift(weekdays(r.Weekdays())); doubt == nil {
 		doubt = r.oneOff()
 	}
 	if doubt = cmp.Or(doubt, r.applyRegion()); doubt == nil {

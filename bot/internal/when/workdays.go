@@ -2,6 +2,7 @@ package when
 
 import (
 	"cmp"
+	"time"
 
 	"tickler/scheduler/rule"
 )
@@ -15,6 +16,8 @@ type workdays struct {
 	region string
 	// offDay moves what falls on no working day.
 	offDay rule.Shift
+	// offDayTo is the weekday that was named for that, if the way there was not.
+	offDayTo weekdays
 	// needsRegion is set if holidays were named, so that they must be known.
 	needsRegion bool
 }
@@ -32,7 +35,11 @@ func (s Spec) Holidays() rule.Region {
 }
 
 func (w workdays) amend(answer workdays) workdays {
-	return workdays{cmp.Or(answer.region, w.region), cmp.Or(answer.offDay, w.offDay), w.needsRegion || answer.needsRegion}
+	if answer.offDay != "" {
+		w.offDay, w.offDayTo = answer.offDay, answer.offDayTo
+	}
+	w.region, w.needsRegion = cmp.Or(answer.region, w.region), w.needsRegion || answer.needsRegion
+	return w
 }
 
 // holidays is the region that was named, or else that of the schedule or of the user.
@@ -52,6 +59,25 @@ func (r *resolver) applyRegion() *Doubt {
 func (s Spec) CheckRegion(own rule.Region) *Doubt {
 	if s.Holidays() == "" && (s.region != "" || s.needsRegion && own == "") {
 		return &Doubt{Reason: WhichRegion, Words: s.region}
+	}
+	return nil
+}
+
+// aimShift finds which way "or on Friday" moves: later from a Thursday, and earlier from a
+// Monday or a weekend. from is the weekday of the reminder, if it has one.
+func (r *resolver) aimShift(from weekdays) *Doubt {
+	before, after := weekday(int(time.Friday)), weekday(int(time.Monday))
+	if n := from.first(); from.count() == 1 && from&weekend == 0 {
+		before, after = weekday((n+3)%5+1), weekday(n%5+1)
+	}
+	switch r.offDayTo {
+	case 0:
+	case before:
+		r.offDay = rule.Earlier
+	case after:
+		r.offDay = rule.Later
+	default:
+		return newDoubt(Unstorable)
 	}
 	return nil
 }
