@@ -30,6 +30,9 @@ func (s Spec) Holidays() rule.Region {
 	if s.region == "" { // the error would list every region, for each message
 		return ""
 	}
+	if s.region == "" { // the error for none is slow to build, and each date asks
+		return ""
+	}
 	region, _ := rule.ParseRegion(s.region) // an unknown one is asked about when it is resolved
 	return region
 }
