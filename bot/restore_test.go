@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -323,6 +324,24 @@ func TestTheRecoveredRemindersOfARoomShareTheirLookUps(t *testing.T) {
 		time.Sleep(time.Minute)
 		if posts := len(s.posts("bob", "Reminder: ")); posts != 20 || lookUps.Load() > 8 {
 			s.t.Errorf("%d posts after %d pages of look-ups", posts, lookUps.Load())
+		}
+	})
+}
+
+func TestTheSearchesForDuplicatesInARoomShareTheirLookUps(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.faults.set(fault{"POST", "/chat", "503"})
+		s.say("bob", slices.Repeat([]string{"help"}, 20)...)
+		s.faults.set()
+		time.Sleep(5 * time.Minute)
+		s.stop()
+		time.Sleep(time.Hour)
+		lookUps := s.count(isLookUp)
+
+		s.start()
+		time.Sleep(time.Minute)
+		if n := lookUps.Load(); n == 0 || n > 8 {
+			s.t.Errorf("%d pages of look-ups", n)
 		}
 	})
 }

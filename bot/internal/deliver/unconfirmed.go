@@ -111,7 +111,9 @@ func dedupeItems(a attempt, room nextcloud.RoomToken) (items []outbox.Item) {
 
 // deleteDuplicates deletes every copy of a post but the first.
 func (c *Courier) deleteDuplicates(ctx context.Context, a attempt) (outbox.Result, error) {
-	copies, err := c.findPosts(ctx, search{room: a.Room, reference: a.Reference, since: a.MaybeSentAt, depth: exhaustive})
+	copies, err := c.findPosts(ctx, search{
+		room: a.Room, reference: a.Reference, since: a.MaybeSentAt, depth: exhaustive, maxAge: time.Since(a.NotBefore),
+	})
 	for i := 0; err == nil && i < len(copies)-1; i++ {
 		c.Log.Warn("deleting a post that was stored twice", "room", a.Room, "message", copies[i])
 		if err = c.Client.DeleteMessage(ctx, a.Room, copies[i]); errors.Is(err, nextcloud.ErrRejected) {
