@@ -191,6 +191,8 @@ func TestAChangeKeepsWhoseTurnIsNext(t *testing.T) {
 	for text, want := range map[string]string{
 		"move bins to 11am":                             "2027-03-01 11:00 Bins[cy]",
 		"move bins to every 2 weeks on Thursday at 7pm": "2027-03-04 19:00 Bins[cy]",
+		"add @mod to bins":                              "2027-03-02 09:00 Bins[cy]",
+		"take @ben off bins":                            "2027-03-02 09:00 Bins[cy]",
 		"move bins to every 3 days at 9:30am":           "2027-03-02 09:30 Bins[cy]",
 	} {
 		job := typed(t, `cron = "0 9 * * *"; start = "2027-02-27 09:00"; rota = true`)

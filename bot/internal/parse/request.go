@@ -65,7 +65,7 @@ func (o *request) read(now time.Time) intent.Draft {
 		d.Title = cmp.Or(started, o.eventTitle())
 	}
 	o.markParts()
-	left := o.leftover(d)
+	left := cmp.Or(o.turnOfNobody(d), o.leftover(d))
 	if d.Mode == intent.ModeExecute && slices.ContainsFunc(o.phrases, func(p phrase) bool { return p.has(tagExecute) && p.to > left.from && p.from < left.to }) {
 		left = span{} // "and tell me" is what the assistant is for
 	}

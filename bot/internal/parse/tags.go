@@ -76,9 +76,10 @@ const (
 	tagLoose      grammar.Tag = "loose"      // a start only alone or with a mark: "I put it on at 2"
 
 	// Of turns.
-	tagRota         grammar.Tag = "rota" // the people take turns
-	tagTurn         grammar.Tag = "turn" // the text of one turn
-	tagUnit         grammar.Tag = "unit" // what a dose counts, which is the same in each step
+	tagRota         grammar.Tag = "rota"      // the people take turns
+	tagWhoseTurn    grammar.Tag = "whoseTurn" // an addressee that only a rota can name
+	tagTurn         grammar.Tag = "turn"      // the text of one turn
+	tagUnit         grammar.Tag = "unit"      // what a dose counts, which is the same in each step
 	tagTaper        grammar.Tag = "taper"
 	tagFirst        grammar.Tag = "first" // who or what has the first turn
 	tagSpeakerFirst grammar.Tag = "speakerFirst"
