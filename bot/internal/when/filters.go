@@ -19,7 +19,7 @@ type filters struct {
 	exceptHolidays bool
 }
 
-func (f filters) amend(answer filters) filters {
+func amendFilters(f, answer filters) filters {
 	return filters{
 		cmp.Or(answer.weeks, f.weeks), cmp.Or(answer.on, f.on), cmp.Or(answer.off, f.off),
 		f.exceptMonths | answer.exceptMonths, f.exceptHolidays || answer.exceptHolidays,

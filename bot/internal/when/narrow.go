@@ -94,7 +94,7 @@ func withinDay(clocks []rule.Clock) []rule.Clock {
 // "every week" ends "in odd weeks", and "every day" ends "21 days on and 7 off".
 func (r *resolver) keepFilters(was rule.Schedule) *Doubt {
 	s, step := &r.result.Schedule, r.repeat.step
-	s.Except.Holidays, s.Except.Ranges, s.Holidays = s.Except.Holidays || was.Except.Holidays, was.Except.Ranges, cmp.Or(r.Spec.Holidays(), was.Holidays, s.Holidays)
+	s.Except.Holidays, s.Except.Ranges, s.Holidays = s.Except.Holidays || was.Except.Holidays, was.Except.Ranges, cmp.Or(r.Holidays(), was.Holidays, s.Holidays)
 	if !r.HasDay() && step != oneDay {
 		s.Except.Weekdays |= was.Except.Weekdays
 	}

@@ -47,7 +47,7 @@ func (w workdays) amend(answer workdays) workdays {
 
 // holidays is the region that was named, or else that of the schedule or of the user.
 func (r *resolver) holidays() rule.Region {
-	return cmp.Or(r.Spec.Holidays(), r.result.Schedule.Holidays, r.Region)
+	return cmp.Or(r.Holidays(), r.result.Schedule.Holidays, r.Region)
 }
 
 // applyRegion gives the schedule its region, and asks for one that is needed and not known.
