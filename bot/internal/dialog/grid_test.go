@@ -215,7 +215,7 @@ func TestLeavingARotaKeepsTheOthersInOrder(t *testing.T) {
 		}
 		var got []string
 		for _, run := range runsOf(*d.OthersEdit.Changes[0].New)[:3] {
-			got = append(got, run[strings.Index(run, "["):])
+			got = append(got, run[len("2027-03-01 09:00 Bins"):])
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("without %s: got %v, want %s", leaver, got, want)

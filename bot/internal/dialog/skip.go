@@ -78,7 +78,7 @@ func (c *chat) skipWeekdays(items []item) {
 		ok = ok && !it.Job.TakesTurns() && s.Cycle.IsZero() && s.Shift == ""
 		switch clocks, some := c.someClocks(it); {
 		case ok && some:
-			s.Cron = append(others, when.WithoutClocks(on, clocks)...)
+			s.Cron = slices.Concat(others, when.WithoutClocks(on, clocks))
 		case ok:
 			s.Cron = others
 		case some:
