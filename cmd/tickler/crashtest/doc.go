@@ -5,7 +5,7 @@
 // what was asked for with what the server holds. A seed fixes the choices, but
 // not the timing. The short run is part of the tests; this is the long one:
 //
-//	go test ./cmd/tickler/crashtest -v -timeout 30m -reminders 5100 -kills 200 -users 16 -seed 2
+//	go test ./cmd/tickler/crashtest -v -timeout 60m -reminders 5100 -kills 200 -users 16 -seed 2
 //
 // It runs on the stand-in, unless these are set:
 //
