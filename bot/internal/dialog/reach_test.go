@@ -391,3 +391,11 @@ func TestAPrivateListHasOnlyWhatComesToTheSpeaker(t *testing.T) {
 		}
 	}
 }
+
+func TestADirectReminderShowsAnAddresseeNobodyElse(t *testing.T) {
+	job := edited(status, func(j *scheduler.Job) { j.Direct, j.Rota, j.Addressees = true, true, []string{"zed", "ben"} })
+	d := office("ben", job).say("list")
+	if got := d.Voice.Render(d.Reply[0]); !strings.Contains(got, "for you; set by Ann)") || strings.Contains(got, "zed") {
+		t.Errorf("got %q", got)
+	}
+}
