@@ -29,8 +29,11 @@ func TestABurstSharesOneLookAtTheMembersAndALaterReminderTakesItsOwn(t *testing.
 		team := s.server.Group("team", "linh", "bob", botID)
 		s.saveBurst("linh", team, count, time.Minute)
 		s.saveBurst("bob", team, 1, 80*time.Second)
-		time.Sleep(79 * time.Second)
-		if posts := len(s.server.Messages(team)); posts != count || looks.Load() != 1 {
+		time.Sleep(55 * time.Second)
+		looks.Store(0) // the saves have been checked
+		before := len(s.server.Messages(team))
+		time.Sleep(24 * time.Second)
+		if posts := len(s.server.Messages(team)) - before; posts != count || looks.Load() != 1 {
 			s.t.Errorf("%d posts took %d looks at the members, want %d and 1", posts, looks.Load(), count)
 		}
 		s.server.SetMayPost(team, "bob", false)

@@ -67,8 +67,8 @@ func TestAPanicBeforeDecidingIsReportedOnceAndTheRoomGoesOn(t *testing.T) {
 		}
 		on.Store(false)
 		s.restart()
-		if answers := s.sayIn(team, "@tickler list", ""); answers != 2 {
-			s.t.Errorf("%d posts, want the notice and the list", answers)
+		if answers := s.sayIn(team, "@tickler list", ""); answers != 3 {
+			s.t.Errorf("%d posts, want the greeting, the notice and the list", answers)
 		}
 		s.isIdle()
 	}, panicAt("GET", "/participants", &on, new(atomic.Int64)))

@@ -10,7 +10,7 @@ func TestAMessageIsHeldAgainstWhatExists(t *testing.T) {
 		"remind me about the fern at 17:00 instead": "Changed | ~Water fern | -",
 		"the fern is not growing today":             "AskMeant | - | confirm",
 		"cancel my order of the fern":               "AskMeant | - | confirm",
-		"turn off notifications at night":           "NoSuchFeature | - | -",
+		"turn off notifications at night":           "NoQuietHours | - | -",
 		"fern tomorrow 17:00":                       "AskSecond | - | confirm",
 		"the fern is at a friend's, pause":          "Paused SayResume | ~Water fern | -",
 		"collect fern soil at 17:00":                "WillRemind | +Collect fern soil | -",

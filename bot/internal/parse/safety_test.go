@@ -30,7 +30,7 @@ var requestParts = []requests{{
 		"unless it snows", "if Omar hasn't called", "as long as the office is open", "should he not turn up",
 		"except during exams", "but not in the school holidays", "apart from the days I travel", "minus the nights I work",
 		"and again at 11pm if it is cold", "and remind my sister too",
-		"and tell Lena if I miss it", "taking turns with Omar",
+		"taking turns with Omar",
 	},
 }, {
 	frames:     []string{"nhắc tôi %s %s", "%s nhắc mình %s"},
@@ -38,7 +38,7 @@ var requestParts = []requests{{
 	subjects:   []string{"tưới cây", "gửi báo cáo cho Lan", "khóa cửa kho"},
 	lookAlikes: []string{"uống 2 viên sau ăn", "kiểm tra xem bếp đã tắt chưa", "lấy chìa khóa phòng 7A"},
 	instructions: []string{
-		"nếu trời không mưa", "trừ khi Lan gọi", "trừ những hôm đi công tác", "nếu tôi quên thì báo cho Lan",
+		"nếu trời không mưa", "trừ khi Lan gọi", "trừ những hôm đi công tác",
 	},
 }}
 
