@@ -97,6 +97,7 @@ type node struct {
 
 	// opening is how the chain from here can start.
 	opening
+	needs needs
 	// own is how a group's choices can start, without what follows it.
 	own opening
 	// indexes find the choices of a large group that are worth trying.

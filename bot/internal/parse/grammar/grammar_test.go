@@ -107,3 +107,19 @@ func TestAFaultNamesItsLine(t *testing.T) {
 		}
 	}
 }
+
+func TestAChoiceThatNeedsAMissingWordUsesUpNoSteps(t *testing.T) {
+	if got := match(t, "Top = Any* Any* Any* Any* z | a {short}", strings.Repeat("a ", 30)); got != "a short=0" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestANeededWordIsFoundAmongManyOthers(t *testing.T) {
+	var words []string
+	for i := range 40 {
+		words = append(words, "w"+strings.Repeat("x", i%2)+string(rune('a'+i/2)))
+	}
+	if got := match(t, "Top = Any z\nOther = "+strings.Join(words, "/"), "a z "+strings.Join(words, " ")); got != "a z" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -12,8 +12,9 @@ const tooLarge = 1_000_000
 
 // Matcher matches a Grammar's rules against one message.
 type Matcher struct {
-	tokens []token.Token
-	looked []looked
+	tokens   []token.Token
+	looked   []looked
+	lastUses []lastUse
 }
 
 // looked is what the vocabulary says of a token.
@@ -38,6 +39,7 @@ func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 			m.looked[i] = looked{id: int32(e.id), loose: t.Marks == 0 && (!accented || !e.bare)}
 		}
 	}
+	m.lastUses = lastUses(m.looked[:len(tokens)])
 	return m
 }
 

@@ -98,6 +98,7 @@ func (x index) allowed(first, second int) uint64 {
 type predictor struct {
 	ids         int
 	everything  set
+	uses        []int // of each word, by the rules
 	doing, done map[*node]bool
 	// groups are keyed by their first choice, which all calls of a rule share.
 	groups map[*node]predicted
@@ -105,6 +106,7 @@ type predictor struct {
 
 type predicted struct {
 	opening
+	needs   needs
 	indexes []index
 }
 
@@ -113,6 +115,12 @@ func (g *Grammar) predict(nodes []*node) error {
 	for id := range p.ids {
 		if id != endID {
 			p.everything.add(id)
+		}
+	}
+	p.uses = make([]int, p.ids)
+	for _, n := range nodes {
+		for _, w := range n.words {
+			p.uses[w.id]++
 		}
 	}
 	for _, n := range nodes {
@@ -136,7 +144,7 @@ func (p *predictor) chain(n *node) error {
 		for _, w := range n.words {
 			n.alone.add(w.id)
 		}
-		n.empty = n.least == 0
+		n.empty, n.needs = n.least == 0, needsOf(n, p.uses)
 	case typos:
 		n.alone.add(unknownID)
 		for _, w := range n.words {
@@ -156,15 +164,18 @@ func (p *predictor) chain(n *node) error {
 		if n.opening, n.own, n.indexes = all.opening, all.opening, all.indexes; n.most > 1 {
 			n.opening = n.or(n.then(n.opening))
 		}
-		n.empty = n.empty || n.least == 0
+		n.empty, n.needs = n.empty || n.least == 0, all.needs
 	default:
 		n.empty = true
+	}
+	if n.least == 0 {
+		n.needs = needs{}
 	}
 	if n.next != nil {
 		if err := p.chain(n.next); err != nil {
 			return err
 		}
-		n.opening = n.then(n.next.opening)
+		n.opening, n.needs = n.then(n.next.opening), n.needs.then(n.next.needs)
 	}
 	p.done[n] = true
 	return nil
@@ -176,9 +187,12 @@ func (p *predictor) choices(choices []*node) (predicted, error) {
 	if known {
 		return all, nil
 	}
-	for _, choice := range choices {
+	for i, choice := range choices {
 		if err := p.chain(choice); err != nil {
 			return all, err
+		}
+		if all.needs = all.needs.or(choice.needs); i == 0 {
+			all.needs = choice.needs
 		}
 		all.opening = all.or(choice.opening)
 	}

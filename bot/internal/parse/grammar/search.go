@@ -145,6 +145,9 @@ func (s *search) choose(g *node, at, up int) bool {
 }
 
 func (s *search) try(choice *node, at, up int) bool {
+	if !s.mayHave(choice.needs, at) {
+		return false
+	}
 	if s.trace != nil {
 		s.frames[up].choice = choice
 	}
