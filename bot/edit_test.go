@@ -18,7 +18,7 @@ func TestAnEditIsFollowedOnceThoughItIsReadAgain(t *testing.T) {
 		id := s.server.Say(s.private("bob"), "bob", "remind me in 2 hours to swim")
 		time.Sleep(time.Minute)
 		s.edit("bob", id, "remind me in 3 hours to swim")
-		s.once("bob", "Your edit replaces")
+		s.once("bob", "I've followed your edit")
 		s.sql("UPDATE cursors SET after = 0") // as if it crashed before the cursor moved
 		s.stop()
 		s.silentFor("bob", time.Minute, s.start)

@@ -53,7 +53,8 @@ func (h *Handler) showFolder(ctx context.Context, a *outbox.Attempt) (outbox.Res
 	target, link, err := h.shareFolder(ctx, user, c.Language)
 	switch {
 	case err == nil:
-		post.Text = voice.Render(wording.Lines(wording.Folder(wording.UserText(path.Base(target)), wording.Raw(link)), wording.AcceptShare))
+		post.Text = voice.Render(wording.Lines(wording.Folder(wording.UserText(path.Base(target)), wording.Raw(link)),
+			wording.If(c.Asked, wording.AcceptShare))) // few servers make users accept a share
 	case users.IsPermanent(err), errors.Is(err, nextcloud.ErrNotFound) && a.Tries >= 10:
 		h.Log.Error("cannot share a folder", "user", user, "error", err)
 		post.Text = voice.Render(wording.NotShared)
