@@ -8,12 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"tickler/bot"
+	"tickler/config"
 	"tickler/scheduler/rule"
 )
 
@@ -91,7 +93,7 @@ func (in parseInput) parse() (bot.Parsed, error) {
 
 // moment is the time of the message, in the user's zone.
 func (in parseInput) moment() (now time.Time, err error) {
-	now, name := time.Now(), in.Zone
+	now, name := time.Now().In(config.HostZone(os.Getenv("TZ"))), in.Zone
 	if in.Now != "" {
 		if now, err = time.Parse(time.RFC3339, in.Now); err != nil {
 			return now, fmt.Errorf("now is %q, which is not a time like 2027-03-01T10:00:00+07:00", in.Now)

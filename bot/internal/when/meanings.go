@@ -121,6 +121,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 
 	// Several warnings. Each begins with one of the first two tags, and takes the length and the clock after it.
 	"warning":        func(b *Builder, _ Fact) { b.warning(length{}) },
+	"partOfItsOwn":   func(b *Builder, _ Fact) { b.warnings[len(b.warnings)-1].ownTime = true }, // "the night before"
 	"warningByClock": func(b *Builder, _ Fact) { b.warningByClock() },
 	"listedAmount":   func(b *Builder, _ Fact) { b.listed, b.amount = append(b.listed, b.amount), 0 }, // its unit comes later
 	"listedUnit":     func(b *Builder, _ Fact) { b.listedUnit() },

@@ -13,6 +13,8 @@ type warning struct {
 	before length
 	// at holds its own time of day, if it has one.
 	at point
+	// ownTime says that no other warning shares that time.
+	ownTime bool
 }
 
 // beginShift questions a second lead that is in no list, which would be added to the first.
@@ -79,7 +81,7 @@ func (s *Spec) settleWarningClock(answer Spec) bool {
 // of day after "a week and a day before", or else one of the clocks, is that of each whole day that has none.
 func (s Spec) allWarnings(clocks []clock) (all []warning) {
 	listed := slices.Clone(s.warnings)
-	if last := slices.IndexFunc(listed, func(w warning) bool { return w.at.hasClock() }); last > 0 && last == len(listed)-1 {
+	if last := slices.IndexFunc(listed, func(w warning) bool { return w.at.hasClock() }); last > 0 && last == len(listed)-1 && !listed[last].ownTime {
 		for i, w := range listed {
 			if w.before.elapsed == 0 && !w.before.isZero() && listed[last].at.clock.hasHour && !listed[last].before.isZero() {
 				listed[i].at = listed[last].at
@@ -95,7 +97,7 @@ func (s Spec) allWarnings(clocks []clock) (all []warning) {
 			continue
 		}
 		for _, c := range clocks {
-			all = append(all, warning{w.before, point{clock: c}})
+			all = append(all, warning{before: w.before, at: point{clock: c}})
 		}
 	}
 	return all
