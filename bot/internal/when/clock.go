@@ -20,6 +20,8 @@ type clock struct {
 	usual int
 	// is24Hour is set if the hour is on the 24-hour clock.
 	is24Hour bool
+	// same is for "the same time": the present one, or in a change the one that the reminder has.
+	same bool
 }
 
 // half is am or pm.

@@ -22,7 +22,8 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"am":     func(b *Builder, _ Fact) { b.sameClock().half = am },
 	"pm":     func(b *Builder, _ Fact) { b.sameClock().half = pm },
 	"exact":  func(b *Builder, _ Fact) { b.sameClock().is24Hour = true }, // on the 24-hour clock
-	"now":    func(b *Builder, _ Fact) { b.sameTime() },
+	"now":    func(b *Builder, _ Fact) { b.thisTime() },
+	"same":   func(b *Builder, _ Fact) { b.thisTime().same = true },
 
 	"morning":   partOfDay(morning),
 	"noon":      partOfDay(noon),
@@ -200,10 +201,11 @@ func (b *Builder) position(minute int) {
 	b.mark = &mark{length: length{elapsed: time.Duration(minute) * time.Minute}, pastHour: true}
 }
 
-// sameTime records "this time tomorrow".
-func (b *Builder) sameTime() {
+// thisTime records "this time tomorrow".
+func (b *Builder) thisTime() *clock {
 	c := b.hour(b.Now.Hour(), "")
 	c.minute, c.is24Hour = b.Now.Minute(), true
+	return c
 }
 
 func partOfDay(p dayPart) func(*Builder, Fact) {

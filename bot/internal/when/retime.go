@@ -26,6 +26,9 @@ type Old struct {
 // warnings, a new time is that of their event.
 func (s Spec) Retime(old Old, at Setting) (Result, *Doubt) {
 	was := old.Schedule
+	if !old.Next.IsZero() {
+		s = s.withoutSameTime()
+	}
 	if result, doubt, ok := s.retimeLeads(old, at); ok && !old.Next.IsZero() {
 		return result, doubt
 	}
@@ -34,6 +37,25 @@ func (s Spec) Retime(old Old, at Setting) (Result, *Doubt) {
 		doubt = s.carryOver(was, &result.Schedule, at)
 	}
 	return result, doubt
+}
+
+// withoutSameTime leaves "Thursday" of "Thursday at the same time", and makes "same time
+// next week" a week later than it was.
+func (s Spec) withoutSameTime() Spec {
+	var rest []point
+	for _, p := range s.points {
+		if p.clock.same {
+			p.clock = clock{}
+			if d := p.day; d.relative && d.period.isZero() && (d.ahead.months > 0 || d.ahead == length{days: 7}) {
+				s.shift, p.day = d.ahead, day{}
+			}
+		}
+		if p != (point{}) {
+			rest = append(rest, p)
+		}
+	}
+	s.points = rest
+	return s
 }
 
 func (s Spec) retime(old Old, at Setting) (Result, *Doubt) {
