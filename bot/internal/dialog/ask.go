@@ -84,7 +84,13 @@ func (c *chat) askToCancel(question wording.Text, items []item) {
 
 func (c *chat) remark() {
 	switch c.req.Remark {
-	case intent.Thanks, intent.Yes, intent.No:
+	case intent.Yes:
+		if p := c.State.Pending; p.Kind == AskedForDetail && p.leavesUnset() && !c.message.RepliesToReminder() {
+			c.apologize() // a nod would say that the request is set
+		} else {
+			c.Nod = true
+		}
+	case intent.Thanks, intent.No:
 		c.Nod = true
 	case intent.Greeting:
 		c.say(wording.Hello)

@@ -78,6 +78,7 @@ func TestAMessageIsANewRequestThenAnAnswerThenAFollowUp(t *testing.T) {
 		{detail, "no, 16:00", "WillRemind | +Sweep | -"},
 		{detail, "never mind", "Dropped | - | -"},
 		{detail, "thanks", "nod | - | detail"},
+		{detail, "yes", "NotAnAnswer | - | detail"},
 		{detail, "blue skies", "NotAnAnswer | - | detail"},
 
 		{optional, request, "WillRemind | +Stir | -"},

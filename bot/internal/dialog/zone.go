@@ -115,15 +115,37 @@ func (c *chat) releaseIfZoneIsKnown() bool {
 	return known
 }
 
-// releaseHeld carries out the requests that waited for the zone.
+// releaseHeld carries out the requests that waited for the zone. Those that need another
+// answer go last, so that the reply ends with its one question.
 func (c *chat) releaseHeld() {
-	if c.State.Pending.Kind == AskedForZone {
-		for _, h := range c.closeQuestion().Held {
-			made := len(c.changes)
-			c.carryOutHeld(h)
-			c.showChanges(c.changes[made:])
+	if c.State.Pending.Kind != AskedForZone {
+		return
+	}
+	held := c.closeQuestion().Held
+	var unclear []Held
+	for _, h := range held {
+		before := *c
+		if c.release(h); len(held) > 1 && c.State.Pending.leavesUnset() {
+			*c, unclear = before, append(unclear, h)
 		}
 	}
+	for i, h := range unclear {
+		switch {
+		case h.isSeveral(): // it names its unclear part, and sets the others
+			c.release(h)
+		case i < len(unclear)-1:
+			c.sayOfEach(h, wording.LeftUnset)
+		default:
+			c.sayOfEach(h, wording.PartNotSet)
+			c.release(h)
+		}
+	}
+}
+
+func (c *chat) release(h Held) {
+	made := len(c.changes)
+	c.carryOutHeld(h)
+	c.showChanges(c.changes[made:])
 }
 
 // pinOnZoneChange keeps one-offs and elapsed steps at their moments as the speaker's zone changes.
