@@ -22,8 +22,8 @@ func (c *chat) answerIfDone() bool {
 		return false
 	}
 	runs := c.runsAskedAbout(q.Words)
-	coming, how := mentioned(c.visible(), q.Words)
-	if len(runs) == 0 && (len(coming) == 0 || how.Rival) {
+	coming, _ := c.askedAbout(c.visible(), q.Words)
+	if len(runs) == 0 && len(coming) == 0 {
 		return false
 	}
 	c.Request = intent.Request{Action: intent.History, Language: c.message.Meaning.Draft.Language}
@@ -62,17 +62,32 @@ func (c *chat) marksLost(day rule.Date) wording.Text {
 	return wording.If(!until.IsZero() && c.dateOf(until).Compare(day) >= 0, wording.MarksLost(wording.Stamp(until)))
 }
 
-// runsAskedAbout picks past runs by their title, or else by whom they were for, newest first.
-func (c *chat) runsAskedAbout(words intent.Name) []item {
-	runs := c.pastRuns()
-	theirs := only(runs, func(it item) bool { return words.Mentions(c.namesOfAddressees(it)).Words > 0 })
-	for _, among := range [][]item{theirs, runs} {
+// askedAbout picks items by their title, and else by whom they are for. If the words name an
+// addressee, a title that has only that name does not count: "1:1 with Tom" is not Tom's to do.
+func (c *chat) askedAbout(items []item, words intent.Name) (picked []item, byTitle bool) {
+	theirs := only(items, func(it item) bool { return words.Mentions(c.namesOfAddressees(it)).Words > 0 })
+	others := only(items, func(it item) bool {
+		return !slices.ContainsFunc(theirs, func(their item) bool { return c.isNamedOnlyFor(it, their, words) })
+	})
+	for _, among := range [][]item{theirs, others} {
 		if named, how := mentioned(among, words); named != nil && (!how.Rival || len(theirs) > 0) {
-			return named
+			return named, true
 		}
 	}
-	if words.HasSpecific() || len(runs) == 0 {
-		return theirs
+	return theirs, false
+}
+
+// isNamedOnlyFor says that all that the words have of an item's title is the name of another's addressee.
+func (c *chat) isNamedOnlyFor(it, other item, words intent.Name) bool {
+	names := c.namesOfAddressees(other)
+	return words.Mentions(names+", "+it.text()).Words == words.Mentions(names).Words
+}
+
+// runsAskedAbout returns the past runs that the words pick, or else those of the reminder at hand, newest first.
+func (c *chat) runsAskedAbout(words intent.Name) []item {
+	runs := c.pastRuns()
+	if picked, byTitle := c.askedAbout(runs, words); byTitle || words.HasSpecific() || len(runs) == 0 {
+		return picked
 	}
 	meant := runs[0].subject()
 	if about := c.message.About; about != nil {
@@ -121,6 +136,9 @@ func (c *chat) whoSaidDone(run scheduler.Firing) wording.Text {
 		return wording.NobodySaidDone
 	}
 	silent := run.Job
+	if len(silent.Addressees) > 0 && c.world.InGroup() {
+		silent.Addressees = deliver.Awaited(run, c.world.Members, c.world.Rights.Bot)
+	}
 	silent.Addressees = slices.DeleteFunc(slices.Clone(silent.Addressees), func(id string) bool {
 		return deliver.IsCrowd(id) || slices.ContainsFunc(all, func(m marks.Mark) bool { return string(m.By) == id })
 	})

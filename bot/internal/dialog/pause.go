@@ -148,6 +148,9 @@ func (c *chat) pickSeries(ref intent.Reference, candidates []item) []item {
 		c.say(wording.DoesNotRepeat)
 		return nil
 	}
+	if !c.agreesToSkipForAll(items) {
+		return nil
+	}
 	return items
 }
 

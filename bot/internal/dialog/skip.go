@@ -54,6 +54,32 @@ func (c *chat) skip() {
 	}
 }
 
+// agreesToSkipForAll asks before "Tom is off, skip him" takes a run from the others too, or
+// leaves a turn of a rota to nobody.
+func (c *chat) agreesToSkipForAll(items []item) bool {
+	if c.req.For.Speaker {
+		return true
+	}
+	said := []intent.Name{c.req.Ref.Name, c.req.Ref.Context, c.held.request().Meaning.FollowUp.Words}
+	for _, it := range only(items, func(it item) bool { return c.mayChange(it.owner) }) { // others skip only for themselves
+		people := it.Job.Addressees
+		if g, ok := c.groupOf(it); ok && isForEveryone(it) {
+			people = nil
+			for _, m := range c.world.users(g.Members) {
+				people = append(people, string(m.User))
+			}
+		}
+		for _, id := range people {
+			both := c.displayName(id) + ", " + it.text()
+			isNamed := func(words intent.Name) bool { return words.Mentions(both).Words > words.Mentions(it.text()).Words }
+			if len(people) > 1 && slices.ContainsFunc(said, isNamed) {
+				return c.confirmed(wording.AskSkipForAll(c.nameOf(id), c.line(it)))
+			}
+		}
+	}
+	return true
+}
+
 // skipsOneOff reports whether "no dentist tomorrow" names a one-off on that day, and cancels it.
 func (c *chat) skipsOneOff(ref intent.Reference) bool {
 	named, how := mentioned(c.visible(), ref.Name)

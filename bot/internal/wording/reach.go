@@ -29,6 +29,7 @@ var (
 	NotFor             = with1("NotFor", "Whom")
 	CannotReaddress    = fixed("CannotReaddress")
 	NotAnAddressee     = with2("NotAnAddressee", "Name", "Item")
+	AskSkipForAll      = with2("AskSkipForAll", "Name", "Item")
 	AskCancelForNobody = with1("AskCancelForNobody", "Item")
 	AskWho             = with1("AskWho", "Name")
 	AskWhichRoom       = fixed("AskWhichRoom")
