@@ -45,7 +45,7 @@ func (c *chat) answerIfDone() bool {
 	if len(shown) > 0 {
 		c.refer(shown[len(shown)-1].asFound())
 	}
-	// A "done" that came early went to the run before, and is still worth knowing of.
+	// A "done" that came very early went to the run before, and is still worth knowing of.
 	last := slices.IndexFunc(c.world.Marks, func(m marks.Mark) bool {
 		return slices.ContainsFunc(runs, func(it item) bool { return m.IsOf(*it.firing) })
 	})
@@ -107,19 +107,23 @@ func (c *chat) namesOfAddressees(it item) string {
 // pastRuns returns the runs that have arrived or have a mark, as far as this room may see them, newest first.
 func (c *chat) pastRuns() (runs []item) {
 	seen := map[string]bool{}
-	add := func(f scheduler.Firing) {
-		it := item{Entry: scheduler.Entry{ID: f.ID, Job: f.Job}, owner: f.Owner, firing: &f}
+	add := func(f scheduler.Firing, cameHere bool) {
+		it := item{Entry: scheduler.Entry{ID: f.ID, Job: f.Job}, owner: f.Owner}
+		if cameHere {
+			it.firing = &f
+		}
 		if !seen[f.Key()] && c.maySee(it) {
+			it.firing = &f
 			seen[f.Key()], runs = true, append(runs, it)
 		}
 	}
 	for _, d := range c.world.Deliveries {
 		if d.Outcome == outbox.Done {
-			add(d.Firing)
+			add(d.Firing, true)
 		}
 	}
-	for _, m := range c.world.Marks {
-		add(m.Run)
+	for _, m := range c.world.Marks { // these include the other owners' private ones
+		add(m.Run, scheduler.Owner(m.By) == c.speaker)
 	}
 	slices.SortStableFunc(runs, func(a, b item) int { return b.firing.At.Compare(a.firing.At) })
 	return runs
