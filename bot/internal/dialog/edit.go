@@ -26,7 +26,7 @@ type takenBack struct {
 func (c *chat) followEdit(latest nextcloud.MessageID) {
 	m := c.message
 	e, known := c.State.exchangeWith(m.ID)
-	h := Held{Said: m.Exchange}
+	e, h := e.whole(), Held{Said: m.Exchange}
 	if !known {
 		h.Said = []Message{m}
 	}
@@ -129,8 +129,9 @@ func (c *chat) replay(h Held) {
 	e, _ := c.State.exchangeWith(first.ID)
 	asked := e.Steps
 	c.withdraw(first.ID)
-	if c.forgetExchange(first.ID); e.didSomething() {
-		e.Steps, e.Outdated = []step{{Message: first}}, true
+	c.forgetExchange(first.ID)
+	if e = e.whole(); e.didSomething() {
+		e.Steps, e.Outdated, e.writes = []step{{Message: first}}, e.writes, writes{}
 		c.keepExchange(e)
 		c.takeBack(first.ID)
 	}
@@ -184,7 +185,7 @@ func (c *chat) replacedName(job scheduler.Job, taken map[string]bool) string {
 			if old == nil || taken[old.Name] || old.Name != string(back.ID) || old.Schedule.Once != job.Schedule.Once {
 				continue
 			}
-			if len(t.reversal) == 1 || old.Text == job.Text || old.Schedule.Equal(job.Schedule) {
+			if len(t.reversal) == 1 && !c.held.isPart() || old.Text == job.Text || old.Schedule.Equal(job.Schedule) {
 				return old.Name
 			}
 		}
@@ -195,11 +196,11 @@ func (c *chat) replacedName(job scheduler.Job, taken map[string]bool) string {
 // takeBack shows the jobs without what a message's exchange did, if that is outdated.
 func (c *chat) takeBack(id nextcloud.MessageID) {
 	e, _ := c.State.exchangeWith(id)
-	if !e.Outdated {
+	if e.Outdated.count() == 0 {
 		return
 	}
 	t := takenBack{exchange: e}
-	for _, done := range e.Changes {
+	for _, done := range e.Outdated.Changes {
 		it, exists := c.ownJob(done.ID)
 		back := scheduler.Change{ID: done.ID, New: done.Old, At: c.message.At}
 		if exists {
@@ -214,29 +215,38 @@ func (c *chat) takeBack(id nextcloud.MessageID) {
 		}
 	}
 	c.takenBack = append(slices.Clip(c.takenBack), t)
-	c.keepExchange(exchange{Steps: e.Steps, At: e.At})
+	c.keepExchange(exchange{Steps: e.Steps, At: e.At, writes: e.writes})
 }
 
 // replaceOutdated puts the reversal of each outdated exchange ahead of what it does
-// now. One that does nothing now keeps what it did.
+// now. One that does nothing now keeps what it did. While a part of it is asked about,
+// it keeps all that nothing has replaced.
 func (c *chat) replaceOutdated() {
 	for _, t := range c.takenBack {
 		now, _ := c.State.exchangeWith(t.Steps[0].ID)
-		if !now.didSomething() {
+		if now.count() == t.count() {
 			if now.Steps != nil {
 				t.Steps = now.Steps
 			}
 			c.keepExchange(t.exchange)
-			c.Reply = append(slices.Clip(c.Reply), wording.If(len(t.reversal)+len(t.Tasks) > 0, wording.EditKept))
+			c.Reply = append(slices.Clip(c.Reply), wording.If(len(t.reversal)+len(t.Outdated.Tasks) > 0, wording.EditKept))
 			continue
 		}
 		var lines []wording.Text
 		var reversal []ownedChange
+		p := c.State.Pending
+		asking := p.leavesUnset() && slices.ContainsFunc(p.Held, func(h Held) bool { return now.has(h.Said[0].ID) })
 		for i, back := range t.reversal {
-			reversal = append(reversal, ownedChange{c.speaker, back})
 			it := t.items[i]
 			it.Unsaved = false
-			switch again := slices.IndexFunc(now.Changes, func(c scheduler.Change) bool { return c.ID == back.ID }); {
+			isSameJob := func(c scheduler.Change) bool { return c.ID == back.ID }
+			again := slices.IndexFunc(now.Changes, isSameJob)
+			if asking && back.New == nil && again < 0 {
+				now.Outdated.Changes = append(now.Outdated.Changes, those(t.Outdated.Changes, isSameJob)...)
+				lines = append(lines, wording.KeptForNow(c.shownLine(it)))
+				continue
+			}
+			switch reversal = append(reversal, ownedChange{c.speaker, back}); {
 			case back.New == nil && again >= 0:
 				if job := now.Changes[again].New; job == nil || !job.Equal(it.Job) {
 					lines = append(lines, wording.EditedFrom(c.shownLine(it)))
@@ -248,10 +258,16 @@ func (c *chat) replaceOutdated() {
 				lines = append(lines, wording.Restored(c.shownLine(it)))
 			}
 		}
-		for _, edit := range t.Tasks {
+		for _, edit := range t.Outdated.Tasks {
+			if asking && edit.Op == tasks.OpAdd && !slices.Contains(now.Tasks, edit) {
+				now.Outdated.Tasks = append(now.Outdated.Tasks, edit)
+				lines = append(lines, wording.KeptForNow(wording.Title(edit.Text)))
+				continue
+			}
 			c.Tasks = slices.Insert(c.Tasks, 0, edit.Inverse())
 			lines = append(lines, wording.TaskEdit(edit.Inverse()))
 		}
+		c.keepExchange(now)
 		c.changes = append(reversal, c.changes...)
 		c.Reply = append([]wording.Text{wording.EditFollowed, wording.List{Items: lines}}, c.Reply...)
 	}

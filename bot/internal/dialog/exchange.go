@@ -21,14 +21,27 @@ const (
 type exchange struct {
 	Steps []step `json:"steps"`
 	// At is when it was last acted on.
-	At      time.Time          `json:"at"`
-	Changes []scheduler.Change `json:"changes,omitempty"`
-	Tasks   []tasks.Edit       `json:"tasks,omitempty"`
+	At time.Time `json:"at"`
+	writes
 	// Sets says that it asked for something new; Final, that it did what cannot be taken back.
 	Sets  bool `json:"sets,omitempty"`
 	Final bool `json:"final,omitempty"`
-	// Outdated says that it has been edited, and what it did is yet to be replaced.
-	Outdated bool `json:"outdated,omitempty"`
+	// Outdated is what it did before an edit, as far as that is yet to be replaced.
+	Outdated writes `json:"old,omitzero"`
+}
+
+// writes are changes to a user's jobs and tasks.
+type writes struct {
+	Changes []scheduler.Change `json:"changes,omitempty"`
+	Tasks   []tasks.Edit       `json:"tasks,omitempty"`
+}
+
+func (w writes) count() int { return len(w.Changes) + len(w.Tasks) }
+
+// whole counts what is outdated with the rest of what an exchange did.
+func (e exchange) whole() exchange {
+	e.writes, e.Outdated = writes{slices.Concat(e.Outdated.Changes, e.Changes), slices.Concat(e.Outdated.Tasks, e.Tasks)}, writes{}
+	return e
 }
 
 // step is a message of an exchange, and the question that it answered.
@@ -41,7 +54,7 @@ func (e exchange) has(id nextcloud.MessageID) bool {
 	return slices.ContainsFunc(e.Steps, func(s step) bool { return s.ID == id })
 }
 
-func (e exchange) didSomething() bool { return len(e.Changes)+len(e.Tasks) > 0 }
+func (e exchange) didSomething() bool { return e.count() > 0 }
 
 func (s State) exchangeWith(id nextcloud.MessageID) (exchange, bool) {
 	for _, e := range slices.Backward(s.Exchanges) {

@@ -4,6 +4,7 @@ package wording
 var (
 	EditFollowed    = fixed("EditFollowed")
 	EditedFrom      = with1("EditedFrom", "Item")
+	KeptForNow      = with1("KeptForNow", "Item")
 	EditKept        = fixed("EditKept")
 	EditIgnored     = fixed("EditIgnored")
 	EditOfChanged   = with2("EditOfChanged", "Item", "Request")
