@@ -62,13 +62,18 @@ func reminder(v wording.Voice, p payload, missed int, from string, quote func(st
 	return v.Render(wording.Lines(wording.Urgent(head, job), quoted(body), quoted(job.Link), remarks, wording.Raw(p.Explanation)))
 }
 
-// timing remarks on a reminder that is early, late or repeated.
+// timing remarks on a reminder that is early, late, repeated or done.
 func timing(p payload, missed int, now time.Time) wording.Text {
 	f, isLastNag := p.Firing, p.Nag == maxNags-1
+	var done wording.Text
+	if p.Done != nil {
+		done = wording.AlreadyDone(wording.Stamp(p.Done.At))
+	}
 	return wording.Spaced(
 		wording.If(f.Occurrence.After(f.At), wording.ComingUp(wording.Stamp(f.Occurrence))),
 		wording.If(p.Nag == 0 && now.Sub(f.At) >= lateAfter, wording.Late(wording.Stamp(f.At))),
 		wording.If(missed > 0, wording.Missed(wording.Count(missed))),
+		done,
 		wording.If(p.nags() && isLastNag, wording.LastNag),
 		wording.If(p.nags() && !isLastNag, wording.SayDone),
 		wording.If(p.awaitsDone() && !p.nags(), wording.SayDoneBy(wording.Stamp(deadlineOf(*f, now)))),

@@ -141,7 +141,8 @@ type payload struct {
 	Extended bool `json:"extended,omitempty"`
 	// Escalates marks a Text which says that the firing is not done.
 	Escalates bool `json:"escalates,omitempty"`
-	// Done is the mark that those who were told are to hear of. OwnerKnows leaves out the owner.
+	// Done is the mark that those who were told are to hear of, or that came ahead of the reminder.
+	// OwnerKnows leaves out the owner.
 	Done       *marks.Mark `json:"done,omitempty"`
 	OwnerKnows bool        `json:"owner_knows,omitempty"`
 	// Answer is the assistant's, and is sent in place of the reminder.

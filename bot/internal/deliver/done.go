@@ -15,7 +15,7 @@ func AwaitsDone(job scheduler.Job) bool { return job.Nag > 0 || len(job.Tell) > 
 
 // awaitsDone reports whether a payload is a reminder that asks for a "done".
 func (p payload) awaitsDone() bool {
-	return p.Firing != nil && AwaitsDone(p.Firing.Job) && p.Answer == "" && p.Text == ""
+	return p.Firing != nil && AwaitsDone(p.Firing.Job) && p.Answer == "" && p.Text == "" && p.Done == nil
 }
 
 // Awaited returns those from whom a run wants a "done". Where each must say it, everyone
@@ -106,15 +106,46 @@ func unlessShutOut(err error) error {
 // refresh gives a run its job's present words and people. It reports false for a job that
 // was cancelled, paused or moved since it fired.
 func (c *Courier) refresh(f *scheduler.Firing) bool {
-	for _, e := range c.Scheduler.Jobs(f.Owner) {
-		if e.ID == f.ID {
-			now, job := e.Job.ForTurn(f.Turn), &f.Job
-			job.Text, job.Note, job.Addressees, job.EachConfirms = now.Text, now.Note, now.Addressees, now.EachConfirms
-			job.Nag, job.Tell, job.TellAfter = now.Nag, now.Tell, now.TellAfter
-			return !now.Disabled && (e.Fired || !f.Last)
+	e, found := c.entryOf(*f)
+	if !found {
+		return false
+	}
+	now, job := e.Job.ForTurn(f.Turn), &f.Job
+	// A change to the job renumbers its turns, so a run keeps the text and the person that it had.
+	if len(e.Job.Turns) > 0 {
+		now.Text = job.Text
+	}
+	if f.Rota {
+		now.Addressees = job.Addressees
+		if !slices.ContainsFunc(job.Addressees, func(id string) bool { return slices.Contains(e.Job.Addressees, id) }) {
+			now.Nag = 0
 		}
 	}
-	return false
+	job.Text, job.Note, job.Addressees, job.EachConfirms = now.Text, now.Note, now.Addressees, now.EachConfirms
+	job.Nag, job.Tell, job.TellAfter = now.Nag, now.Tell, now.TellAfter
+	return !now.Disabled && (e.Fired || !f.Last)
+}
+
+// entryOf returns a firing's job as it now stands.
+func (c *Courier) entryOf(f scheduler.Firing) (scheduler.Entry, bool) {
+	for _, e := range c.Scheduler.Jobs(f.Owner) {
+		if e.ID == f.ID {
+			return e, true
+		}
+	}
+	return scheduler.Entry{}, false
+}
+
+// doneAhead returns the mark that has settled a reminder before its first post, or nil.
+func (c *Courier) doneAhead(ctx context.Context, a attempt) (*marks.Mark, error) {
+	if a.Firing == nil || a.Nag > 0 || a.Text != "" || a.Answer != "" {
+		return nil, nil
+	}
+	all, err := c.Marks.Covering(ctx, *a.Firing)
+	if i := slices.IndexFunc(all, func(m marks.Mark) bool { return m.Settles && m.IsOf(*a.Firing) }); i >= 0 {
+		return &all[i], err
+	}
+	return nil, err
 }
 
 // isNeeded is asked just before a reminder, a nag or an escalation is posted. It leaves a

@@ -33,6 +33,9 @@ func (c *Courier) Due(ctx context.Context, firings []scheduler.Firing) error {
 	for some := range slices.Chunk(firings, perCommit) {
 		var items []outbox.Item
 		for _, f := range some {
+			if len(f.Job.Tell) > 0 && c.warnsAgain(ctx, f) {
+				f.Job.Tell = nil
+			}
 			withinCap := c.limiter(f.Owner).Tokens() >= float64(single[f.Owner]+posts(f.Job))
 			if withinCap {
 				single[f.Owner] += posts(f.Job)

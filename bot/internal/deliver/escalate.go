@@ -35,6 +35,20 @@ func deadlineOf(f scheduler.Firing, posted time.Time) time.Time {
 	return f.At.Add(WaitOf(f.Job))
 }
 
+// warnsAgain reports whether another warning of a firing's event is to come. Only the last has a deadline.
+func (c *Courier) warnsAgain(ctx context.Context, f scheduler.Firing) bool {
+	e, found := c.entryOf(f)
+	if !found || f.Last || !f.Occurrence.After(f.At) {
+		return false
+	}
+	for run := range e.Job.Runs(c.People.Zone(ctx, nextcloud.UserID(f.Owner)), e.Since, f.At) {
+		if run.Occurrence.Equal(f.Occurrence) || run.At.After(f.Occurrence) {
+			return run.Occurrence.Equal(f.Occurrence)
+		}
+	}
+	return false
+}
+
 // runTopic has a part for each run, since the next run must not take the place of one that waits.
 func runTopic(f *scheduler.Firing) string {
 	return topic(deadlineKind, f.Owner, f.ID) + outbox.PartOf + strconv.FormatInt(f.At.Unix(), 10)

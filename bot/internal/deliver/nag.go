@@ -12,9 +12,7 @@ import (
 // maxNags is how often one firing is posted at most.
 const maxNags = 10
 
-func (p payload) nags() bool {
-	return p.Firing != nil && p.Firing.Job.Nag > 0 && p.Answer == "" && p.Text == ""
-}
+func (p payload) nags() bool { return p.awaitsDone() && p.Firing.Job.Nag > 0 }
 
 // nextNag returns the nag to follow a post, if any. Its topic makes it replace the nags of the
 // series' previous run.

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"tickler/nextcloud"
-	"tickler/scheduler"
 )
 
 var messageLink = regexp.MustCompile(`/call/(\w+)#message_(\d+)$`)
@@ -38,12 +37,8 @@ func (c *Courier) wasRepliedTo(ctx context.Context, a attempt) (bool, error) {
 			break
 		}
 	}
-	var since time.Time
-	jobs := c.Scheduler.Jobs(a.Firing.Owner)
-	if i := slices.IndexFunc(jobs, func(e scheduler.Entry) bool { return e.ID == a.Firing.ID }); i >= 0 {
-		since = jobs[i].Since
-	}
-	return hasReply(messages, nextcloud.MessageID(id), a.owner(), c.Client.Self(), since), nil
+	e, _ := c.entryOf(*a.Firing)
+	return hasReply(messages, nextcloud.MessageID(id), a.owner(), c.Client.Self(), e.Since), nil
 }
 
 // hasReply looks through messages, newest first, for one since a time by anyone but the owner

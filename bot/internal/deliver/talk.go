@@ -67,6 +67,9 @@ func (c *Courier) post(ctx context.Context, a attempt) (outbox.Result, error) {
 	if needed, err := c.isNeeded(ctx, a); !needed {
 		return outbox.Result{Outcome: outbox.Withdrawn}, err
 	}
+	if a.Done, err = c.doneAhead(ctx, a); err != nil {
+		return outbox.Result{}, err
+	}
 	text, newcomers, err := c.compose(ctx, a, room)
 	if err != nil {
 		return c.handlePostError(ctx, a, err)

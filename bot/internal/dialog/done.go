@@ -86,8 +86,12 @@ func (c *chat) finish(it item) {
 		}
 		return
 	}
-	mark := c.markDone(it)
 	later, snoozed := c.earlierSnooze(it)
+	coming, early := c.comingRun(it)
+	if early = early && !snoozed; early {
+		it.firing = &coming
+	}
+	mark := c.markDone(it)
 	if snoozed {
 		c.remove([]item{later}, tasks.OpTick)
 	}
@@ -99,6 +103,8 @@ func (c *chat) finish(it item) {
 	case c.isOwn(it) && slices.Contains(c.world.Tasks, tasks.Task{Text: it.Job.Text}): // the task that it was set for
 		c.remove([]item{{task: it.Job.Text}}, tasks.OpTick)
 		c.say(wording.TaskDone(title))
+	case early:
+		c.say(wording.DoneComingRun(wording.Stamp(coming.At), title))
 	case c.hasLaterRun(mark.Run):
 		c.say(wording.DoneEarlierRun(wording.Stamp(mark.Run.At), title))
 	case it.recurs() && !it.Next.IsZero():

@@ -159,6 +159,8 @@ func (c *chat) promises(it item) wording.Text {
 	tell := wording.WillTellAfter(wording.Wait(deliver.WaitOf(job)), told)
 	if job.Schedule.Once && len(c.upcoming(it, c.held.at(), 2)) == 1 {
 		tell = wording.WillTellAt(wording.Stamp(it.Next.Add(deliver.WaitOf(job))), told)
+	} else if len(job.Schedule.Leads()) > 1 {
+		tell = wording.WillTellAfterLast(wording.Wait(deliver.WaitOf(job)), told)
 	}
 	return wording.Spaced(wording.If(job.EachConfirms, wording.WillWaitForEach), wording.If(len(job.Tell) > 0, tell),
 		wording.If(job.UnlessReplied, wording.WillSkipIfReplied))

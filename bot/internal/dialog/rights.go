@@ -126,7 +126,9 @@ func (c *chat) mayEndNagging(it item) bool {
 }
 
 // mayAcknowledge reports whether the speaker's reaction ends the nagging. That of a bystander, even a moderator, does not.
-func (c *chat) mayAcknowledge(it item) bool { return it.addresses(c.speaker) || !c.world.InGroup() }
+func (c *chat) mayAcknowledge(it item) bool {
+	return asItCame(it).addresses(c.speaker) || !c.world.InGroup()
+}
 
 // mayRunAssistant reports whether a job's text may be the speaker's prompt. Quoted
 // words are someone else's, and must never become one.

@@ -11,7 +11,7 @@ import (
 
 // Mark is one "done". Its JSON keys are stored.
 type Mark struct {
-	// Run is the firing that is done. Where none had come, its time is that of the mark.
+	// Run is the firing that is done. It may be yet to come. Where none is near, its time is that of the mark.
 	Run scheduler.Firing `json:"run"`
 	By  nextcloud.UserID `json:"by"`
 	// Name is the display name of By, where the room showed it.
@@ -21,12 +21,15 @@ type Mark struct {
 	Settles bool `json:"settles,omitempty"`
 }
 
-// IsOf reports whether the mark is for that very run.
-func (m Mark) IsOf(run scheduler.Firing) bool { return m.Covers(run) && m.Run.At.Equal(run.At) }
+// IsOf reports whether the mark is for that very run, or for another warning of the same event.
+func (m Mark) IsOf(run scheduler.Firing) bool {
+	return m.Run.Owner == run.Owner && m.Run.ID == run.ID &&
+		(m.Run.At.Equal(run.At) || !run.Occurrence.IsZero() && m.Run.Occurrence.Equal(run.Occurrence))
+}
 
 // Covers reports whether the mark is for a run, or for a later one of its job.
 func (m Mark) Covers(run scheduler.Firing) bool {
-	return m.Run.Owner == run.Owner && m.Run.ID == run.ID && !m.Run.At.Before(run.At)
+	return m.IsOf(run) || m.Run.Owner == run.Owner && m.Run.ID == run.ID && m.Run.At.After(run.At)
 }
 
 // Missing returns the people whose "done" a run still waits for.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"tickler/nextcloud"
@@ -61,7 +62,9 @@ func (s Store) Add(ctx context.Context, m Mark) error {
 
 // Covering returns the marks that cover a run, newest first.
 func (s Store) Covering(ctx context.Context, run scheduler.Firing) ([]Mark, error) {
-	return s.list(ctx, `owner = ? AND job = ? AND run >= ?`, run.Owner, run.ID, run.At.UnixMilli())
+	hasWarnings := len(run.Job.Schedule.Leads()) > 1
+	all, err := s.list(ctx, `owner = ? AND job = ? AND (run >= ? OR ?)`, run.Owner, run.ID, run.At.UnixMilli(), hasWarnings)
+	return slices.DeleteFunc(all, func(m Mark) bool { return !m.Covers(run) }), err
 }
 
 // InRoom returns the latest marks on a room's reminders, newest first.

@@ -12,6 +12,8 @@ var (
 	NoDoneThatDay      = with2("NoDoneThatDay", "Day", "Title")
 	NoDoneYet          = with1("NoDoneYet", "Item")
 	LastDone           = with1("LastDone", "When")
+	AlreadyDone        = with1("AlreadyDone", "Time")
+	DoneComingRun      = with2("DoneComingRun", "Time", "Title")
 	DoneEarlierRun     = with2("DoneEarlierRun", "Time", "Title")
 	StoppedByAddressee = with1("StoppedByAddressee", "Name")
 	StoppedNagging     = with1("StoppedNagging", "Title")

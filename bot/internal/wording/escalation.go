@@ -11,6 +11,7 @@ var (
 	WillWaitForEach    = fixed("WillWaitForEach")
 	WillTellAt         = with2("WillTellAt", "Time", "Whom")
 	WillTellAfter      = with2("WillTellAfter", "Length", "Whom")
+	WillTellAfterLast  = with2("WillTellAfterLast", "Length", "Whom")
 	WillSkipIfReplied  = fixed("WillSkipIfReplied")
 	ByWhenUnclear      = fixed("ByWhenUnclear")
 	NoDoneForAssistant = fixed("NoDoneForAssistant")

@@ -59,7 +59,7 @@ func (b Book) Fire(blocked map[ID]bool, now time.Time) (Book, []Firing) {
 			at := time.Unix(r.PendingFiring, 0).In(timing.Zone())
 			turn := job.TurnsBy(timing)(at)
 			firings = append(firings, Firing{
-				Owner: b.Owner, ID: r.ID, Job: job.ForTurn(turn), Turn: turn, At: at, Occurrence: timing.Occurrence(at),
+				Owner: b.Owner, ID: r.ID, Job: job.ForTurn(turn), Turn: turn, Rota: job.Rota, At: at, Occurrence: timing.Occurrence(at),
 				Missed: r.Missed, Last: r.State == Fired, Recovered: r.Recovered,
 			})
 		}

@@ -49,6 +49,8 @@ type Firing struct {
 	// Job is as it is for this Turn: see [cronfile.Job.ForTurn].
 	Job  cronfile.Job `json:"job"`
 	Turn int          `json:"turn,omitempty"`
+	// Rota says that the job's one addressee is the person whose turn it is.
+	Rota bool `json:"rota,omitempty"`
 	// At is when it was due (the latest of missed runs), in the job's zone.
 	At time.Time `json:"at"`
 	// Occurrence is the event that a warning is for, or else At.
