@@ -282,12 +282,12 @@ func TestARecoveredReminderCostsTwoLookUps(t *testing.T) {
 
 		// It waits for the room's unread message, which cannot be fetched at first.
 		s.faults.set(fault{"GET", "lookIntoFuture=1", "503"}, fault{"GET", "limit=10&", "503"})
-		lookUps := s.count(isLookUp)
+		lookUps := s.countLookUps("bob")
 		s.start()
 		time.Sleep(50 * time.Second)
 		s.faults.set()
 		time.Sleep(time.Hour)
-		if s.once("bob", "Reminder: Stand"); lookUps.Load() > 2 {
+		if s.once("bob", "Reminder: Stand"); lookUps.Load() != 2 {
 			s.t.Errorf("%d look-ups", lookUps.Load())
 		}
 	})
@@ -316,9 +316,7 @@ func TestTheRecoveredRemindersOfARoomShareTheirLookUps(t *testing.T) {
 		restore()
 		time.Sleep(10 * time.Minute)
 		s.slowDown()
-		lookUps := s.count(func(r *http.Request) bool {
-			return isLookUp(r) && strings.HasSuffix(r.URL.Path, string(s.private("bob")))
-		})
+		lookUps := s.countLookUps("bob")
 
 		s.start()
 		time.Sleep(time.Minute)
@@ -408,6 +406,12 @@ func (s *stage) count(matches func(*http.Request) bool) *atomic.Int64 {
 // slowDown has each request take some time, from the next start on.
 func (s *stage) slowDown() {
 	s.faults.next = watched{s.faults.next, func(*http.Request) { time.Sleep(10 * time.Millisecond) }}
+}
+
+// countLookUps counts those in a user's own chat. In a room that is new to the database, the inbox makes the same request.
+func (s *stage) countLookUps(user nextcloud.UserID) *atomic.Int64 {
+	room := string(s.private(user))
+	return s.count(func(r *http.Request) bool { return isLookUp(r) && strings.HasSuffix(r.URL.Path, room) })
 }
 
 func isLookUp(r *http.Request) bool {
