@@ -16,7 +16,7 @@ func TestEveryFieldIsMergedAndPacked(t *testing.T) {
 	full := cronfile.Job{
 		Name: "n", Text: "t", Addressees: []string{"bob"}, Execute: true, Talk: true, Email: true, Room: "r",
 		Priority: cronfile.High, Note: "n", Link: "l", Nag: time.Hour, Disabled: true,
-		Turns: []string{"a"}, Rota: true, Agenda: true, EachConfirms: true, Tell: []string{"jo"}, TellAfter: time.Hour, UnlessReplied: true,
+		Turns: []string{"a"}, Rota: true, Direct: true, Agenda: true, EachConfirms: true, Tell: []string{"jo"}, TellAfter: time.Hour, UnlessReplied: true,
 		Schedule: rule.Schedule{
 			Cron: []string{"c"}, Every: span, Once: true, Year: 2027, Second: 1, Start: day, Until: day,
 			PausedUntil: day, Skip: []rule.Date{day.Date}, Lunar: true, Before: span, Zone: "UTC",
