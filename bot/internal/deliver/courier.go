@@ -111,6 +111,8 @@ type Subject struct {
 	Task  string          `json:"task,omitempty"`
 	// Fired is set for a reminder as it was delivered, which may have left the file.
 	Fired *scheduler.Firing `json:"fired,omitempty"`
+	// To narrows it to the posts in one addressee's own chat.
+	To nextcloud.UserID `json:"to,omitempty"`
 	// Escalation says that the message is not the reminder, and tells someone how it stands.
 	Escalation bool `json:"escalation,omitempty"`
 }

@@ -136,13 +136,13 @@ func (c *Courier) entryOf(f scheduler.Firing) (scheduler.Entry, bool) {
 	return scheduler.Entry{}, false
 }
 
-// doneAhead returns the mark that has settled a reminder before its first post, or nil.
+// doneAhead returns the mark that came before a reminder's first post and leaves that nothing to ask, or nil.
 func (c *Courier) doneAhead(ctx context.Context, a attempt) (*marks.Mark, error) {
 	if a.Firing == nil || a.Nag > 0 || a.Text != "" || a.Answer != "" {
 		return nil, nil
 	}
 	all, err := c.Marks.Covering(ctx, *a.Firing)
-	if i := slices.IndexFunc(all, func(m marks.Mark) bool { return m.Settles && m.IsOf(*a.Firing) }); i >= 0 {
+	if i := slices.IndexFunc(all, func(m marks.Mark) bool { return m.IsOf(*a.Firing) && (m.Settles || m.By == a.To) }); i >= 0 {
 		return &all[i], err
 	}
 	return nil, err

@@ -35,5 +35,5 @@ func (c *Courier) Nagging(s Subject) bool {
 
 // StopNagging ends the repeats of a job's last firing.
 func (c *Courier) StopNagging(ctx context.Context, s Subject) error {
-	return c.Outbox.Withdraw(ctx, topic(nagKind, s.Owner, s.ID))
+	return c.Outbox.Withdraw(ctx, topic(nagKind, s.Owner, s.ID)+payload{To: s.To}.part())
 }

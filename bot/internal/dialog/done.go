@@ -8,6 +8,7 @@ import (
 	"tickler/bot/internal/marks"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
+	"tickler/nextcloud"
 	"tickler/scheduler"
 )
 
@@ -32,7 +33,7 @@ func (c *chat) done() {
 		return
 	}
 	switch items := c.pick(ref, open); {
-	case len(items) == 1 && (items[0].delivered || items[0].repeats() || items[0].waits()):
+	case len(items) == 1 && (items[0].delivered || items[0].repeats() || items[0].waits() || c.isShared(items[0])):
 		c.finish(items[0])
 	case slices.ContainsFunc(items, item.repeats):
 		c.askWhich(items)
@@ -43,7 +44,15 @@ func (c *chat) done() {
 		}
 		c.remove(items, tasks.OpTick)
 		c.sayEach(items, c.doneEarly)
+		for _, it := range only(items, func(it item) bool { return !c.mayChange(it.owner) }) {
+			c.tellOwner(it, wording.DoneByAddressee)
+		}
 	}
+}
+
+// isShared reports whether a reminder wants the speaker's "done", and is for others too, so that they cannot remove it.
+func (c *chat) isShared(it item) bool {
+	return deliver.AwaitsDone(it.Job) && it.addresses(c.speaker) && !c.mayChange(it.owner) && c.withoutSpeaker(it) != nil
 }
 
 func (c *chat) doneEarly(it item) wording.Text {
@@ -78,7 +87,9 @@ func (c *chat) finish(it item) {
 		return
 	}
 	if c.req.OnlyQuiet {
-		c.quiet(it)
+		if !c.quietOwnChat(it) {
+			c.quiet(it)
+		}
 		c.cannotBeUndone()
 		c.say(wording.StoppedNagging(wording.Title(it.Job.Text)), stillWaiting(it), wording.If(it.repeats(), c.nextTime(it)))
 		if it.nagging {
@@ -118,7 +129,7 @@ func (c *chat) finish(it item) {
 	if !snoozed && !counts && len(c.Tasks) == 0 {
 		c.cannotBeUndone()
 	}
-	if it.nagging {
+	if it.nagging || early && it.Job.Nag > 0 {
 		c.tellOwner(it, wording.DoneByAddressee)
 	}
 }
@@ -151,4 +162,13 @@ func (c *chat) quiet(it item) {
 	if it.nagging {
 		c.Quiet = append(c.Quiet, it.subject())
 	}
+}
+
+// quietOwnChat reports whether someone else's reminder comes to the speaker's own chat, and then ends the repeats there alone.
+func (c *chat) quietOwnChat(it item) bool {
+	isDirect := deliver.IsDirect(it.Job) && !c.isOwn(it)
+	if isDirect && it.nagging {
+		c.Quiet = append(c.Quiet, deliver.Subject{Owner: it.owner, ID: it.ID, To: nextcloud.UserID(c.speaker)})
+	}
+	return isDirect
 }

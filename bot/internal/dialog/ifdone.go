@@ -65,7 +65,7 @@ func (c *chat) marksLost(day rule.Date) wording.Text {
 // askedAbout picks items by their title, and else by whom they are for. If the words name an
 // addressee, a title that has only that name does not count: "1:1 with Tom" is not Tom's to do.
 func (c *chat) askedAbout(items []item, words intent.Name) (picked []item, byTitle bool) {
-	theirs := only(items, func(it item) bool { return words.Mentions(c.namesOfAddressees(it)).Words > 0 })
+	theirs := only(items, func(it item) bool { return words.Mentions(c.namesOfAddressees(c.asShown(it))).Words > 0 })
 	others := only(items, func(it item) bool {
 		return !slices.ContainsFunc(theirs, func(their item) bool { return c.isNamedOnlyFor(it, their, words) })
 	})

@@ -57,7 +57,7 @@ const maxEarly = 2 * time.Hour
 // be a late one for the last run, it is that: a needless nag does less harm than a missing one.
 func (c *chat) comingRun(it item) (scheduler.Firing, bool) {
 	now, ref := c.held.at(), c.req.Ref
-	if !it.recurs() || !it.Job.Schedule.AfterDone.IsZero() || c.held.request().RepliesToReminder() {
+	if !it.recurs() && !c.isShared(it) || it.gone || !it.Job.Schedule.AfterDone.IsZero() || c.held.request().RepliesToReminder() {
 		return scheduler.Firing{}, false
 	}
 	d, came := c.latestRun(it)
@@ -66,7 +66,9 @@ func (c *chat) comingRun(it item) (scheduler.Firing, bool) {
 	for run := range it.Job.Runs(c.zoneOf(it.owner), it.Since, after) {
 		next := scheduler.Firing{Owner: it.owner, ID: it.ID, Job: it.Job.ForTurn(run.Turn), Turn: run.Turn, Rota: it.Job.Rota, At: run.At, Occurrence: run.Occurrence}
 		early := maxEarly
-		if came {
+		if !came && !it.repeats() {
+			early = next.At.Sub(now) // there is no other run that it could be for
+		} else if came {
 			isOpen := len(marks.Missing([]string{string(c.speaker)}, last, c.world.Marks)) > 0
 			if isOpen && it.waits() || last.Occurrence.Equal(next.Occurrence) {
 				break

@@ -104,7 +104,7 @@ func (c *chat) remindAgain(it item, schedule rule.Schedule) {
 	}
 	c.State.Snoozes = appendLatest(c.State.Snoozes, snooze{it.ID, added.ID, new(c.runOf(it))}, maxSnoozes)
 	// Others who are nagged have not asked for a pause.
-	if !alone || slices.Equal(it.Job.Addressees, []string{string(c.speaker)}) {
+	if !c.quietOwnChat(it) && (!alone || slices.Equal(it.Job.Addressees, []string{string(c.speaker)})) {
 		c.quiet(it)
 	}
 	if len(job.Addressees) > 0 {
