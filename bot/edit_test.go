@@ -7,9 +7,9 @@ import (
 	"tickler/nextcloud"
 )
 
-// edit changes a user's message in their one-to-one room, and gives the bot the time that it may take.
-func (s *stage) edit(user nextcloud.UserID, id nextcloud.MessageID, text string) {
-	s.server.Edit(s.private(user), id, user, text)
+// bobEdits changes a message in his one-to-one room, and gives the bot the time that it may take.
+func (s *stage) bobEdits(id nextcloud.MessageID, text string) {
+	s.server.Edit(s.private("bob"), id, "bob", text)
 	time.Sleep(15 * time.Second)
 }
 
@@ -17,7 +17,7 @@ func TestAnEditIsFollowedOnceThoughItIsReadAgain(t *testing.T) {
 	trial(t, func(s *stage) {
 		id := s.server.Say(s.private("bob"), "bob", "remind me in 2 hours to swim")
 		time.Sleep(time.Minute)
-		s.edit("bob", id, "remind me in 3 hours to swim")
+		s.bobEdits(id, "remind me in 3 hours to swim")
 		s.once("bob", "I've followed your edit")
 		s.sql("UPDATE cursors SET after = 0") // as if it crashed before the cursor moved
 		s.stop()
@@ -25,7 +25,7 @@ func TestAnEditIsFollowedOnceThoughItIsReadAgain(t *testing.T) {
 
 		s.sql("UPDATE cursors SET after = 0")
 		s.stop()
-		s.edit("bob", id, "remind me in 4 hours to swim")
+		s.bobEdits(id, "remind me in 4 hours to swim")
 		s.start()
 		time.Sleep(5 * time.Hour)
 		s.onTime("bob", "Reminder: Swim", 4*time.Hour)
@@ -37,13 +37,13 @@ func TestARestoredBackupFollowsNoEditAgain(t *testing.T) {
 		id := s.server.Say(s.private("bob"), "bob", "remind me in 2 hours to swim")
 		time.Sleep(time.Minute)
 		restore := s.backUp()
-		s.edit("bob", id, "remind me in 3 hours to swim")
+		s.bobEdits(id, "remind me in 3 hours to swim")
 		s.say("bob", "move it to in 4 hours")
 		time.Sleep(10 * time.Minute)
 		restore()
 		s.silentFor("bob", 10*time.Minute, s.start)
 
-		s.edit("bob", id, "remind me in 5 hours to swim")
+		s.bobEdits(id, "remind me in 5 hours to swim")
 		s.once("bob", "I no longer know what it did")
 		time.Sleep(6 * time.Hour)
 		s.once("bob", "Reminder: Swim")

@@ -44,7 +44,7 @@ func (s Spec) Amend(answer Spec) Spec {
 	if more.from.hasClock() {
 		rep.windows, rep.daily = more.windows, more.daily
 	}
-	rep.filters, s.workdays = amendFilters(rep.filters, more.filters), s.workdays.amend(answer.workdays)
+	rep.filters, s.workdays = amendFilters(rep.filters, more.filters), s.amendWorkdays(answer.workdays)
 	rep.count, rep.duration = cmp.Or(more.count, rep.count), cmp.Or(more.duration, rep.duration)
 	if !s.Repeats() && !answer.Bounded() && rep.from == (point{}) {
 		s.repeat = repeat{} // drop the bounds that had no series, which caused the question

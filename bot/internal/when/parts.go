@@ -31,7 +31,7 @@ func (s Spec) Under(heading Spec) Spec {
 	if !s.HasDay() && (!s.Repeats() || s.Exact()) {
 		s = s.withDays(given.days)
 		if !s.Repeats() && !s.Bounded() {
-			s.repeat, s.workdays = heading.repeat, s.amend(heading.workdays)
+			s.repeat, s.workdays = heading.repeat, s.amendWorkdays(heading.workdays)
 		}
 	}
 	if len(given.days) == 1 && given.days[0].isPeriod() {

@@ -37,7 +37,7 @@ func (s Spec) Holidays() rule.Region {
 	return region
 }
 
-func (w workdays) amend(answer workdays) workdays {
+func (w workdays) amendWorkdays(answer workdays) workdays {
 	if answer.offDay != "" {
 		w.offDay, w.offDayTo = answer.offDay, answer.offDayTo
 	}
