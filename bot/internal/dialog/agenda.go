@@ -33,7 +33,7 @@ func Agenda(user nextcloud.UserID, world Snapshot) wording.Text {
 	}
 	runs := c.runsOn(c.visible(), c.today(), c.today())
 	lines := wording.Each(runs, func(r listedRun) wording.Text {
-		return c.runLine(r, wording.Clock(rule.ClockOf(r.Next.In(c.zone()))))
+		return c.agendaLine(r, wording.Clock(rule.ClockOf(r.Next.In(c.zone()))))
 	})
 	return wording.If(len(runs) > 0, wording.Lines(wording.AgendaFor(wording.Day(c.today())), wording.List{Marker: wording.Dashes, Items: lines}))
 }
@@ -74,7 +74,7 @@ func (c *chat) getsRun(run item) bool {
 		run.addresses(c.speaker) && !slices.ContainsFunc(c.refusals(), func(r deliver.Refusal) bool { return r.Covers(firing) })
 }
 
-func (c *chat) runLine(r listedRun, at wording.Text) wording.Text {
+func (c *chat) agendaLine(r listedRun, at wording.Text) wording.Text {
 	it := c.asShown(r.item)
 	return wording.WithRemarks(wording.Range(at, wording.Urgent(wording.Title(it.Job.Text), it.Job)), slices.Concat([]wording.Text{
 		wording.If(r.all, wording.Repeat(it.Job.Schedule)),
@@ -85,7 +85,7 @@ func (c *chat) runLine(r listedRun, at wording.Text) wording.Text {
 
 // listRuns shows an agenda, and remembers which run each number stands for.
 func (c *chat) listRuns(runs []listedRun) {
-	list := wording.List{Marker: wording.Numbers, Items: wording.Each(runs, func(r listedRun) wording.Text { return c.runLine(r, wording.Stamp(r.Next)) })}
+	list := wording.List{Marker: wording.Numbers, Items: wording.Each(runs, func(r listedRun) wording.Text { return c.agendaLine(r, wording.Stamp(r.Next)) })}
 	c.State.Listed, c.State.ListedRuns, c.State.It = nil, nil, nil
 	for _, r := range runs[:len(list.Shown(c.Voice))] {
 		if r.all || r.Job.Schedule.Once && len(c.upcoming(r.item, c.held.at(), 2)) < 2 {

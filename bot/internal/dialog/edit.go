@@ -242,7 +242,7 @@ func (c *chat) replaceOutdated() {
 			isSameJob := func(c scheduler.Change) bool { return c.ID == back.ID }
 			again := slices.IndexFunc(now.Changes, isSameJob)
 			if asking && back.New == nil && again < 0 {
-				now.Outdated.Changes = append(now.Outdated.Changes, those(t.Outdated.Changes, isSameJob)...)
+				now.Outdated.Changes = append(now.Outdated.Changes, only(t.Outdated.Changes, isSameJob)...)
 				lines = append(lines, wording.KeptForNow(c.shownLine(it)))
 				continue
 			}

@@ -112,7 +112,7 @@ func (c *chat) tidied(it item, s rule.Schedule) rule.Schedule {
 	}
 	isPast := func(d rule.Date) bool { return d.Compare(c.today().AddDays(-1)) < 0 } // in any zone
 	times := slices.Clone(s.Except.Times)
-	s.Moves = those(s.Moves, func(m rule.Move) bool {
+	s.Moves = only(s.Moves, func(m rule.Move) bool {
 		if slices.Contains(times, m.To) {
 			times = append(times, m.From)
 			return false
@@ -120,9 +120,9 @@ func (c *chat) tidied(it item, s rule.Schedule) rule.Schedule {
 		return m.From != m.To && r.IsPlanned(m.From) && (!isPast(m.From.Date) || !isPast(m.To.Date))
 	})
 	slices.SortFunc(times, func(a, b rule.Local) int { return c.instant(a).Compare(c.instant(b)) })
-	s.Except.Times = those(slices.Compact(times), func(l rule.Local) bool { return !isPast(l.Date) && r.IsPlanned(l) })
-	s.Except.Ranges = those(s.Except.Ranges, func(days rule.Range) bool { return !isPast(days.Until) })
-	s.Skip = those(s.Skip, func(d rule.Date) bool { return !isPast(d) })
+	s.Except.Times = only(slices.Compact(times), func(l rule.Local) bool { return !isPast(l.Date) && r.IsPlanned(l) })
+	s.Except.Ranges = only(s.Except.Ranges, func(days rule.Range) bool { return !isPast(days.Until) })
+	s.Skip = only(s.Skip, func(d rule.Date) bool { return !isPast(d) })
 	return s
 }
 

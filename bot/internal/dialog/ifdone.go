@@ -108,7 +108,7 @@ func (c *chat) namesOfAddressees(it item) string {
 func (c *chat) pastRuns() (runs []item) {
 	seen := map[string]bool{}
 	add := func(f scheduler.Firing, cameHere bool) {
-		it := item{Entry: scheduler.Entry{ID: f.ID, Job: f.Job}, owner: f.Owner}
+		it := asFired(f)
 		if cameHere {
 			it.firing = &f
 		}

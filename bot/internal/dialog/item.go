@@ -108,9 +108,9 @@ func (c *chat) visible() (items []item) {
 	return items
 }
 
-// only returns the items that fit, in a new slice.
-func only(items []item, fits func(item) bool) []item {
-	return slices.DeleteFunc(slices.Clone(items), func(it item) bool { return !fits(it) })
+// only returns the elements that fit, in a new slice.
+func only[T any](all []T, fits func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(one T) bool { return !fits(one) })
 }
 
 // rank puts reminders before other jobs, and what will not fire last.

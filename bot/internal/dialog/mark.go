@@ -2,7 +2,6 @@ package dialog
 
 import (
 	"slices"
-	"time"
 
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/marks"
@@ -48,49 +47,6 @@ func (c *chat) runOf(it item) scheduler.Firing {
 		return d.Firing
 	}
 	return scheduler.Firing{Owner: it.owner, ID: it.ID, Job: it.Job, At: c.held.at(), Occurrence: c.held.at()}
-}
-
-// maxEarly is how long before a run a "done" can be for it.
-const maxEarly = 2 * time.Hour
-
-// comingRun returns the run that a "done" is for though it has not arrived. Where the "done" may
-// be a late one for the last run, it is that: a needless nag does less harm than a missing one.
-func (c *chat) comingRun(it item) (scheduler.Firing, bool) {
-	now, ref := c.held.at(), c.req.Ref
-	if !it.recurs() && !c.isShared(it) || it.gone || !it.Job.Schedule.AfterDone.IsZero() || c.held.request().RepliesToReminder() {
-		return scheduler.Firing{}, false
-	}
-	d, came := c.latestRun(it)
-	last := d.Firing
-	after := slices.MaxFunc([]time.Time{last.At, it.Since, now.Add(-maxEarly)}, time.Time.Compare)
-	for run := range it.Job.Runs(c.zoneOf(it.owner), it.Since, after) {
-		next := scheduler.Firing{Owner: it.owner, ID: it.ID, Job: it.Job.ForTurn(run.Turn), Turn: run.Turn, Rota: it.Job.Rota, At: run.At, Occurrence: run.Occurrence}
-		early := maxEarly
-		if !came && !it.repeats() {
-			early = next.At.Sub(now) // there is no other run that it could be for
-		} else if came {
-			isOpen := len(marks.Missing([]string{string(c.speaker)}, last, c.world.Marks)) > 0
-			if isOpen && it.waits() || last.Occurrence.Equal(next.Occurrence) {
-				break
-			}
-			early = earlyLimit(next.At.Sub(last.At), isOpen)
-		}
-		isTheirs := c.isOwn(it) || item{Entry: scheduler.Entry{Job: next.Job}}.addresses(c.speaker)
-		isNamed := (ref.Name.Text == "" || len(it.Job.Turns) == 0 || ref.Name.Matches(next.Job.Text)) && (ref.Day.IsZero() || ref.Day == c.dateOf(next.At))
-		return next, isTheirs && isNamed && next.At.Sub(now) <= early
-	}
-	return scheduler.Firing{}, false
-}
-
-// earlyLimit is how long before a run a "done" is for it, given the gap since the last and whether that has none.
-func earlyLimit(gap time.Duration, lastIsOpen bool) time.Duration {
-	switch {
-	case !lastIsOpen:
-		return min(gap/4, maxEarly)
-	case gap < 4*time.Hour:
-		return -maxEarly
-	}
-	return min(gap/24, maxEarly)
 }
 
 // latestRun returns the last delivery of a reminder to have arrived before the message.

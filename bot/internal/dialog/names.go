@@ -29,7 +29,7 @@ func called(name string, people []nextcloud.Participant) []nextcloud.Participant
 	if len(words) == 0 {
 		return nil
 	}
-	found := those(people, func(p nextcloud.Participant) bool {
+	found := only(people, func(p nextcloud.Participant) bool {
 		return strings.EqualFold(name, string(p.User)) || hasWords(p, words, func(a, b token.Token) bool { return a.Key == b.Key })
 	})
 	found = narrowed(found, func(p nextcloud.Participant) bool { return hasAccents(p, words) })
@@ -47,17 +47,13 @@ func hasWords(p nextcloud.Participant, words []token.Token, same func(said, own 
 
 // hasAccents reports whether a display name has each word that was typed with accents just so.
 func hasAccents(p nextcloud.Participant, words []token.Token) bool {
-	accented := those(words, func(w token.Token) bool { return w.Marks.Accented() })
+	accented := only(words, func(w token.Token) bool { return w.Marks.Accented() })
 	return hasWords(p, accented, func(said, own token.Token) bool { return said.Key == own.Key && said.Marks == own.Marks })
-}
-
-func those[T any](all []T, fits func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(one T) bool { return !fits(one) })
 }
 
 // narrowed returns those that fit, or all if none does.
 func narrowed[T any](all []T, fits func(T) bool) []T {
-	if some := those(all, fits); len(some) > 0 {
+	if some := only(all, fits); len(some) > 0 {
 		return some
 	}
 	return all
@@ -65,7 +61,7 @@ func narrowed[T any](all []T, fits func(T) bool) []T {
 
 // users leaves out the bot, user groups and teams.
 func (s Snapshot) users(members []nextcloud.Participant) []nextcloud.Participant {
-	return those(members, func(m nextcloud.Participant) bool { return m.User != s.Rights.Bot && !deliver.IsCrowd(string(m.User)) })
+	return only(members, func(m nextcloud.Participant) bool { return m.User != s.Rights.Bot && !deliver.IsCrowd(string(m.User)) })
 }
 
 // people are those whom a name is looked for among: a group's members, or in private the speaker's contacts.
@@ -116,7 +112,7 @@ func (h Held) meant(name string, among []nextcloud.Participant) []nextcloud.Part
 	if _, isMention := h.mentionedAs(name); !chosen && !isMention {
 		return called(name, among)
 	}
-	found := those(among, func(p nextcloud.Participant) bool { return strings.EqualFold(string(p.User), cmp.Or(id, name)) })
+	found := only(among, func(p nextcloud.Participant) bool { return strings.EqualFold(string(p.User), cmp.Or(id, name)) })
 	return narrowed(found, func(p nextcloud.Participant) bool { return string(p.User) == cmp.Or(id, name) })
 }
 
@@ -206,7 +202,7 @@ func (c *chat) askToChoose(question wording.Text, name string, among []nextcloud
 	}
 	c.open(Pending{Kind: AskedToChoose, Held: []Held{c.held}, Name: name, Options: options})
 	c.say(question, wording.List{Marker: wording.Numbers, Items: wording.Each(options, func(o Option) wording.Text {
-		if namesakes := those(options, func(other Option) bool { return other.Name == o.Name }); len(namesakes) > 1 && name != whichRoom {
+		if namesakes := only(options, func(other Option) bool { return other.Name == o.Name }); len(namesakes) > 1 && name != whichRoom {
 			return wording.Aside(wording.Title(o.Name), wording.Title(o.ID))
 		}
 		return wording.Title(o.Name)

@@ -84,7 +84,7 @@ func (c *chat) keptAddressees(it item, g rooms.Group) (kept []string, ok bool) {
 		if !ok {
 			return nil, false
 		}
-		kept = those(kept, func(other string) bool { return other != id })
+		kept = only(kept, func(other string) bool { return other != id })
 	}
-	return those(kept, func(id string) bool { return !audience.WithoutSpeaker || id != string(c.speaker) }), true
+	return only(kept, func(id string) bool { return !audience.WithoutSpeaker || id != string(c.speaker) }), true
 }

@@ -68,8 +68,10 @@ func (c *chat) deliveriesToSpeaker() (seen []deliver.Delivery) {
 	return seen
 }
 
-func asDelivered(d deliver.Delivery) item {
-	return item{Entry: scheduler.Entry{ID: d.Firing.ID, Job: d.Firing.Job}, owner: d.Firing.Owner}
+func asDelivered(d deliver.Delivery) item { return asFired(d.Firing) }
+
+func asFired(f scheduler.Firing) item {
+	return item{Entry: scheduler.Entry{ID: f.ID, Job: f.Job}, owner: f.Owner}
 }
 
 // waitsForDone looks a delivered reminder up as it now stands.

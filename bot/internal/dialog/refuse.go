@@ -104,7 +104,7 @@ func (c *chat) hasLeft(it item) bool {
 func (c *chat) asksToRejoin() bool { return c.req.For.Changes && c.req.For.Speaker }
 
 func (c *chat) rejoin(it item) {
-	c.saveRefusals(those(c.refusals(), func(r deliver.Refusal) bool { return r.Job == "" || !r.IsAbout(it.asJob()) }))
+	c.saveRefusals(only(c.refusals(), func(r deliver.Refusal) bool { return r.Job == "" || !r.IsAbout(it.asJob()) }))
 	c.refer(it.subject())
 	switch {
 	case c.hasLeft(it):
@@ -129,7 +129,7 @@ func (c *chat) refuseOrAccept() {
 	}
 	for _, owner := range owners {
 		name, reply, notice := c.nameOf(string(owner)), wording.Accepting, wording.AcceptedBy
-		refusals := those(c.refusals(), func(r deliver.Refusal) bool { return r.Owner != owner })
+		refusals := only(c.refusals(), func(r deliver.Refusal) bool { return r.Owner != owner })
 		if c.req.Set.Refuses {
 			refusals, reply, notice = append(refusals, deliver.Refusal{Owner: owner}), wording.Refusing, wording.RefusedBy
 		}
@@ -170,7 +170,7 @@ func (c *chat) whoseReminders() (owners []scheduler.Owner, ok bool) {
 	} else if owners == nil && spoken {
 		owners = append(owners, about.Owner)
 	}
-	owners = those(owners, func(owner scheduler.Owner) bool { return owner != c.speaker })
+	owners = only(owners, func(owner scheduler.Owner) bool { return owner != c.speaker })
 	c.say(wording.If(len(owners) == 0, wording.WhoseReminders))
 	return owners, len(owners) > 0
 }
@@ -200,7 +200,7 @@ func (c *chat) saveRefusals(refusals []deliver.Refusal) {
 
 // describeRefusals is nil unless the speaker refuses all of someone's reminders.
 func (c *chat) describeRefusals() wording.Text {
-	names := wording.Each(those(c.refusals(), func(r deliver.Refusal) bool { return r.Job == "" }), func(r deliver.Refusal) wording.Text {
+	names := wording.Each(only(c.refusals(), func(r deliver.Refusal) bool { return r.Job == "" }), func(r deliver.Refusal) wording.Text {
 		return c.nameOf(string(r.Owner))
 	})
 	return wording.If(len(names) > 0, wording.NoRemindersFrom(wording.And(names)))

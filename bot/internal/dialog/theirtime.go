@@ -28,7 +28,7 @@ func (c *chat) theirTimes(it item) wording.Text {
 		if rule.DateOf(at) != c.dateOf(at) {
 			shown = wording.OnClockOf{Zone: zone, Text: wording.Stamp(at)}
 		}
-		there := those(it.Job.Addressees, func(other string) bool { return c.zoneShared([]string{other}) == zone.String() })
+		there := only(it.Job.Addressees, func(other string) bool { return c.zoneShared([]string{other}) == zone.String() })
 		zones, lines = append(zones, zone.String()), append(lines, wording.TheirTime(c.whom(scheduler.Job{Addressees: there}), shown, wording.Zone(zone.String())))
 	}
 	return wording.If(lines != nil, wording.Spaced(lines...))
@@ -55,7 +55,7 @@ func (c *chat) theirZone(h Held) string {
 
 func (c *chat) zoneShared(ids []string) string {
 	var shared *time.Location
-	for _, id := range those(ids, func(id string) bool { return id != string(c.speaker) }) {
+	for _, id := range only(ids, func(id string) bool { return id != string(c.speaker) }) {
 		zone := c.world.Zones[nextcloud.UserID(id)]
 		if zone == nil || shared != nil && shared.String() != zone.String() {
 			return ""
