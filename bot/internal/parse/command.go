@@ -46,9 +46,11 @@ func (r *parser) readCommand(now time.Time) intent.Draft {
 			r.reference(&d.Request, span{day.From, day.To}, now)
 		}
 	}
-	which, named := r.command.fact(tagWhich)
-	if named {
-		r.reference(&d.Request, span{which.From, which.To}, now)
+	named := r.command.has(tagWhich)
+	for _, f := range r.command.facts {
+		if f.Tag == tagWhich {
+			r.reference(&d.Request, span{f.From, f.To}, now)
+		}
 	}
 	switch {
 	case d.Remark == intent.WhichDate:

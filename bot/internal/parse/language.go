@@ -46,7 +46,7 @@ type rules struct {
 	// feast makes a date lunar. A language need not have it.
 	feast grammar.Rule
 	// These find the several requests of a message: see parts.go.
-	partJoint, partVerb, partFor, noPart, ownsTime, bullet, listWords, headingMonth grammar.Rule
+	partJoint, partVerb, partFor, noPart, ownsTime, sharedVerb, verbObject, bullet, listWords, headingMonth grammar.Rule
 	// These read a question whether something was done: see ifdone.go.
 	ifDone, ifDoneWord, daysAgo grammar.Rule
 	// These read what is said of people: see people.go.
@@ -64,7 +64,7 @@ func (r *rules) byName() map[string]*grammar.Rule {
 		"Break": &r.clauseBreak, "SubjectStart": &r.subjectStart, "Ordinary": &r.ordinary, "Instruction": &r.instruction, "SeriesInstruction": &r.seriesInstruction,
 		"Condition": &r.condition, "LooseTime": &r.looseTime, "Cue": &r.cue, "Common": &r.common, "ItemJoint": &r.itemJoint,
 		"PartJoint": &r.partJoint, "PartVerb": &r.partVerb, "PartFor": &r.partFor, "NoPart": &r.noPart, "OwnsTime": &r.ownsTime,
-		"Bullet": &r.bullet, "ListWords": &r.listWords, "HeadingMonth": &r.headingMonth,
+		"SharedVerb": &r.sharedVerb, "VerbObject": &r.verbObject, "Bullet": &r.bullet, "ListWords": &r.listWords, "HeadingMonth": &r.headingMonth,
 		"IfDone": &r.ifDone, "IfDoneWord": &r.ifDoneWord, "DaysAgo": &r.daysAgo,
 		"PeopleCommand": &r.peopleCommand, "MaybeNames": &r.maybeNames, "JustMe": &r.justMe,
 	}

@@ -43,7 +43,7 @@ func pickByTime(ref *intent.Reference, g timeGroup, now time.Time) bool {
 		return true
 	}
 	if !g.spec.Repeats() && !first.IsZero() {
-		ref.Day, ref.Recurs = first, g.spec.Recurs()
+		ref.Day, ref.Recurs = first, g.spec.Recurs() && !g.first().has(tagOneRun)
 	}
 	return !g.spec.HasHour() || pickByClock(ref, g.spec)
 }

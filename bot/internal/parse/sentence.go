@@ -44,6 +44,7 @@ func (r *parser) sentenceParts(now time.Time) []part {
 		}
 	}
 	linkParts(parts, after, frame.draft, now)
+	r.shareVerb(parts, after)
 	return parts
 }
 
@@ -77,6 +78,31 @@ func linkParts(parts []part, joints []phrase, frame intent.Draft, now time.Time)
 		}
 		p.takeVerb(before.draft)
 		p.takeHeading(heading)
+	}
+}
+
+// shareVerb makes "Call Bob" of the second part of "call Ann at 3 and Bob at 5". The subjects
+// must be of one kind: in "call Ann at 3 and the party at 8", nobody calls the party.
+func (r *parser) shareVerb(parts []part, joints []phrase) {
+	first := parts[0]
+	if len(first.titleSpans) != 1 {
+		return
+	}
+	verb := first.match(r.rules.sharedVerb, first.titleSpans[0].from)
+	model := first.match(r.rules.verbObject, verb.to)
+	if verb.isEmpty() || model.to != first.titleSpans[0].to {
+		return
+	}
+	for i, joint := range joints {
+		p := &parts[i+1]
+		if len(p.titleSpans) != 1 || len(p.opened)+len(p.verbs) > 0 || joint.has(tagWeak) && i == len(joints)-1 {
+			return
+		}
+		object := p.match(r.rules.verbObject, p.titleSpans[0].from)
+		if object.span != p.titleSpans[0] || object.has(tagName) != model.has(tagName) || object.has(tagWeak) && !model.has(tagWeak) {
+			return
+		}
+		p.draft.Title = first.titleOf([]span{verb.span}) + " " + tidy(p.words(object.span))
 	}
 }
 
@@ -120,8 +146,12 @@ func (r *parser) partJoints(now time.Time) (joints []phrase) {
 		} else if p := run.first(); !before.isEmpty() && r.tokens[p.from-1].Alphanumeric() && p.has(tagHour) && !p.has(tagSoft) && !p.has(tagWeak) {
 			gaps = append(gaps, phrase{span: span{run.from, run.from}})
 		}
-		if inner := r.jointWithin(run); !inner.isEmpty() && (joint.isEmpty() || joint.to < run.from) {
+		switch inner := r.jointWithin(run); {
+		case inner.isEmpty():
+		case joint.isEmpty() || joint.to < run.from:
 			joints = append(joints, inner)
+		case joint.has(tagWeak) && r.endsPartBefore(run, inner, now):
+			joints[len(joints)-1] = inner
 		}
 		before = run
 	}
@@ -176,6 +206,13 @@ func (r *parser) jointWithin(run timeGroup) (joint phrase) {
 		return phrase{}
 	}
 	return joint
+}
+
+// endsPartBefore is for the "for 7 days" of "at 8 take the pill, for 7 days, and at 9 take iron":
+// what stands before ", and" has no time of day, and so is no start of the next request.
+func (r *parser) endsPartBefore(run timeGroup, joint phrase, now time.Time) bool {
+	head := slices.DeleteFunc(slices.Clone(run.phrases), func(p phrase) bool { return p.from >= joint.from })
+	return joint.to-joint.from > 1 && !r.specOf(now, head...).HasTime()
 }
 
 // isRequest says that a later part has a time and a subject, and does not go on with the part before.

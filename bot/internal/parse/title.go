@@ -141,10 +141,13 @@ func (r *parser) parted(gap span) bool {
 	return slices.ContainsFunc(without(gap, times), r.hasPunctuation)
 }
 
-// withBrackets widens the cuts by the brackets around them: "(low priority)".
+// withBrackets widens the cuts by the brackets around them, as in "(low priority)", and by the
+// one that closes what they open, as in "daily (8am, 8pm)".
 func (r *parser) withBrackets(cuts []span) []span {
 	for i, cut := range cuts {
-		if cut.from > 0 && cut.to < len(r.tokens) {
+		if words := r.words(cut); cut.to < len(r.tokens) && r.tokens[cut.to].IsSign(")") && strings.Count(words, "(") > strings.Count(words, ")") {
+			cuts[i].to++
+		} else if cut.from > 0 && cut.to < len(r.tokens) {
 			if around := r.tokens[cut.from-1].Key + r.tokens[cut.to].Key; around == "()" || around == "[]" {
 				cuts[i] = span{cut.from - 1, cut.to + 1}
 			}

@@ -155,6 +155,22 @@ func (b *Builder) until() {
 	b.bound, rep.hasEnd = &rep.until, true
 }
 
+// shareMonth puts the start of "28 to 3 May" in the month before.
+func (b *Builder) shareMonth() {
+	from, until := &b.repeat.from.day, &b.repeat.until.day
+	switch {
+	case from.number <= until.number:
+		from.month, from.year, until.month = cmp.Or(from.month, until.month), until.year, cmp.Or(until.month, from.month)
+	case until.month == 0:
+		until.month = from.month%12 + 1
+	case until.year != 0:
+		before := rule.Date{Year: until.year, Month: time.Month(until.month), Day: 1}.AddMonths(-1)
+		from.month, from.year = int(before.Month), before.Year
+	default:
+		from.month = (until.month+10)%12 + 1
+	}
+}
+
 // and begins another point. In "starting Monday at 9 and 5", the 9 then
 // moves from the start to the times of the series.
 func (b *Builder) and() {

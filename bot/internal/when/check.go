@@ -50,6 +50,18 @@ func (r *resolver) isExcluded(run time.Time) bool {
 	return r.isQuiet(rule.ClockOf(run))
 }
 
+// withoutQuiet takes the quiet hours out of some times of day. A short break from one of
+// them to the next, as in "every hour except 12-13", takes the one at its start.
+func (r *resolver) withoutQuiet(clocks []rule.Clock) []rule.Clock {
+	const longestBreak = 2 * 60 // minutes
+	from, until, ok := r.quietHours()
+	length := byMinute(until, from)
+	if ok && length > 0 && length <= longestBreak && slices.Contains(clocks, until) && !slices.ContainsFunc(clocks, r.isQuiet) {
+		return slices.DeleteFunc(clocks, func(c rule.Clock) bool { return c == from })
+	}
+	return slices.DeleteFunc(clocks, r.isQuiet)
+}
+
 // isQuiet says that a time of day lies inside the quiet hours. Their ends do not.
 func (r *resolver) isQuiet(clock rule.Clock) bool {
 	from, until, ok := r.quietHours()

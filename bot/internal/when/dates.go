@@ -22,6 +22,7 @@ func (s Spec) Dates(now time.Time) (first, last rule.Date, doubt *Doubt) {
 			last = until
 		}
 	}
+	r.allowBegunRange()
 	if doubt = r.applyBounds(); doubt != nil {
 		return first, last, doubt
 	}
@@ -41,6 +42,19 @@ func (s Spec) Dates(now time.Time) (first, last rule.Date, doubt *Doubt) {
 		last = first
 	}
 	return first, last, s.doubt
+}
+
+// allowBegunRange keeps "from 8 to 14 March", said on the 10th, from being next year's.
+func (r *resolver) allowBegunRange() {
+	from, until := r.repeat.from.day, r.repeat.until.day
+	if from.month == 0 || from.number == 0 || until.month == 0 {
+		return
+	}
+	from.saidOn = from.saidOn.AddMonths(-1)
+	until.saidOn, _ = r.date(from) // applyBounds asks about a date that is none
+	if last, doubt := r.date(until); doubt == nil && last.Compare(r.today()) >= 0 {
+		r.repeat.from.day = from
+	}
 }
 
 // End is when a pause ends: at the start of "until Monday", and after "next week".

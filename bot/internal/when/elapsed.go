@@ -128,7 +128,7 @@ func (r *resolver) inWindows(week weekdays) *Doubt {
 		clocks = append(clocks, stepsBetween(from, until, step)...)
 	}
 	if _, _, quiet := r.quietHours(); quiet { // the rest of a Friday is not the start of Saturday
-		clocks = slices.DeleteFunc(withinDay(clocks), r.isQuiet)
+		clocks = r.withoutQuiet(withinDay(clocks))
 	}
 	if len(clocks) == 0 {
 		return newDoubt(Conflict)

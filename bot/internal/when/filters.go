@@ -17,12 +17,14 @@ type filters struct {
 	exceptMonths rule.Set
 	// exceptHolidays leaves out the public holidays that are known.
 	exceptHolidays bool
+	// alsoHolidays takes that back from a series that exists.
+	alsoHolidays bool
 }
 
 func amendFilters(f, answer filters) filters {
 	return filters{
 		cmp.Or(answer.weeks, f.weeks), cmp.Or(answer.on, f.on), cmp.Or(answer.off, f.off),
-		f.exceptMonths | answer.exceptMonths, f.exceptHolidays || answer.exceptHolidays,
+		f.exceptMonths | answer.exceptMonths, f.exceptHolidays || answer.exceptHolidays, f.alsoHolidays || answer.alsoHolidays,
 	}
 }
 
@@ -33,7 +35,7 @@ func (r *resolver) applyFilters() *Doubt {
 		return doubt
 	}
 	s.Weeks, s.Shift = cmp.Or(f.weeks, s.Weeks), cmp.Or(r.offDay, s.Shift)
-	s.Except.Holidays = s.Except.Holidays || f.exceptHolidays && r.holidays() != ""
+	s.Except.Holidays = s.Except.Holidays && !f.alsoHolidays || f.exceptHolidays && r.holidays() != ""
 	if doubt := cmp.Or(r.applyRegion(), r.leaveOutMonths(f.exceptMonths)); doubt != nil {
 		return doubt
 	}

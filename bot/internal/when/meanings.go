@@ -61,6 +61,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"working":       func(b *Builder, _ Fact) { b.sameDay().working = true }, // nth counts working days
 	"lessHolidays":  func(b *Builder, _ Fact) { b.lessHolidays() },           // "every working day": not on the user's holidays, if any
 	"noHolidays":    func(b *Builder, _ Fact) { b.repeat.exceptHolidays, b.needsRegion = true, true },
+	"alsoHolidays":  func(b *Builder, _ Fact) { b.repeat.alsoHolidays = true },
 	"needsHolidays": func(b *Builder, _ Fact) { b.needsRegion = true }, // "if that is a holiday"
 	"region":        func(b *Builder, f Fact) { b.region = f.Text },
 	"orEarlier":     func(b *Builder, _ Fact) { b.offDay = rule.Earlier }, // to the working day before
@@ -155,6 +156,9 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 
 	// Among the exceptions, the next date ends a range that the last one began.
 	"rangeEnd": func(b *Builder, _ Fact) { b.and(); b.sameDay().endsRange = true },
+
+	// The start and the end share the month that one of them names: "2 to 13 August".
+	"sameMonth": func(b *Builder, _ Fact) { b.shareMonth() },
 
 	// Months that a series leaves out in every year: one, and those after it up to another.
 	"notInMonth":      func(b *Builder, f Fact) { b.month = f.Value; b.repeat.exceptMonths |= rule.SetOf(f.Value) },

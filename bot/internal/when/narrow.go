@@ -67,7 +67,7 @@ func (r *resolver) leaveOutQuietHours() *Doubt {
 		if step, ok := allDayStep(clocks); ok {
 			clocks = withinDay(stepsBetween(until, from, step))
 		}
-		crons = append(crons, combineFields(timeFields(slices.DeleteFunc(clocks, r.isQuiet)), []string{dates})...)
+		crons = append(crons, combineFields(timeFields(r.withoutQuiet(clocks)), []string{dates})...)
 	}
 	if crons != nil { // else the check of the result names the run that was ruled out
 		s.Cron = crons

@@ -158,7 +158,7 @@ func (s Spec) Repeats() bool { return s.repeat.named }
 func (s Spec) Bounded() bool {
 	r := s.repeat
 	return r.count > 0 || !r.duration.isZero() || r.from != point{} || r.until != point{} || len(r.except) > 0 || r.quiet != [2]point{} ||
-		r.exceptMonths != 0 || r.exceptHolidays && s.needsRegion
+		r.exceptMonths != 0 || r.exceptHolidays && s.needsRegion || r.alsoHolidays
 }
 
 // EndsOnly says that it names a last day or a length, and no first day: "until Monday".

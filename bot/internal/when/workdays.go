@@ -30,9 +30,6 @@ func (s Spec) Holidays() rule.Region {
 	if s.region == "" { // the error would list every region, for each message
 		return ""
 	}
-	if s.region == "" { // the error for none is slow to build, and each date asks
-		return ""
-	}
 	region, _ := rule.ParseRegion(s.region) // an unknown one is asked about when it is resolved
 	return region
 }
@@ -54,6 +51,8 @@ func (r *resolver) holidays() rule.Region {
 func (r *resolver) applyRegion() *Doubt {
 	if s := &r.result.Schedule; s.UsesWorkingDays() {
 		s.Holidays = r.holidays()
+	} else if r.repeat.alsoHolidays {
+		s.Holidays = ""
 	}
 	return r.CheckRegion(r.holidays())
 }
