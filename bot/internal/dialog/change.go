@@ -51,7 +51,7 @@ func (c *chat) move(it item) {
 	if hasCome && (it.recurs() || it.warns()) {
 		it.gone, it.Next = true, time.Time{} // it is about the time that has come, and the others stay
 	}
-	switch schedule, question := c.retime(it); {
+	switch schedule, question := c.retime(it, c.req.When); {
 	case question != nil:
 		c.askAbout(it, *question)
 	case schedule.Once && c.passedWhileAsking(it, schedule):
@@ -93,16 +93,18 @@ func (c *chat) moveOnWeekdays(it item) bool {
 	if weekly := said.Repeats() || c.held.FollowUp && said.Weekdays().Len() > 1; days == 0 && said.HasTime() && weekly && !said.Stepped() {
 		days = said.Weekdays() // "to 9:45 on Mondays"
 	}
-	on, others, ok := when.SplitByWeekday(it.Job.Schedule, days)
+	whole := c.counted(it)
+	on, others, ok := when.SplitByWeekday(whole, days)
 	if !ok || on == nil || others == nil {
 		return false
 	}
 	part := it.Job
+	part.Schedule = whole
 	part.Schedule.Cron = on
-	schedule, question := c.retime(c.withJob(it, part))
+	schedule, question := c.retime(c.withJob(it, part), said.OnOwnDays(days))
 	if question != nil {
 		c.askAbout(it, *question)
-	} else if schedule.Cron = append(others, schedule.Cron...); c.keepsUnnamedRuns(it, schedule) {
+	} else if schedule = said.Rejoined(schedule, others, whole); c.keepsUnnamedRuns(it, schedule) {
 		c.update(it, schedule)
 	}
 	return true
@@ -136,8 +138,8 @@ func (c *chat) startsLater(old, changed item) bool {
 	return c.req.When.OpenEnded() && !old.Next.IsZero() && c.dateOf(old.Next).Compare(start.Date) < 0
 }
 
-// retime applies the request to a schedule, also one that is paused.
-func (c *chat) retime(it item) (rule.Schedule, *intent.Question) {
+// retime gives a schedule a new time, also one that is paused.
+func (c *chat) retime(it item, to when.Spec) (rule.Schedule, *intent.Question) {
 	if it.Job.Schedule.Zone == "" && c.world.InGroup() {
 		it.Job.Schedule.Zone = c.zoneOf(it.owner).String()
 	}
@@ -145,7 +147,9 @@ func (c *chat) retime(it item) (rule.Schedule, *intent.Question) {
 		it.Job.Disabled = false
 		it.Next = c.next(it, c.held.at())
 	}
-	schedule, question := c.req.Retime(c.counted(it), it.Next, c.timeSetting())
+	req := c.req
+	req.When = to
+	schedule, question := req.Retime(c.counted(it), it.Next, c.timeSetting())
 	return c.pinned(schedule), question
 }
 

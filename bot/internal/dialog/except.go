@@ -16,11 +16,13 @@ import (
 func (c *chat) withoutRuns(it item, runs ...time.Time) rule.Schedule {
 	s := it.Job.Schedule
 	r, _ := c.rule(it) // a refused rule has no runs
+	// In another zone, the date of an interval's run would take other runs.
+	byTime := len(runs) == 1 && !s.Every.IsZero() && s.Every.Elapsed()
 	for _, run := range runs {
 		day := rule.DateOf(r.Occurrence(run))
 		switch {
 		case slices.Contains(s.Skip, day):
-		case !slices.ContainsFunc(c.runsOfDay(it, day), func(t time.Time) bool { return !slices.ContainsFunc(runs, t.Equal) }):
+		case !byTime && !slices.ContainsFunc(c.runsOfDay(it, day), func(t time.Time) bool { return !slices.ContainsFunc(runs, t.Equal) }):
 			s.Skip = append(slices.Clip(s.Skip), day)
 		default:
 			s.Except.Times = append(slices.Clip(s.Except.Times), c.localOf(it, run))

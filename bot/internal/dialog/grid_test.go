@@ -226,10 +226,15 @@ func TestLeavingARotaKeepsTheOthersInOrder(t *testing.T) {
 func TestSkipsAndMovesThatMeanNothingAreDropped(t *testing.T) {
 	job := typed(t, `cron = "0 9,21 * * *"; skip = ["2027-02-01", "2027-02-03..2027-02-05", "2027-02-10 09:00", "2027-03-10 09:00", "2027-03-10 21:00"]; `+
 		`move = ["2027-02-11 21:00 -> 22:00", "2027-03-11 09:00 -> 10:00", "2027-03-11 21:00 -> 22:00"]`)
-	s := group("ann", job)
-	got := s.apply(t, s.say("change the 9am bins to 8am"))[0].Schedule
-	if left := fmt.Sprint(got.SkipItems(), got.Moves); left != "[2027-03-10 21:00] [2027-03-11 21:00 -> 2027-03-11 22:00]" {
-		t.Error(left)
+	for text, want := range map[string]string{
+		"change the 9am bins to 8am":   "[2027-03-10 08:00 2027-03-10 21:00] [2027-03-11 08:00 -> 2027-03-11 10:00 2027-03-11 21:00 -> 2027-03-11 22:00]",
+		"move bins to every Wednesday": "[2027-03-10 09:00 2027-03-10 21:00] []",
+	} {
+		s := group("ann", job)
+		got := s.apply(t, s.say(text))[0].Schedule
+		if left := fmt.Sprint(got.SkipItems(), got.Moves); left != want {
+			t.Errorf("%s: got %s, want %s", text, left, want)
+		}
 	}
 }
 

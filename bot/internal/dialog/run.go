@@ -123,6 +123,9 @@ func (c *chat) onlyRunOnNewDay(it item) time.Time {
 }
 
 func (c *chat) comesOftenerThanWeekly(it item) bool {
+	if c.namesEvent(c.req.Ref, it) {
+		it = c.events(it)
+	}
 	runs := c.upcoming(it, c.held.at(), 3)
 	return len(runs) == 3 && runs[2].Sub(runs[0]) < 13*24*time.Hour
 }

@@ -2,6 +2,7 @@ package dialog
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"tickler/bot/internal/deliver"
@@ -86,6 +87,10 @@ func (c *chat) remindAgain(it item, schedule rule.Schedule) {
 	it = asItCame(it)
 	job := it.Job
 	job.Schedule, job.Disabled, job.Execute = schedule, false, false // a run may have effects, so it is not repeated
+	if run := it.firing; run != nil && run.Occurrence.After(run.At) {
+		// The new one-off is no warning, so its note says when the event is.
+		job.Note = strings.TrimSpace(job.Note + "\n" + c.Voice.Render(wording.ComingUp(wording.Stamp(run.Occurrence))))
+	}
 	if it.owner != c.speaker {
 		job.Talk, job.Email, job.Room = true, false, string(c.world.Room.Token)
 	}

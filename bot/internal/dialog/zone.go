@@ -159,15 +159,34 @@ func (c *chat) pinOnZoneChange(from, to *time.Location) {
 			if s.Year == 0 && len(s.Cron) == 1 && !s.Lunar && s.Before.IsZero() {
 				s.Year = it.Next.Year() // since it now counts anew
 			}
-		case !s.Every.IsZero() && s.Every.Elapsed() && !s.Start.IsZero():
-			restate := func(l rule.Local) rule.Local { return rule.LocalOf(rule.Instant(l.Date, l.Clock, from).In(to)) }
-			if s.Start = restate(s.Start); s.Until.HasClock {
-				s.Until = restate(s.Until)
-			}
+		default:
+			*s = restated(*s, from, to)
 		}
 		if !job.Equal(it.Job) {
 			edit := c.ownEdit()
 			edit.Changes = append(edit.Changes, scheduler.Change{ID: it.ID, Old: &it.Job, New: &job})
 		}
 	}
+}
+
+// restated writes the times that elapsed lengths count from, and the runs that they give, for another zone.
+func restated(s rule.Schedule, from, to *time.Location) rule.Schedule {
+	restate := func(l rule.Local) rule.Local { return rule.LocalOf(rule.Instant(l.Date, l.Clock, from).In(to)) }
+	if !s.Done.IsZero() && !s.AfterDone.IsZero() && s.AfterDone.Elapsed() {
+		s.Done = restate(s.Done)
+	}
+	if s.Every.IsZero() || !s.Every.Elapsed() || s.Start.IsZero() {
+		return s
+	}
+	if s.Start = restate(s.Start); s.Until.HasClock {
+		s.Until = restate(s.Until)
+	}
+	s.Moves, s.Except.Times = slices.Clone(s.Moves), slices.Clone(s.Except.Times)
+	for i, m := range s.Moves {
+		s.Moves[i] = rule.Move{From: restate(m.From), To: restate(m.To)}
+	}
+	for i, l := range s.Except.Times {
+		s.Except.Times[i] = restate(l)
+	}
+	return s
 }

@@ -79,6 +79,7 @@ func (s Spec) carryOver(was rule.Schedule, changed *rule.Schedule, at Setting) *
 			return doubt
 		}
 		keepTaper(was, changed, now.Location())
+		retimeSingleRuns(was, changed, now)
 	}
 	leads := was.Leads()
 	if len(leads) == 0 || len(changed.Leads()) > 0 || changed.Once && s.Exact() { // "in an hour" is when to be told
@@ -91,6 +92,30 @@ func (s Spec) carryOver(was rule.Schedule, changed *rule.Schedule, at Setting) *
 	}
 	*changed = warned
 	return doubt
+}
+
+// retimeSingleRuns gives each skipped or moved run the time that has replaced its own, so that it does not come after all.
+func retimeSingleRuns(was rule.Schedule, changed *rule.Schedule, now time.Time) {
+	if len(was.Moves)+len(was.Except.Times) == 0 {
+		return
+	}
+	before, _ := rule.New(Planned(was).WithLeads(was.Leads()...), now.Location(), now) // a refused rule has no runs
+	after, _ := rule.New(Planned(*changed).WithLeads(was.Leads()...), now.Location(), now)
+	retimed := func(l rule.Local) rule.Local {
+		runs := after.Upcoming(rule.Instant(l.Date, rule.Clock{}, after.Zone()).Add(-time.Second), maxFirings)
+		added := slices.DeleteFunc(runs, func(t time.Time) bool { return rule.DateOf(t) != l.Date || before.IsPlanned(rule.LocalOf(t)) })
+		if after.IsPlanned(l) || !before.IsPlanned(l) || len(added) == 0 {
+			return l
+		}
+		return rule.LocalOf(added[nearest(clocksOf(added), l.Clock)])
+	}
+	changed.Moves, changed.Except.Times = slices.Clone(was.Moves), slices.Clone(was.Except.Times)
+	for i, m := range was.Moves {
+		changed.Moves[i].From = retimed(m.From)
+	}
+	for i, l := range was.Except.Times {
+		changed.Except.Times[i] = retimed(l)
+	}
 }
 
 // listed is a one-off with its times in the key `at`.
