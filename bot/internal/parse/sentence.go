@@ -238,6 +238,8 @@ func (p part) standsAfter(before part, joint phrase) bool {
 	switch {
 	case joint.isEmpty():
 		return before.timeFirst() && !before.subjectHasHour() && before.find(p.rules.ownsTime, before.all()).isEmpty()
+	case !earlier.HasTime() && own.HasTime() && !own.Dated() && len(p.opened) == 0 && !p.subjectMatches(p.rules.partVerb):
+		return false // "descale it every 3 weeks. 20:00 is good"
 	case p.draft.HasVerb, opened && p.timeFirst():
 		return true
 	case len(p.opened) > 0 && !opened && before.timeFirst(): // "remind Bob at 2 to sign and Jo at 4 to post it"
