@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -104,12 +105,14 @@ func TestOnlyTheOwnerSaysWhoIsTold(t *testing.T) {
 }
 
 func TestNoReactionsAreAskedForWhileNothingWaits(t *testing.T) {
+	var asked *atomic.Int64
 	trial(t, func(s *stage) {
-		asked := s.count(func(r *http.Request) bool { return strings.Contains(r.URL.Path, "/reaction/") })
 		s.say("linh", "remind me in 1 minute to eat")
 		time.Sleep(time.Hour)
 		if s.once("linh", "Reminder: Eat"); asked.Load() != 0 {
 			t.Errorf("%d requests about reactions", asked.Load())
 		}
+	}, func(s *stage) {
+		asked = s.count(func(r *http.Request) bool { return strings.Contains(r.URL.Path, "/reaction/") })
 	})
 }
