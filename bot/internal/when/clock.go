@@ -20,6 +20,8 @@ type clock struct {
 	usual int
 	// is24Hour is set if the hour is on the 24-hour clock.
 	is24Hour bool
+	// early is set if the way it is written makes 5 to 7 the morning: "7 Uhr", "7h".
+	early bool
 	// same is for "the same time": the present one, or in a change the one that the reminder has.
 	same bool
 }
@@ -143,7 +145,7 @@ func (r *resolver) hintedCandidates(c clock) ([]rule.Clock, *Doubt) {
 }
 
 // resolveClock resolves a clock on another day or in a series. With no am or pm,
-// 8 to 11 is morning, 12 to 4 is afternoon, and 5 to 7 needs a question.
+// 8 to 11 is morning, 12 to 4 is afternoon, and 5 to 7 needs a question unless it is early.
 func (r *resolver) resolveClock(c clock, on rule.Date) (rule.Clock, *Doubt) {
 	candidates, doubt := r.hintedCandidates(c)
 	switch {
@@ -151,7 +153,7 @@ func (r *resolver) resolveClock(c clock, on rule.Date) (rule.Clock, *Doubt) {
 		return rule.Clock{}, doubt
 	case c.hour == 12 && len(candidates) > 1:
 		return candidates[slices.IndexFunc(candidates, func(c rule.Clock) bool { return c.Hour == 11 || c.Hour == 12 })], nil
-	case len(candidates) == 1 || c.hour >= 8:
+	case len(candidates) == 1 || c.hour >= 8 || c.early && c.hour >= 5:
 		return candidates[0], nil
 	case c.hour <= 4:
 		return candidates[1], nil

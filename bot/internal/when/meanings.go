@@ -22,6 +22,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"am":     func(b *Builder, _ Fact) { b.sameClock().half = am },
 	"pm":     func(b *Builder, _ Fact) { b.sameClock().half = pm },
 	"exact":  func(b *Builder, _ Fact) { b.sameClock().is24Hour = true }, // on the 24-hour clock
+	"early":  func(b *Builder, _ Fact) { b.sameClock().early = true },    // 5 to 7 needs no question
 	"now":    func(b *Builder, _ Fact) { b.thisTime() },
 	"same":   func(b *Builder, _ Fact) { b.thisTime().same = true },
 
