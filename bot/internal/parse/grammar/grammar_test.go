@@ -67,6 +67,7 @@ func TestNotation(t *testing.T) {
 		{"Top = sáu giờ\nOther = sau", "sau gio", "sau gio"},
 		{"Top = wed", "we'd", ""},
 		{"Top = what's", "whats", "whats"},
+		{"Top = what's", "whats café", "whats"},
 		{"Top = Misspelt\nMisspelt = tomorrow", "tomrorow", "tomrorow"},
 		{"Top = Misspelt\nMisspelt = tomorrow", "tmrorow", ""},
 		{"Top = Misspelt\nMisspelt = tuesday/thursday", "thuesday", ""},

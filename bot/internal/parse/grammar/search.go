@@ -3,6 +3,8 @@ package grammar
 import (
 	"math/bits"
 	"sync"
+
+	"tickler/bot/internal/parse/token"
 )
 
 const (
@@ -97,9 +99,12 @@ func (s *search) runWith(value int, more []Fact, n *node, at, up int) bool {
 }
 
 func (s *search) isOneOf(words []word, at int) bool {
-	got := s.looked[at]
+	if at == len(s.tokens) {
+		return false
+	}
+	got, marks := s.looked[at], s.tokens[at].Marks
 	for _, w := range words {
-		if w.id == int(got.id) && (w.marks == s.tokens[at].Marks || got.loose && !w.strict) {
+		if w.id == int(got.id) && (w.marks == marks || !w.strict && (got.loose || w.marks == marks|token.Apostrophe)) {
 			return true
 		}
 	}
