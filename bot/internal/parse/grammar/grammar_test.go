@@ -71,6 +71,8 @@ func TestNotation(t *testing.T) {
 		{"Top = Misspelt\nMisspelt = tomorrow", "tomrorow", "tomrorow"},
 		{"Top = Misspelt\nMisspelt = tomorrow", "tmrorow", ""},
 		{"Top = Misspelt\nMisspelt = tuesday/thursday", "thuesday", ""},
+		{"Top = …ar/ir+", "llamar oír ya", "llamar oír"},
+		{"Top = …ar", "ar", ""},
 		{"Top = ≈next/tomorrow", "nxet", "nxet"},
 		{"Top = ≈next/tomorrow", "tmrorow", "tmrorow"},
 		{"Top = ≈next", "next", ""},

@@ -118,6 +118,8 @@ func (r *reader) primary() *node {
 	case first < utf8.RuneSelf && positions[byte(first)] != nil:
 		r.rest = r.rest[1:]
 		return r.add(node{kind: position, holds: positions[byte(first)]})
+	case r.take("…"):
+		return r.add(node{kind: test, test: r.endings()})
 	case unicode.IsUpper(first):
 		name := r.name()
 		if t, ok := r.g.tests[name]; ok {
@@ -137,6 +139,26 @@ func (r *reader) primary() *node {
 		n.words = append(n.words, r.word())
 	}
 	return n
+}
+
+// endings reads "ar/er/ir" as a test for a longer word that ends so. They do not join the vocabulary.
+func (r *reader) endings() Test {
+	var endings []string
+	for more := true; more; more = r.take("/") {
+		ending, _ := token.Fold(r.while(unicode.IsLower))
+		if ending == "" {
+			r.fail("want an ending at " + r.rest)
+		}
+		endings = append(endings, ending)
+	}
+	return Test{Single: true, Takes: func(tokens []token.Token) int {
+		for _, ending := range endings {
+			if len(tokens) > 0 && len(tokens[0].Key) > len(ending) && strings.HasSuffix(tokens[0].Key, ending) {
+				return 1
+			}
+		}
+		return 0
+	}}
 }
 
 // suffixes reads what follows an item: =value, [low-high], :tag, and ? * +.
