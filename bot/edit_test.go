@@ -44,6 +44,7 @@ func TestARestoredBackupFollowsNoEditAgain(t *testing.T) {
 		s.silentFor("bob", 10*time.Minute, s.start)
 
 		s.bobEdits(id, "remind me in 5 hours to swim")
+		time.Sleep(time.Minute) // a room that has been quiet this long is read less often
 		s.once("bob", "I no longer know what it did")
 		time.Sleep(6 * time.Hour)
 		s.once("bob", "Reminder: Swim")
