@@ -43,8 +43,8 @@ func (c *chat) followThrough(it item, job *scheduler.Job) bool {
 	for _, id := range ids {
 		job.Tell = withID(job.Tell, id)
 	}
-	if ok && !said.Deadline.IsZero() {
-		job.TellAfter, ok = c.waitUntil(said.Deadline, c.withJob(it, *job))
+	if ok && said.Deadline != nil {
+		job.TellAfter, ok = c.waitUntil(*said.Deadline, c.withJob(it, *job))
 		c.say(wording.If(!ok, unchanged(wording.ByWhenUnclear)))
 	}
 	return ok

@@ -24,8 +24,8 @@ type FollowThrough struct {
 	Replaces bool
 	// TellsNot says that they are no longer to be told. If it names nobody, nobody is.
 	TellsNot bool
-	// Deadline is by when, as seen from a run. It is zero if none was named.
-	Deadline when.Spec
+	// Deadline is by when, as seen from a run. It is nil if none was named.
+	Deadline *when.Spec
 	// UnlessReplied says that a reply to the quoted message makes the reminder needless.
 	UnlessReplied bool
 }

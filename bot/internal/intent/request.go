@@ -244,7 +244,7 @@ type Reference struct {
 	// Recurs says that Day was given as a weekday or a day of the month, and so may name a series.
 	Recurs bool
 	// Warning picks one of several by how long before the event it comes: "the day before one".
-	Warning when.Spec
+	Warning *when.Spec
 	// OneRun says that a series is meant "just this once".
 	OneRun bool
 	All    bool

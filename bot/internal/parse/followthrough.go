@@ -28,7 +28,9 @@ func (r *parser) takeFollowThrough(ft *intent.FollowThrough, p phrase, now time.
 		}
 	}
 	if p.tells() {
-		ft.Deadline = r.specOf(now, p)
+		if by := r.specOf(now, p); !by.IsZero() {
+			ft.Deadline = new(by)
+		}
 	}
 }
 

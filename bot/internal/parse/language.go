@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"tickler/bot/internal/locale"
 	"tickler/bot/internal/parse/grammar"
 	"tickler/bot/internal/parse/token"
@@ -72,13 +74,14 @@ func (r *rules) byName() map[string]*grammar.Rule {
 
 // languages compiles the grammars at first use. They are part of the program, so
 // a fault in one is a bug, which CheckGrammar names.
-var languages = sync.OnceValue(func() (all []*language) {
-	for _, l := range locale.All() {
-		compiled, err := compile(l)
-		if err != nil {
-			panic(err)
-		}
-		all = append(all, compiled)
+var languages = sync.OnceValue(func() []*language {
+	all := make([]*language, len(locale.All()))
+	var compiling errgroup.Group
+	for i, l := range locale.All() {
+		compiling.Go(func() (err error) { all[i], err = compile(l); return err })
+	}
+	if err := compiling.Wait(); err != nil {
+		panic(err)
 	}
 	return all
 })

@@ -39,7 +39,7 @@ func pickByTime(ref *intent.Reference, g timeGroup, now time.Time) bool {
 		return false
 	}
 	if g.spec.Shifted() && first.IsZero() {
-		ref.Warning = g.spec
+		ref.Warning = new(g.spec)
 		return true
 	}
 	if !g.spec.Repeats() && !first.IsZero() {

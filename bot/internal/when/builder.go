@@ -270,3 +270,11 @@ func (s Spec) Outlasted(other Spec) bool {
 // Precede makes it a time before an event that has a time of its own, as in "the
 // flight is on Friday at 6am, remind me at 9pm".
 func (s *Spec) Precede(event Spec) { s.event = &event }
+
+// boundQuiet has the next clock taken for the start (0) or the end (1) of the quiet hours.
+func (b *Builder) boundQuiet(end int) {
+	if b.repeat.quiet == nil {
+		b.repeat.quiet = new([2]point)
+	}
+	b.bound = &b.repeat.quiet[end]
+}

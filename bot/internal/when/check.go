@@ -14,7 +14,7 @@ const runsChecked = 400
 // however it was worked out. A schedule that fails is asked about.
 func (r *resolver) checkResult() *Doubt {
 	rep := r.repeat
-	if len(rep.except) == 0 && rep.quiet == [2]point{} && r.wantedRuns() == 0 {
+	if len(rep.except) == 0 && rep.quiet == nil && r.wantedRuns() == 0 {
 		return nil
 	}
 	stored, _ := rule.New(r.result.Schedule, r.Now.Location(), r.Now) // a refused rule has no runs
@@ -72,6 +72,9 @@ func (r *resolver) isQuiet(clock rule.Clock) bool {
 
 // quietHours reads "not between 10 and 7", where an open hour is taken to be at night.
 func (r *resolver) quietHours() (from, until rule.Clock, ok bool) {
+	if r.repeat.quiet == nil {
+		return from, until, false
+	}
 	starts, ends := r.repeat.quiet[0].clock.candidates(), r.repeat.quiet[1].clock.candidates()
 	if !r.repeat.quiet[0].hasClock() || !r.repeat.quiet[1].hasClock() || len(starts) == 0 || len(ends) == 0 {
 		return from, until, false

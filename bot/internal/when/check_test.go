@@ -18,7 +18,7 @@ func TestAResultIsHeldToWhatWasAsked(t *testing.T) {
 	var noSundays, notThe3rd, quiet, fiveTimes, course Spec
 	noSundays.repeat.except = []point{{day: day{saidOn: date(1), weekdays: weekday(0)}}}
 	notThe3rd.repeat.except = []point{{day: dayOf(date(3))}}
-	quiet.repeat.quiet = [2]point{hour(22), hour(7)}
+	quiet.repeat.quiet = &[2]point{hour(22), hour(7)}
 	fiveTimes.repeat.count = 5
 	course.repeat.perPeriod, course.repeat.step, course.repeat.duration = 2, oneDay, length{days: 3}
 

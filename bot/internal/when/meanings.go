@@ -150,8 +150,8 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"times":      func(b *Builder, f Fact) { b.repeat.count = f.Value },
 	"from":       func(b *Builder, _ Fact) { b.from() },
 	"until":      func(b *Builder, _ Fact) { b.until() },
-	"quietFrom":  func(b *Builder, _ Fact) { b.bound = &b.repeat.quiet[0] },
-	"quietUntil": func(b *Builder, _ Fact) { b.bound = &b.repeat.quiet[1] },
+	"quietFrom":  func(b *Builder, _ Fact) { b.boundQuiet(0) },
+	"quietUntil": func(b *Builder, _ Fact) { b.boundQuiet(1) },
 	"extends":    func(b *Builder, _ Fact) { b.repeat.extends = true },
 	"except":     func(b *Builder, _ Fact) { b.list, b.startPoint = &b.repeat.except, true },
 

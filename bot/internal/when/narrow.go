@@ -12,13 +12,13 @@ import (
 func (s Spec) narrows() bool {
 	rep := s.repeat
 	return len(s.points) == 0 && rep.step.isZero() && rep.cron == "" && !s.Shifted() && rep.from == point{} && !rep.hasEnd &&
-		len(rep.except) == 0 && (rep.filters != filters{} || rep.quiet != [2]point{} || s.offDay != "")
+		len(rep.except) == 0 && (rep.filters != filters{} || rep.quiet != nil || s.offDay != "")
 }
 
 // Narrowing is what "don't remind me between 10pm and 7am" asks for, if it is no more than such hours.
 func (s Spec) Narrowing() (Spec, bool) {
 	if rep := &s.repeat; rep.from.hasClock() && rep.until.hasClock() && !rep.from.hasDay() && !rep.until.hasDay() && len(rep.windows) == 0 {
-		rep.quiet, rep.from, rep.until, rep.hasEnd = [2]point{rep.from, rep.until}, point{}, point{}, false
+		rep.quiet, rep.from, rep.until, rep.hasEnd = &[2]point{rep.from, rep.until}, point{}, point{}, false
 	}
 	return s, s.narrows()
 }

@@ -19,7 +19,7 @@ type Old struct {
 	// Around picks one of its times of day, if it has several.
 	Around *rule.Clock
 	// Warning picks one of its warnings.
-	Warning Spec
+	Warning *Spec
 }
 
 // Retime applies it to a schedule. What it does not mention is kept. If the schedule has
@@ -67,7 +67,7 @@ func (s Spec) retime(old Old, at Setting) (Result, *Doubt) {
 		return s.extended(old, at)
 	case s.narrows():
 		return s.narrowed(old.Schedule, at)
-	case s.repeat.quiet != [2]point{} && !s.Repeats(): // quiet hours beside a new time or day
+	case s.repeat.quiet != nil && !s.Repeats(): // quiet hours beside a new time or day
 		return Result{}, newDoubt(Unstorable)
 	}
 	if old.Next.IsZero() || s.IsZero() {
@@ -298,7 +298,7 @@ func (s *Spec) keepWindow(old Old, now time.Time) {
 	allDay := first.Hour == 0 && last.Hour == 23
 	// A few doses are no window, unless the new step only fills in between them.
 	fillsIn := len(crons.clocks) == shortestWindow-1 && 2*s.repeat.step.elapsed < time.Duration(minutesOf(last)-minutesOf(first))*time.Minute
-	if rep := &s.repeat; !allDay && (len(crons.clocks) >= shortestWindow || fillsIn) && !rep.from.hasClock() && !rep.until.hasClock() && rep.quiet == [2]point{} {
+	if rep := &s.repeat; !allDay && (len(crons.clocks) >= shortestWindow || fillsIn) && !rep.from.hasClock() && !rep.until.hasClock() && rep.quiet == nil {
 		windows := windowsOf(crons.clocks)
 		rest := len(windows) - 1
 		rep.windows, rep.from.clock, rep.until.clock, rep.daily = windows[:rest], windows[rest][0], windows[rest][1], true

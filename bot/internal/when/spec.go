@@ -66,7 +66,7 @@ type repeat struct {
 	hasEnd bool
 	except []point
 	// quiet is the start and the end of hours in which nothing is to come.
-	quiet [2]point
+	quiet *[2]point
 	// daily says that the clocks of from and until were named apart from their days, and so are a window.
 	daily bool
 	// windows are those of a day that come before the one of from and until.
@@ -157,7 +157,7 @@ func (s Spec) Repeats() bool { return s.repeat.named }
 // Bounded reports whether it limits a series: "until Friday", "5 times".
 func (s Spec) Bounded() bool {
 	r := s.repeat
-	return r.count > 0 || !r.duration.isZero() || r.from != point{} || r.until != point{} || len(r.except) > 0 || r.quiet != [2]point{} ||
+	return r.count > 0 || !r.duration.isZero() || r.from != point{} || r.until != point{} || len(r.except) > 0 || r.quiet != nil ||
 		r.exceptMonths != 0 || r.exceptHolidays && s.needsRegion || r.alsoHolidays
 }
 
@@ -211,7 +211,7 @@ func (s Spec) Lunar() bool { return s.calendar == lunar }
 // Notation says how its clock times were written: with am or pm, or past 12.
 func (s Spec) Notation() (twelveHour, twentyFourHour bool) {
 	anywhere := func(is func(point) bool) bool {
-		return slices.ContainsFunc(s.points, is) || is(s.repeat.from) || is(s.repeat.until) || slices.ContainsFunc(s.repeat.quiet[:], is)
+		return slices.ContainsFunc(s.points, is) || is(s.repeat.from) || is(s.repeat.until) || s.repeat.quiet != nil && slices.ContainsFunc(s.repeat.quiet[:], is)
 	}
 	return anywhere(func(p point) bool { return p.clock.half != noHalf }),
 		anywhere(func(p point) bool { return p.clock.half == noHalf && p.clock.hour > 12 })

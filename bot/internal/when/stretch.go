@@ -15,7 +15,7 @@ type Stretch struct{ From, Until rule.Date }
 func (s Spec) Stretches(now time.Time) (all []Stretch, doubt *Doubt) {
 	first, last, doubt := s.Dates(now)
 	switch {
-	case s.repeat.from.hasClock() && s.repeat.until.hasClock(), s.repeat.quiet != [2]point{}: // hours are no days
+	case s.repeat.from.hasClock() && s.repeat.until.hasClock(), s.repeat.quiet != nil: // hours are no days
 		return nil, newDoubt(Unstorable)
 	case doubt != nil || first.IsZero():
 		return nil, doubt

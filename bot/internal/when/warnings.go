@@ -235,13 +235,14 @@ func (s Spec) rewarned(old rule.Schedule, kept []rule.Lead, at Setting) (result 
 
 // NamedLeads parts the leads of a schedule into those that it names, as in "the day before
 // one", and the rest. It reports false if it names no warning.
-func (s Spec) NamedLeads(of rule.Schedule) (named, rest []rule.Lead, ok bool) {
-	if !s.onlyWarns() || len(of.Leads()) == 0 {
+func (s *Spec) NamedLeads(of rule.Schedule) (named, rest []rule.Lead, ok bool) {
+	if s == nil || !s.onlyWarns() || len(of.Leads()) == 0 {
 		return nil, nil, false
 	}
-	s.alsoWarns = false
+	alone := *s
+	alone.alsoWarns = false
 	for _, l := range of.Leads() {
-		if slices.ContainsFunc(s.allWarnings(nil), func(w warning) bool {
+		if slices.ContainsFunc(alone.allWarnings(nil), func(w warning) bool {
 			span, _ := w.before.span()
 			return span.Duration() == l.Span.Duration()
 		}) {

@@ -43,6 +43,8 @@ type Grammar struct {
 	tags  map[Tag]bool
 	// misspelt are the words that are recognised with one typo.
 	misspelt []string
+	// memberships are those of each id.
+	memberships []memberships
 }
 
 // entry is a word of the vocabulary, without its diacritics.
@@ -76,33 +78,46 @@ const (
 	notAhead
 )
 
-// node is one item of a rule. A sequence is a chain of nodes.
+// node is one item of a rule. A sequence is a chain of nodes. What every step of a search reads comes first.
 type node struct {
-	kind kind
-	next *node
+	// prediction is that of the chain from here.
+	prediction
+	kind        kind
+	least, most uint8 // repeats of a group
+	width       uint8 // of digits; 0 for any
+	progress    progress
+	next        *node
 
-	words   []word
-	width   int // of digits; 0 for any
-	test    Test
-	holds   func(tokens []token.Token, at int) bool
-	facts   []Fact
-	choices []*node
-	name    string // of the rule that it is, or calls
-	where   string
+	choices []choice
+	// own is the prediction of a group's choices, without what follows it.
+	own       prediction
+	adds      int // to the value
+	low, high int // bounds of the value, if high is not 0
+	capture   Tag
 
-	least, most int // repeats of a group
-	adds        int // to the value
-	low, high   int // bounds of the value, if high is not 0
-	capture     Tag
+	words []word
+	facts []Fact
+	test  Test
+	holds func(tokens []token.Token, at int) bool
 
-	// opening is how the chain from here can start.
-	opening
-	needs needs
-	// own is how a group's choices can start, without what follows it.
-	own opening
-	// indexes find the choices of a large group that are worth trying.
-	indexes []index
+	name  string // of the rule that it is, or calls
+	rule  *node  // that it calls
+	where place
 }
+
+// choice has a copy of its chain's prediction, so that those of a group lie side by side.
+type choice struct {
+	prediction
+	start *node
+}
+
+// place is a line of a file.
+type place struct {
+	source *Source
+	line   int
+}
+
+func (p place) String() string { return fmt.Sprintf("%s:%d", p.source.Name, p.line) }
 
 // yieldsNothing says that a group does nothing with its value.
 func (n *node) yieldsNothing() bool { return n.adds == 0 && n.high == 0 && n.capture == "" }
@@ -140,7 +155,7 @@ func Compile(shared, own []Source, tests map[string]Test) (*Grammar, error) {
 		case rule == nil:
 			missing = append(missing, fmt.Errorf("%s: no rule is named %s", n.where, n.name))
 		default:
-			n.kind, n.choices = group, rule.choices
+			n.kind, n.rule, n.choices = group, rule, rule.choices
 		}
 	}
 	if missing != nil {

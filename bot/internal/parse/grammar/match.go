@@ -12,9 +12,11 @@ const tooLarge = 1_000_000
 
 // Matcher matches a Grammar's rules against one message.
 type Matcher struct {
-	tokens   []token.Token
-	looked   []looked
-	lastUses []lastUse
+	grammar *Grammar
+	tokens  []token.Token
+	looked  []looked
+	// anywhere has the sets that hold some token of the message. It is made at the first match.
+	anywhere memberships
 }
 
 // looked is what the vocabulary says of a token.
@@ -29,7 +31,7 @@ type looked struct {
 // only itself, and so is a bare word of the vocabulary among words that have them.
 func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 	accented := slices.ContainsFunc(tokens, func(t token.Token) bool { return t.Marks.Accented() })
-	m := &Matcher{tokens: tokens, looked: make([]looked, len(tokens)+2)}
+	m := &Matcher{grammar: g, tokens: tokens, looked: make([]looked, len(tokens)+2)}
 	m.looked[len(tokens)].id, m.looked[len(tokens)+1].id = endID, endID
 	for i, t := range tokens {
 		if t.Kind == token.Digits {
@@ -39,7 +41,6 @@ func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 			m.looked[i] = looked{id: int32(e.id), loose: t.Marks == 0 && (!accented || !e.bare)}
 		}
 	}
-	m.lastUses = lastUses(m.looked[:len(tokens)])
 	return m
 }
 
@@ -58,7 +59,7 @@ func (m *Matcher) MatchIf(r Rule, at int, fits func(end int, facts []Fact) bool)
 	}
 	s := searches.Get().(*search)
 	defer searches.Put(s)
-	s.Matcher, s.end, s.steps, s.best, s.fits = *m, at, 0, s.best[:0], fits
+	s.Matcher, s.end, s.steps, s.best, s.fits = m.ready(), at, 0, s.best[:0], fits
 	if s.take(r.node, at, wholeRule); s.end == at {
 		return at, nil
 	}
@@ -70,7 +71,21 @@ func (m *Matcher) InsideWord(at int) bool {
 	return at > 0 && at < len(m.tokens) && m.tokens[at].Glued && m.tokens[at].Alphanumeric() && m.tokens[at-1].Alphanumeric()
 }
 
-// pair is the ids of the next two tokens.
-func (m *Matcher) pair(at int) (first, second int) {
-	return int(m.looked[at].id), int(m.looked[at+1].id)
+// pair is the sets that hold each of the next two tokens.
+func (m *Matcher) pair(at int) (first, second memberships) {
+	return m.grammar.memberships[m.looked[at].id], m.grammar.memberships[m.looked[at+1].id]
+}
+
+// ready adds what only a search needs. Most languages get no further with a message than Knows.
+func (m *Matcher) ready() Matcher {
+	if m.anywhere == nil {
+		m.anywhere = make(memberships, len(m.grammar.memberships[endID]))
+		m.anywhere[0] = 1 << none
+		for _, t := range m.looked {
+			for i, some := range m.grammar.memberships[t.id] {
+				m.anywhere[i] |= some
+			}
+		}
+	}
+	return *m
 }

@@ -27,19 +27,20 @@ type reader struct {
 	rules map[string]*node
 	rule  *node  // that is being read
 	rest  string // of the line
-	where string
+	where place
 	nodes []*node
+	spare []node // made many at a time, which is quicker
 	err   error
 }
 
 // readAll returns the rules of some files, and every node that it made.
 func (g *Grammar) readAll(sources []Source) (map[string]*node, []*node, error) {
 	r := reader{g: g, rules: map[string]*node{}}
-	for _, source := range sources {
+	for file, source := range sources {
 		r.rule = nil
 		for i, line := range strings.Split(source.Text, "\n") {
 			r.rest, _, _ = strings.Cut(line, "//")
-			r.where = fmt.Sprintf("%s:%d", source.Name, i+1)
+			r.where = place{&sources[file], i + 1}
 			if r.line(); r.err != nil {
 				return nil, nil, r.err
 			}
@@ -59,7 +60,7 @@ func (r *reader) line() {
 			r.fail("want Name = choices")
 		}
 		if first := r.rules[name]; first != nil {
-			r.fail(name + " is defined at " + first.where + " already")
+			r.fail(name + " is defined at " + first.where.String() + " already")
 		}
 		r.rule = &node{kind: group, name: name, least: 1, most: 1, where: r.where}
 		r.rules[name] = r.rule
@@ -69,33 +70,33 @@ func (r *reader) line() {
 	}
 }
 
-func (r *reader) choices() []*node {
-	choices := []*node{r.sequence()}
+func (r *reader) choices() []choice {
+	choices := []choice{{start: r.sequence()}}
 	for r.take("|") {
-		choices = append(choices, r.sequence())
+		choices = append(choices, choice{start: r.sequence()})
 	}
 	return choices
 }
 
 func (r *reader) sequence() *node {
-	var head node
-	last := &head
+	var first *node
+	last := &first
 	for r.skipSpace(); r.rest != "" && r.rest[0] != '|' && r.rest[0] != ')'; r.skipSpace() {
-		last.next = r.item()
-		last = last.next
+		*last = r.item()
+		last = &(*last).next
 	}
-	if head.next == nil {
+	if first == nil {
 		r.fail("a choice is empty")
 	}
-	return head.next
+	return first
 }
 
 func (r *reader) item() *node {
 	switch {
 	case r.take("&"):
-		return r.add(node{kind: ahead, choices: []*node{r.item()}})
+		return r.add(node{kind: ahead, choices: []choice{{start: r.item()}}})
 	case r.take("!"):
-		return r.add(node{kind: notAhead, choices: []*node{r.item()}})
+		return r.add(node{kind: notAhead, choices: []choice{{start: r.item()}}})
 	case r.take("{"):
 		return r.facts()
 	}
@@ -112,7 +113,7 @@ func (r *reader) primary() *node {
 	case first == '#':
 		n := r.add(node{kind: digits})
 		if width := len(r.while(func(c rune) bool { return c == '#' })); width > 1 {
-			n.width = width
+			n.width = uint8(width)
 		}
 		return n
 	case first < utf8.RuneSelf && positions[byte(first)] != nil:
@@ -163,7 +164,7 @@ func (r *reader) endings() Test {
 
 // suffixes reads what follows an item: =value, [low-high], :tag, and ? * +.
 func (r *reader) suffixes(n *node) *node {
-	wrap := func() { n = r.add(node{kind: group, choices: []*node{n}}) }
+	wrap := func() { n = r.add(node{kind: group, choices: []choice{{start: n}}}) }
 	if n.kind == words && r.take("?") {
 		n.least = 0
 		return n
@@ -254,8 +255,12 @@ func (r *reader) number() int {
 
 func (r *reader) add(n node) *node {
 	n.where, n.least, n.most = r.where, 1, 1
-	r.nodes = append(r.nodes, &n)
-	return &n
+	if len(r.spare) == 0 {
+		r.spare = make([]node, 256)
+	}
+	added := &r.spare[0]
+	*added, r.spare, r.nodes = n, r.spare[1:], append(r.nodes, added)
+	return added
 }
 
 func (r *reader) name() string { return r.while(unicode.IsLetter) }

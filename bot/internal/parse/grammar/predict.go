@@ -8,116 +8,57 @@ import (
 // opening is the first two tokens that a chain can have. With it, nearly all
 // choices are ruled out untried.
 type opening struct {
-	// empty says that it can take no token at all.
-	empty bool
-	// alone are the ids that can be all of it. In a longer match, first and second
+	// alone are the tokens that can be all of it. In a longer match, first and second
 	// are those that can stand in these places.
 	alone, first, second set
+	// empty says that it can take no token at all.
+	empty bool
 }
 
-func (o *opening) allows(first, second int) bool {
-	return o.empty || o.alone.has(first) || o.first.has(first) && o.second.has(second)
+func (o *opening) allows(first, second memberships) bool {
+	return o.empty || first.in(o.alone) || first.in(o.first) && second.in(o.second)
 }
 
-// or is the opening of a choice between two.
-func (o opening) or(other opening) opening {
-	return opening{o.empty || other.empty, union(o.alone, other.alone), union(o.first, other.first), union(o.second, other.second)}
+// needs are words of which a chain cannot match without one. They rule out the choices
+// that an opening cannot, because those start with any word or with a common one.
+type needs struct {
+	// words is none if the chain needs no word in particular.
+	words set
+	// weight guesses how likely a message is to have one of them.
+	weight int32
 }
 
-// then is the opening of a sequence of two.
-func (o opening) then(rest opening) opening {
-	joined := opening{first: o.first, second: o.second}
-	if starts := union(rest.alone, rest.first); o.alone != nil && starts != nil {
-		joined.first, joined.second = union(o.first, o.alone), union(o.second, starts)
-	}
-	if rest.empty {
-		joined.alone = o.alone
-	}
-	if o.empty {
-		return joined.or(rest)
-	}
-	return joined
-}
-
-// set is a set of small numbers. It is never changed once it is shared.
-type set []uint64
-
-func (s set) has(n int) bool { return n>>6 < len(s) && s[n>>6]&(1<<(n&63)) != 0 }
-
-func (s *set) add(n int) {
-	for len(*s) <= n/64 {
-		*s = append(*s, 0)
-	}
-	(*s)[n/64] |= 1 << (n % 64)
-}
-
-// union shares its result with an argument where it can.
-func union(a, b set) set {
-	if len(a) < len(b) {
-		a, b = b, a
-	}
-	for i := range b {
-		if b[i]&^a[i] != 0 {
-			both := append(set(nil), a...)
-			for j := range b {
-				both[j] |= b[j]
-			}
-			return both
-		}
-	}
-	return a
-}
-
-// index is the openings of up to 64 choices, turned round: for each id, a bit for
-// each choice that allows it.
-type index []struct{ alone, first, second uint64 }
-
-func newIndex(choices []*node, ids int) index {
-	x := make(index, ids)
-	for i, choice := range choices {
-		for id := range x {
-			if choice.empty || choice.alone.has(id) {
-				x[id].alone |= 1 << i
-			}
-			if choice.first.has(id) {
-				x[id].first |= 1 << i
-			}
-			if choice.second.has(id) {
-				x[id].second |= 1 << i
-			}
-		}
-	}
-	return x
-}
-
-func (x index) allowed(first, second int) uint64 {
-	return x[first].alone | x[first].first&x[second].second
-}
-
-// predictor finds the openings of a grammar's nodes.
-type predictor struct {
-	ids         int
-	everything  set
-	uses        []int // of each word, by the rules
-	doing, done map[*node]bool
-	// groups are keyed by their first choice, which all calls of a rule share.
-	groups map[*node]predicted
-}
-
-type predicted struct {
+// prediction is what can be known of a chain before it is tried.
+type prediction struct {
 	opening
-	needs   needs
-	indexes []index
+	needs needs
 }
+
+// predictor finds the predictions of a grammar's nodes.
+type predictor struct {
+	*sets
+	everything set
+	// uses counts the rules that have each word. A word that many have is taken for a common one.
+	uses []int32
+}
+
+// progress is how far a predictor has come with a node.
+type progress uint8
+
+const (
+	untouched progress = iota
+	underWay
+	predicted
+)
 
 func (g *Grammar) predict(nodes []*node) error {
-	p := predictor{ids: firstWordID + len(g.words), doing: map[*node]bool{}, done: map[*node]bool{}, groups: map[*node]predicted{}}
-	for id := range p.ids {
-		if id != endID {
-			p.everything.add(id)
-		}
+	ids := make([]int, firstWordID+len(g.words))
+	for id := range ids {
+		ids[id] = id
 	}
-	p.uses = make([]int, p.ids)
+	ids[endID] = unknownID
+	p := predictor{sets: newSets(len(ids)), uses: make([]int32, len(ids))}
+	p.everything = p.of(ids...)
 	for _, n := range nodes {
 		for _, w := range n.words {
 			p.uses[w.id]++
@@ -128,79 +69,109 @@ func (g *Grammar) predict(nodes []*node) error {
 			return err
 		}
 	}
+	g.memberships = p.table(len(ids))
 	return nil
 }
 
+// chain predicts a node together with those that follow it.
 func (p *predictor) chain(n *node) error {
-	if p.done[n] {
+	switch n.progress {
+	case predicted:
 		return nil
-	}
-	if p.doing[n] {
+	case underWay:
 		return fmt.Errorf("%s: the rule contains itself", n.where)
+	default:
+		n.progress = underWay
 	}
-	p.doing[n] = true
 	switch n.kind {
 	case words:
+		n.alone = p.ofWords(n.words)
+		n.needs.words = n.alone
 		for _, w := range n.words {
-			n.alone.add(w.id)
+			n.needs.weight += p.uses[w.id]
 		}
-		n.empty, n.needs = n.least == 0, needsOf(n, p.uses)
 	case typos:
-		n.alone.add(unknownID)
-		for _, w := range n.words {
-			n.alone.add(w.id)
-		}
+		n.alone = p.union(p.of(unknownID), p.ofWords(n.words))
 	case digits:
-		n.alone.add(digitsID)
+		n.alone = p.of(digitsID)
 	case test:
 		if n.alone = p.everything; !n.test.Single {
 			n.first, n.second = p.everything, p.everything
 		}
 	case group:
-		all, err := p.choices(n.choices)
-		if err != nil {
+		if err := p.choices(n); err != nil {
 			return err
 		}
-		if n.opening, n.own, n.indexes = all.opening, all.opening, all.indexes; n.most > 1 {
-			n.opening = n.or(n.then(n.opening))
+		if n.prediction = n.own; n.most > 1 {
+			n.opening = p.or(n.opening, p.then(n.opening, n.opening))
 		}
-		n.empty, n.needs = n.empty || n.least == 0, all.needs
 	default:
 		n.empty = true
 	}
 	if n.least == 0 {
-		n.needs = needs{}
+		n.empty, n.needs = true, needs{}
 	}
 	if n.next != nil {
 		if err := p.chain(n.next); err != nil {
 			return err
 		}
-		n.opening, n.needs = n.then(n.next.opening), n.needs.then(n.next.needs)
+		n.opening = p.then(n.opening, n.next.opening)
+		if rest := n.next.needs; n.needs.words == none || rest.words != none && rest.weight <= n.needs.weight {
+			n.needs = rest // the rarer of the two
+		}
 	}
-	p.done[n] = true
+	n.progress = predicted
 	return nil
 }
 
-func (p *predictor) choices(choices []*node) (predicted, error) {
-	const fewestIndexed = 5
-	all, known := p.groups[choices[0]]
-	if known {
-		return all, nil
+// choices predicts a group by itself.
+func (p *predictor) choices(n *node) error {
+	if n.rule != nil {
+		err := p.chain(n.rule)
+		n.own = n.rule.own
+		return err
 	}
-	for i, choice := range choices {
-		if err := p.chain(choice); err != nil {
-			return all, err
+	var alone, first, second, needed []set
+	for i := range n.choices {
+		c := &n.choices[i]
+		if err := p.chain(c.start); err != nil {
+			return err
 		}
-		if all.needs = all.needs.or(choice.needs); i == 0 {
-			all.needs = choice.needs
-		}
-		all.opening = all.or(choice.opening)
+		c.prediction = c.start.prediction
+		alone, first, second, needed = append(alone, c.alone), append(first, c.first), append(second, c.second), append(needed, c.needs.words)
+		n.own.empty, n.own.needs.weight = n.own.empty || c.empty, n.own.needs.weight+c.needs.weight
 	}
-	if len(choices) >= fewestIndexed {
-		for some := range slices.Chunk(choices, 64) {
-			all.indexes = append(all.indexes, newIndex(some, p.ids))
-		}
+	n.own.alone, n.own.first, n.own.second = p.union(alone...), p.union(first...), p.union(second...)
+	if !slices.Contains(needed, none) {
+		n.own.needs.words = p.union(needed...)
 	}
-	p.groups[choices[0]] = all
-	return all, nil
+	return nil
+}
+
+func (p *predictor) ofWords(words []word) set {
+	ids := make([]int, 0, 32)
+	for _, w := range words {
+		ids = append(ids, int(w.id))
+	}
+	return p.of(ids...)
+}
+
+// or is the opening of a choice between two.
+func (p *predictor) or(a, b opening) opening {
+	return opening{p.union(a.alone, b.alone), p.union(a.first, b.first), p.union(a.second, b.second), a.empty || b.empty}
+}
+
+// then is the opening of a sequence of two.
+func (p *predictor) then(start, rest opening) opening {
+	joined := opening{first: start.first, second: start.second}
+	if start.alone != none && (rest.alone != none || rest.first != none) {
+		joined.first, joined.second = p.union(start.first, start.alone), p.union(start.second, rest.alone, rest.first)
+	}
+	if rest.empty {
+		joined.alone = start.alone
+	}
+	if start.empty {
+		return p.or(joined, rest)
+	}
+	return joined
 }

@@ -1,7 +1,6 @@
 package grammar
 
 import (
-	"math/bits"
 	"sync"
 
 	"tickler/bot/internal/parse/token"
@@ -68,7 +67,7 @@ func (s *search) take(n *node, at, up int) bool {
 	case typos:
 		return s.isTypoFor(n.words, at) && s.run(n.next, at+1, up)
 	case digits:
-		if n.width != 0 && len(s.tokens[at].Key) != n.width {
+		if n.width != 0 && len(s.tokens[at].Key) != int(n.width) {
 			return false
 		}
 		return s.runWith(s.value+int(s.looked[at].number), nil, n.next, at+1, up)
@@ -80,7 +79,7 @@ func (s *search) take(n *node, at, up int) bool {
 	case facts:
 		return s.runWith(s.value, n.facts, n.next, at, up)
 	case ahead, notAhead:
-		return (s.depth == deepestLook || s.sees(n.choices[0], at) == (n.kind == ahead)) && s.run(n.next, at, up)
+		return (s.depth == deepestLook || s.sees(n.choices[0].start, at) == (n.kind == ahead)) && s.run(n.next, at, up)
 	default:
 		if n.least > 0 {
 			return s.enter(n, at, up, 1)
@@ -132,31 +131,19 @@ func (s *search) enter(g *node, at, up, round int) (stop bool) {
 // choose tries the choices of a group, in the order in which they were written.
 func (s *search) choose(g *node, at, up int) bool {
 	first, second := s.pair(at)
-	if g.indexes == nil {
-		for _, choice := range g.choices {
-			if choice.allows(first, second) && s.try(choice, at, up) {
-				return true
-			}
+	for i := range g.choices {
+		c := &g.choices[i]
+		if !c.allows(first, second) || !s.anywhere.in(c.needs.words) {
+			continue
 		}
-	}
-	for i, x := range g.indexes {
-		for allowed := x.allowed(first, second); allowed != 0; allowed &= allowed - 1 {
-			if s.try(g.choices[i*64+bits.TrailingZeros64(allowed)], at, up) {
-				return true
-			}
+		if s.trace != nil {
+			s.frames[up].choice = c.start
+		}
+		if s.take(c.start, at, up) {
+			return true
 		}
 	}
 	return false
-}
-
-func (s *search) try(choice *node, at, up int) bool {
-	if !s.mayHave(choice.needs, at) {
-		return false
-	}
-	if s.trace != nil {
-		s.frames[up].choice = choice
-	}
-	return s.take(choice, at, up)
 }
 
 // leave goes on after the end of a chain.
@@ -175,7 +162,7 @@ func (s *search) leave(at, up int) bool {
 	if s.trace == nil || f.group.name == "" || at == f.start {
 		return s.close(f, at)
 	}
-	s.trace.push(Step{Rule: f.group.name, Where: f.choice.where, From: f.start, To: at})
+	s.trace.push(Step{Rule: f.group.name, Where: f.choice.where.String(), From: f.start, To: at})
 	defer s.trace.pop()
 	return s.close(f, at)
 }
@@ -189,7 +176,7 @@ func (s *search) close(f frame, at int) bool {
 		return false
 	case g.capture != "":
 		return s.runWith(f.value, []Fact{{Tag: g.capture, Value: value, From: f.start, To: at}}, g.next, at, f.up)
-	case f.round < g.most && at > f.start && s.enter(g, at, f.up, f.round+1):
+	case f.round < int(g.most) && at > f.start && s.enter(g, at, f.up, f.round+1):
 		return true
 	}
 	return s.runWith(f.value+value, nil, g.next, at, f.up)

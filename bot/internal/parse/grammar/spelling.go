@@ -18,7 +18,7 @@ func (g *Grammar) noteMisspelt() {
 		return
 	}
 	for key, e := range g.words {
-		if rule.alone.has(e.id) {
+		if g.memberships[e.id].in(rule.alone) {
 			g.misspelt = append(g.misspelt, key)
 		}
 	}
