@@ -32,7 +32,9 @@ type marked struct {
 
 func (r *parser) mark(as role, spans ...span) {
 	for _, s := range spans {
-		r.marks = append(r.marks, marked{s, as})
+		if !s.isEmpty() {
+			r.marks = append(r.marks, marked{s, as})
+		}
 	}
 }
 

@@ -134,13 +134,13 @@ func (r *parser) partJoints(now time.Time) (joints []phrase) {
 	if i := slices.IndexFunc(phrases, func(p phrase) bool { return p.kind() == tagNote }); i >= 0 {
 		phrases = phrases[:i]
 	}
-	var before timeGroup
+	var before span
 	var gaps []phrase // where an hour follows a subject with no joint
 	for _, run := range r.runs(phrases, now) {
 		if run.first().has(tagInner) || len(run.phrases) == 1 && run.first().has(tagBound) {
 			continue
 		}
-		joint := r.jointBetween(before.span, run.span)
+		joint := r.jointBetween(before, run.span)
 		if !joint.isEmpty() {
 			joints = append(joints, joint)
 		} else if p := run.first(); !before.isEmpty() && r.tokens[p.from-1].Alphanumeric() && p.has(tagHour) && !p.has(tagSoft) && !p.has(tagWeak) {
@@ -153,7 +153,7 @@ func (r *parser) partJoints(now time.Time) (joints []phrase) {
 		case joint.has(tagWeak) && r.endsPartBefore(run, inner, now):
 			joints[len(joints)-1] = inner
 		}
-		before = run
+		before = run.span
 	}
 	if len(joints) == 0 && len(gaps) > 1 { // "9am plan 11am review 3pm demo"; one such hour is the subject's
 		return gaps

@@ -179,7 +179,11 @@ func (c clock) merge(answer clock) clock {
 
 // flatten lists all the days and all the clocks of the points.
 func flatten(points []point) (all clause) {
-	for _, c := range clauses(points) {
+	some := clauses(points)
+	if len(some) == 1 {
+		return some[0]
+	}
+	for _, c := range some {
 		all.days, all.clocks = append(all.days, c.days...), append(all.clocks, c.clocks...)
 	}
 	return all

@@ -105,9 +105,10 @@ type node struct {
 	where place
 }
 
-// choice has a copy of its chain's prediction, so that those of a group lie side by side.
+// choice is one of a group's. Those lie side by side, and one test rules out most.
 type choice struct {
-	prediction
+	// opens are the tokens at which it can match.
+	opens set
 	start *node
 }
 

@@ -12,15 +12,13 @@ const tooLarge = 1_000_000
 
 // Matcher matches a Grammar's rules against one message.
 type Matcher struct {
-	grammar *Grammar
-	tokens  []token.Token
-	looked  []looked
-	// anywhere has the sets that hold some token of the message. It is made at the first match.
-	anywhere memberships
+	tokens []token.Token
+	looked []looked
 }
 
 // looked is what the vocabulary says of a token.
 type looked struct {
+	sets   memberships
 	id     int32
 	number int32
 	// loose says that the token may stand for the same letters with diacritics.
@@ -31,7 +29,7 @@ type looked struct {
 // only itself, and so is a bare word of the vocabulary among words that have them.
 func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 	accented := slices.ContainsFunc(tokens, func(t token.Token) bool { return t.Marks.Accented() })
-	m := &Matcher{grammar: g, tokens: tokens, looked: make([]looked, len(tokens)+2)}
+	m := &Matcher{tokens: tokens, looked: make([]looked, len(tokens)+2)}
 	m.looked[len(tokens)].id, m.looked[len(tokens)+1].id = endID, endID
 	for i, t := range tokens {
 		if t.Kind == token.Digits {
@@ -40,6 +38,9 @@ func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 		} else if e := g.lookUp(t.Key); e != nil {
 			m.looked[i] = looked{id: int32(e.id), loose: t.Marks == 0 && (!accented || !e.bare)}
 		}
+	}
+	for i := range m.looked {
+		m.looked[i].sets = g.memberships[m.looked[i].id]
 	}
 	return m
 }
@@ -59,7 +60,7 @@ func (m *Matcher) MatchIf(r Rule, at int, fits func(end int, facts []Fact) bool)
 	}
 	s := searches.Get().(*search)
 	defer searches.Put(s)
-	s.Matcher, s.end, s.steps, s.best, s.fits = m.ready(), at, 0, s.best[:0], fits
+	s.Matcher, s.end, s.steps, s.best, s.fits = *m, at, 0, s.best[:0], fits
 	if s.take(r.node, at, wholeRule); s.end == at {
 		return at, nil
 	}
@@ -73,19 +74,19 @@ func (m *Matcher) InsideWord(at int) bool {
 
 // pair is the sets that hold each of the next two tokens.
 func (m *Matcher) pair(at int) (first, second memberships) {
-	return m.grammar.memberships[m.looked[at].id], m.grammar.memberships[m.looked[at+1].id]
+	return m.looked[at].sets, m.looked[at+1].sets
 }
 
-// ready adds what only a search needs. Most languages get no further with a message than Knows.
-func (m *Matcher) ready() Matcher {
-	if m.anywhere == nil {
-		m.anywhere = make(memberships, len(m.grammar.memberships[endID]))
-		m.anywhere[0] = 1 << none
-		for _, t := range m.looked {
-			for i, some := range m.grammar.memberships[t.id] {
-				m.anywhere[i] |= some
-			}
+// has reports whether the message, from a position on, may have one of the words. A long one is taken to.
+func (m *Matcher) has(words set, at int) bool {
+	const longest = 48
+	if words == none || len(m.tokens)-at > longest {
+		return true
+	}
+	for i := at; i < len(m.tokens); i++ {
+		if m.looked[i].sets.in(words) {
+			return true
 		}
 	}
-	return *m
+	return false
 }

@@ -37,7 +37,8 @@ type prediction struct {
 // predictor finds the predictions of a grammar's nodes.
 type predictor struct {
 	*sets
-	everything set
+	// everything is any token, and anything also the end of the message.
+	everything, anything set
 	// uses counts the rules that have each word. A word that many have is taken for a common one.
 	uses []int32
 }
@@ -59,6 +60,7 @@ func (g *Grammar) predict(nodes []*node) error {
 	ids[endID] = unknownID
 	p := predictor{sets: newSets(len(ids)), uses: make([]int32, len(ids))}
 	p.everything = p.of(ids...)
+	p.anything = p.union(p.everything, p.of(endID))
 	for _, n := range nodes {
 		for _, w := range n.words {
 			p.uses[w.id]++
@@ -133,11 +135,13 @@ func (p *predictor) choices(n *node) error {
 	}
 	var alone, first, second, needed []set
 	for i := range n.choices {
-		c := &n.choices[i]
-		if err := p.chain(c.start); err != nil {
+		c := n.choices[i].start
+		if err := p.chain(c); err != nil {
 			return err
 		}
-		c.prediction = c.start.prediction
+		if n.choices[i].opens = p.anything; !c.empty {
+			n.choices[i].opens = p.union(c.alone, c.first)
+		}
 		alone, first, second, needed = append(alone, c.alone), append(first, c.first), append(second, c.second), append(needed, c.needs.words)
 		n.own.empty, n.own.needs.weight = n.own.empty || c.empty, n.own.needs.weight+c.needs.weight
 	}

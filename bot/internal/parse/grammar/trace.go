@@ -13,7 +13,7 @@ type Step struct {
 
 // Trace repeats a Match, and returns the rules that took part, each after those inside it.
 func (m *Matcher) Trace(r Rule, at int) []Step {
-	s := &search{Matcher: m.ready(), end: at, trace: &trace{}}
+	s := &search{Matcher: *m, end: at, trace: &trace{}}
 	s.run(r.node, at, wholeRule)
 	return s.trace.best
 }
