@@ -36,7 +36,7 @@ func (c *timeChoice) sure() bool { return c.rank >= opensMessage }
 
 // consider takes a further group, leaves it to the subject, or asks. The first case that fits decides.
 func (c *timeChoice) consider(g timeGroup, rank timeRank) {
-	switch joint := c.jointBefore(g); {
+	switch joint := c.jointBefore(g.timeRun); {
 	case g.first().has(tagAnywhere), c.endsClause(g) && (g.spec.Warns() || g.spec.CountsFromDone()):
 		c.take(g)
 	case c.isWhatLeadPrecedes(g):

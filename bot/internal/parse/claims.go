@@ -25,7 +25,7 @@ func (o *request) claimForSubject(now time.Time) {
 			continue
 		}
 		runs := o.runs(o.phrases, now)
-		run := runs[slices.IndexFunc(runs, func(g timeGroup) bool { return g.to >= p.to })]
+		run := runs[slices.IndexFunc(runs, func(g timeRun) bool { return g.to >= p.to })]
 		if o.isSubjectsOwn(p, run, others, now) {
 			o.phrases = rest
 		}
@@ -33,7 +33,7 @@ func (o *request) claimForSubject(now time.Time) {
 }
 
 // isSubjectsOwn holds a time, which stands in a run, against the others of the message.
-func (o *request) isSubjectsOwn(p phrase, run timeGroup, others []phrase, now time.Time) bool {
+func (o *request) isSubjectsOwn(p phrase, run timeRun, others []phrase, now time.Time) bool {
 	afterRequest, _ := o.besideRequest(run.span)
 	inSubject := !afterRequest && !o.isBlank(span{0, run.from})
 	own, other := o.specOf(now, p), o.specOf(now, others...)
@@ -57,7 +57,7 @@ func (o *request) isSubjectsOwn(p phrase, run timeGroup, others []phrase, now ti
 }
 
 // isCountdown is for "call starts in 10 minutes every Saturday at 18:50".
-func (o *request) isCountdown(p phrase, run timeGroup, other when.Spec) bool {
+func (o *request) isCountdown(p phrase, run timeRun, other when.Spec) bool {
 	withinDay := p.has(tagMinutes) || p.has(tagHours)
 	return withinDay && !p.has(tagUnread) && (p.has(tagOpens) || p.has(tagUntil) && !other.Exact() || other.Repeats() && !p.has(tagBound) && !p.has(tagFrom) && len(run.phrases) > 1)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/parse/grammar"
 )
 
@@ -69,7 +70,7 @@ func (r *parser) roles() (parts []marked) {
 
 // Explain says what became of each word of a message, and which rules read it.
 func Explain(text string, at Situation) string {
-	_, r := read(text, at)
+	r := read(new(intent.Message), text, at)
 	if r == nil {
 		return fmt.Sprintf("The message is not read: it has more than %d characters.\n", maxLength)
 	}

@@ -3,6 +3,8 @@ package parse
 import (
 	"strings"
 	"testing"
+
+	"tickler/bot/internal/intent"
 	"time"
 )
 
@@ -15,7 +17,7 @@ func TestEveryTokenHasExactlyOneRole(t *testing.T) {
 		"nhắc tôi 9h sáng mai tưới cây nhé":             "request schedule title politeness",
 		"remind me at 5pm to call Ann, note: extension": "request schedule politeness title politeness option",
 	} {
-		_, r := read(text, Situation{Now: time.Date(2027, 3, 3, 10, 0, 0, 0, time.UTC)})
+		r := read(new(intent.Message), text, Situation{Now: time.Date(2027, 3, 3, 10, 0, 0, 0, time.UTC)})
 		var roles []string
 		next := 0
 		for _, p := range r.roles() {

@@ -2,18 +2,24 @@ package parse
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"tickler/bot/internal/parse/grammar"
 	"tickler/bot/internal/when"
 )
 
-// timeGroup is times that stand side by side: "tomorrow at 9 and 5".
-type timeGroup struct {
+// timeRun is times that stand side by side: "tomorrow at 9 and 5".
+type timeRun struct {
 	span
 	// phrases has the joints too.
 	phrases []phrase
-	spec    when.Spec
+}
+
+// timeGroup is a run with what it says.
+type timeGroup struct {
+	timeRun
+	spec when.Spec
 }
 
 func (p phrase) repeats() bool { return p.has(tagStep) || p.has(tagRepeats) || p.has(tagCron) }
@@ -25,7 +31,7 @@ func spansOf(groups []timeGroup) (spans []span) {
 	return spans
 }
 
-func (g timeGroup) first() phrase { return g.phrases[0] }
+func (run timeRun) first() phrase { return run.phrases[0] }
 
 // namesThing says that it is only the weekday of "cancel the Sunday paper". In
 // "for the Sunday service", it may be the day.
@@ -33,9 +39,14 @@ func (r *parser) namesThing(g timeGroup) bool {
 	return g.first().has(tagInner) && g.first().has(tagWeekday) && !g.spec.HasTime() && g.from > 0 && r.match(r.rules.little, g.from-1).isEmpty()
 }
 
+// builders are large, and a message may need many.
+var builders = sync.Pool{New: func() any { return new(when.Builder) }}
+
 // specOf gathers what the phrases say about a time.
 func (r *parser) specOf(now time.Time, phrases ...phrase) when.Spec {
-	b := when.Builder{Now: now}
+	b := builders.Get().(*when.Builder)
+	defer builders.Put(b)
+	*b = when.Builder{Now: now}
 	for _, p := range phrases {
 		for _, f := range p.facts {
 			text := r.captured(f)
@@ -61,7 +72,7 @@ func (r *parser) groups(phrases []phrase, now time.Time, expected func(span) (be
 			runs = slices.Replace(runs, 0, 1, r.splitAtComma(runs[0], now)...)
 		}
 	}
-	groups := runs[:0]
+	var groups []timeGroup
 	bounded := !r.command.isEmpty() || slices.ContainsFunc(phrases, phrase.repeats)
 	for _, run := range runs {
 		before, after := expected(run.span)
@@ -82,30 +93,29 @@ func (r *parser) groups(phrases []phrase, now time.Time, expected func(span) (be
 			continue
 		}
 		run.span = span{run.first().from, run.phrases[len(run.phrases)-1].to}
-		run.spec = r.specOf(now, run.phrases...)
-		groups = append(groups, run)
+		groups = append(groups, timeGroup{run, r.specOf(now, run.phrases...)})
 	}
 	return groups
 }
 
 // splitAtComma splits the times of "meeting at 3, at 2:45 remind me" at their one comma.
-func (r *parser) splitAtComma(run timeGroup, now time.Time) []timeGroup {
+func (r *parser) splitAtComma(run timeRun, now time.Time) []timeRun {
 	joins := func(p phrase) bool { return !p.has(tagTime) && !p.isEmpty() }
 	i := slices.IndexFunc(run.phrases, joins)
 	if i < 0 || !r.hasPunctuation(run.phrases[i].span) || run.phrases[i].has(tagAnd) || run.phrases[i].has(tagUnread) || r.isBlank(span{0, run.from}) {
-		return []timeGroup{run}
+		return []timeRun{run}
 	}
 	event, own := run.phrases[:i:i], run.phrases[i+1:]
 	first, second := r.specOf(now, event...), r.specOf(now, own...)
 	if slices.ContainsFunc(own, joins) || first.Repeats() || !first.HasTime() || !second.HasTime() || !first.Clashes(second) {
-		return []timeGroup{run}
+		return []timeRun{run}
 	}
-	return []timeGroup{{span: span{run.from, event[i-1].to}, phrases: event}, {span: span{own[0].from, run.to}, phrases: own}}
+	return []timeRun{{span: span{run.from, event[i-1].to}, phrases: event}, {span: span{own[0].from, run.to}, phrases: own}}
 }
 
 // makesSeries says that a bound opens the message or is "for the next 3 days", and
 // that a time of day with no date stands elsewhere.
-func (r *parser) makesSeries(run timeGroup, phrases []phrase, now time.Time) bool {
+func (r *parser) makesSeries(run timeRun, phrases []phrase, now time.Time) bool {
 	if len(run.phrases) != 1 || !run.first().has(tagBound) || !run.first().has(tagComing) && !r.isBlank(span{0, run.from}) {
 		return false
 	}
@@ -142,7 +152,7 @@ func standsAlone(phrases []phrase) bool {
 }
 
 // runs joins the times that have at most a joint between them.
-func (r *parser) runs(phrases []phrase, now time.Time) (runs []timeGroup) {
+func (r *parser) runs(phrases []phrase, now time.Time) (runs []timeRun) {
 	const longest = 64
 	for _, p := range phrases {
 		if p.kind() != tagTime {
@@ -160,7 +170,7 @@ func (r *parser) runs(phrases []phrase, now time.Time) (runs []timeGroup) {
 			}
 			// In "for Friday at 2pm tomorrow", the hour goes with the second day.
 			if joint.to == p.from && last.first().has(tagSoft) && len(last.phrases) > 2 && !p.has(tagSoft) && !p.has(tagBound) {
-				rest := timeGroup{span: span{last.phrases[2].from, p.to}, phrases: append(slices.Clone(last.phrases[2:]), joint, p)}
+				rest := timeRun{span: span{last.phrases[2].from, p.to}, phrases: append(slices.Clone(last.phrases[2:]), joint, p)}
 				if !r.specOf(now, last.phrases[2:]...).Clashes(r.specOf(now, p)) {
 					last.span, last.phrases = last.first().span, last.phrases[:1]
 					runs = append(runs, rest)
@@ -168,13 +178,13 @@ func (r *parser) runs(phrases []phrase, now time.Time) (runs []timeGroup) {
 				}
 			}
 		}
-		runs = append(runs, timeGroup{span: p.span, phrases: append(make([]phrase, 0, 3), p)})
+		runs = append(runs, timeRun{span: p.span, phrases: append(make([]phrase, 0, 3), p)})
 	}
 	return runs
 }
 
 // continues says that a time adds to the run before it, rather than being another.
-func (r *parser) continues(run timeGroup, joint, p phrase, now time.Time) bool {
+func (r *parser) continues(run timeRun, joint, p phrase, now time.Time) bool {
 	first := run.first()
 	if p.has(tagInner) || first.has(tagInner) {
 		return false

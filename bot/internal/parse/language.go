@@ -123,21 +123,24 @@ func sources(folder string, files fs.FS) ([]grammar.Source, error) {
 
 // tests are the rules that no list of words could be.
 var tests = map[string]grammar.Test{
-	"Any":      one(func(token.Token) bool { return true }),
-	"Word":     one(func(t token.Token) bool { return t.Kind == token.Word }),
-	"Sign":     one(func(t token.Token) bool { return t.Kind == token.Sign }),
-	"Mention":  one(func(t token.Token) bool { return t.Kind == token.Mention }),
-	"Quote":    one(func(t token.Token) bool { return t.Kind == token.Quote }),
+	"Any":      one(isAny),
+	"Word":     one(isAny, token.Word),
+	"Sign":     one(isAny, token.Sign),
+	"Mention":  one(isAny, token.Mention),
+	"Quote":    one(isAny, token.Quote),
 	"Accented": one(func(t token.Token) bool { return t.Marks.Accented() }),
-	"Capital":  one(func(t token.Token) bool { return t.Capital }),
-	"Owner":    one(func(t token.Token) bool { return t.Marks&token.Apostrophe != 0 && strings.HasSuffix(t.Key, "s") }),
-	"Region":   {Takes: regionLength},
-	"Place":    {Takes: func(tokens []token.Token) int { _, length := zone.Find(tokens); return length }},
+	"Capital":  one(func(t token.Token) bool { return t.Capital }, token.Word, token.Address),
+	"Owner":    one(func(t token.Token) bool { return t.Marks&token.Apostrophe != 0 && strings.HasSuffix(t.Key, "s") }, token.Word),
+	"Region":   {Takes: regionLength, Kinds: []token.Kind{token.Word}},
+	"Place":    {Takes: func(tokens []token.Token) int { _, length := zone.Find(tokens); return length }, Kinds: []token.Kind{token.Word}},
 }
 
-func one(ok func(token.Token) bool) grammar.Test {
-	return grammar.Test{Single: true, Takes: func(tokens []token.Token) int {
-		if len(tokens) > 0 && ok(tokens[0]) {
+func isAny(token.Token) bool { return true }
+
+// one takes a token that passes, if it is of one of the kinds.
+func one(passes func(token.Token) bool, kinds ...token.Kind) grammar.Test {
+	return grammar.Test{Single: true, Kinds: kinds, Takes: func(tokens []token.Token) int {
+		if len(tokens) > 0 && (kinds == nil || slices.Contains(kinds, tokens[0].Kind)) && passes(tokens[0]) {
 			return 1
 		}
 		return 0

@@ -38,22 +38,21 @@ type Situation struct {
 }
 
 // Read interprets a message.
-func Read(text string, at Situation) intent.Message {
-	m, r := read(text, at)
-	if r != nil {
-		m.IfNames = r.ifNames(m, at)
+func Read(text string, at Situation) (m intent.Message) {
+	if r := read(&m, text, at); r != nil {
+		m.IfNames = r.ifNames(m.Draft.For.Names, at)
 	}
 	return m
 }
 
-// read also returns the parser that won, which is nil for a message that is too long.
-func read(text string, at Situation) (intent.Message, *parser) {
-	m := intent.Message{At: at.Now}
+// read fills in a message, and returns the parser that won, which is nil for a message that is too long.
+func read(m *intent.Message, text string, at Situation) *parser {
+	m.At = at.Now
 	if utf8.RuneCountInString(text) > maxLength {
 		if m.Draft = refusal(when.TooLong); strings.Count(text, "\n") > intent.MaxParts {
 			m.Draft = refusal(when.TooMany)
 		}
-		return m, nil
+		return nil
 	}
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	parsers := parsersOf(text, token.Split(text, at.Mentions...))
@@ -64,7 +63,7 @@ func read(text string, at Situation) (intent.Message, *parser) {
 		m.FollowUp = r.readFollowUp(m.Draft, at.Now)
 		r.addPeople(&m.FollowUp.Draft)
 	}
-	r.addParts(&m)
+	r.addParts(m)
 	if m.IfDone = r.readIfDone(m.Draft, at.Now); m.IfDone != nil && m.Draft.Action == intent.Done { // "xong chưa?" asks
 		m.Draft = intent.Draft{Request: intent.Request{Action: intent.Other, Language: m.Draft.Language}}
 	}
@@ -74,7 +73,7 @@ func read(text string, at Situation) (intent.Message, *parser) {
 	if !m.Draft.Agrees && (at.Asked || m.Draft.Action == "" && !m.Draft.HasIntent) { // "uk" is a yes in Vietnamese
 		m.Zone, _ = findZone(parsers)
 	}
-	return m, r
+	return r
 }
 
 // refusal is the draft of a message that must be sent again in another form.

@@ -29,8 +29,9 @@ func (r *parser) matchCommand() phrase {
 	return r.match(r.rules.command, 0)
 }
 
-// ifNames reads the message with a mention for each of its possible names. It is nil if that adds nothing.
-func (r *parser) ifNames(m intent.Message, at Situation) *intent.IfNames {
+// ifNames reads the message with a mention for each of its possible names. It is nil if that adds
+// nothing to those that are sure.
+func (r *parser) ifNames(sure []string, at Situation) *intent.IfNames {
 	var names []string
 	at.Mentions, at.Language = slices.Clone(at.Mentions), r.Code
 	for _, p := range r.maybes {
@@ -41,11 +42,12 @@ func (r *parser) ifNames(m intent.Message, at Situation) *intent.IfNames {
 			}
 		}
 	}
-	if names == nil || r.maybes[0].rule == r.rules.maybeNames && slices.Equal(names, m.Draft.For.Names) {
+	if names == nil || r.maybes[0].rule == r.rules.maybeNames && slices.Equal(names, sure) {
 		return nil
 	}
 	slices.SortFunc(at.Mentions, func(a, b token.Resolved) int { return a.Start - b.Start })
-	named, _ := read(r.text, at)
+	var named intent.Message
+	read(&named, r.text, at)
 	names = slices.DeleteFunc(names, func(name string) bool { // it is part of a subject either way
 		return !slices.ContainsFunc(named.Drafts(), func(d intent.Draft) bool { return slices.Contains(slices.Concat(d.For.Names, d.For.Without), name) })
 	})

@@ -168,7 +168,7 @@ func (o *request) bareLength(now time.Time) []timeGroup {
 			continue
 		}
 		if spec := o.specOf(now, p); spec.Exact() || spec.Bounded() {
-			return []timeGroup{{p.span, []phrase{p}, spec}}
+			return []timeGroup{{timeRun{p.span, []phrase{p}}, spec}}
 		}
 	}
 	return nil

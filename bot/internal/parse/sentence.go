@@ -190,7 +190,7 @@ func (r *parser) jointBetween(before, after span) (best phrase) {
 
 // jointWithin finds the comma of "call Ann at 3, at 5 call Bob". An "and" there
 // needs a verb after the times: in "pills at 9 and 5 after meals" they belong together.
-func (r *parser) jointWithin(run timeGroup) (joint phrase) {
+func (r *parser) jointWithin(run timeRun) (joint phrase) {
 	for _, p := range run.phrases {
 		if p.has(tagTime) || p.isEmpty() {
 			continue
@@ -210,7 +210,7 @@ func (r *parser) jointWithin(run timeGroup) (joint phrase) {
 
 // endsPartBefore is for the "for 7 days" of "at 8 take the pill, for 7 days, and at 9 take iron":
 // what stands before ", and" has no time of day, and so is no start of the next request.
-func (r *parser) endsPartBefore(run timeGroup, joint phrase, now time.Time) bool {
+func (r *parser) endsPartBefore(run timeRun, joint phrase, now time.Time) bool {
 	head := slices.DeleteFunc(slices.Clone(run.phrases), func(p phrase) bool { return p.from >= joint.from })
 	return joint.to-joint.from > 1 && !r.specOf(now, head...).HasTime()
 }

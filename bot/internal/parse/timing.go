@@ -126,7 +126,7 @@ func (o *request) timing(groups []timeGroup, now time.Time) when.Spec {
 }
 
 // jointBefore is the "and" or "and again" that a group follows, if any.
-func (o *request) jointBefore(g timeGroup) phrase {
+func (o *request) jointBefore(g timeRun) phrase {
 	for at := max(g.from-5, 0); at < g.from; at++ {
 		if joint := o.match(o.rules.joint, at); joint.to == g.from {
 			return joint

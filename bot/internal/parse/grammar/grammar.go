@@ -30,6 +30,8 @@ type Test struct {
 	Takes func(tokens []token.Token) int
 	// Single says that it never takes more than one, so that the next can rule a choice out.
 	Single bool
+	// Kinds are those that its first token can have. None stands for all.
+	Kinds []token.Kind
 }
 
 // Source is a file of rules.
@@ -54,12 +56,12 @@ type entry struct {
 	bare bool
 }
 
-// The ids of tokens that are not in the vocabulary.
+// A token that is not in the vocabulary has its token.Kind as its id. Those of the vocabulary follow.
 const (
-	unknownID = iota
-	endID     // after the last token
-	digitsID
-	firstWordID
+	unknownID   = int(token.Word)
+	digitsID    = int(token.Digits)
+	endID       = int(token.Address) + 1 // after the last token
+	firstWordID = endID + 1
 )
 
 type kind uint8

@@ -14,11 +14,12 @@ const tooLarge = 1_000_000
 type Matcher struct {
 	tokens []token.Token
 	looked []looked
+	// memberships are the grammar's, by id.
+	memberships []memberships
 }
 
 // looked is what the vocabulary says of a token.
 type looked struct {
-	sets   memberships
 	id     int32
 	number int32
 	// loose says that the token may stand for the same letters with diacritics.
@@ -29,24 +30,22 @@ type looked struct {
 // only itself, and so is a bare word of the vocabulary among words that have them.
 func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 	accented := slices.ContainsFunc(tokens, func(t token.Token) bool { return t.Marks.Accented() })
-	m := &Matcher{tokens: tokens, looked: make([]looked, len(tokens)+2)}
-	m.looked[len(tokens)].id, m.looked[len(tokens)+1].id = endID, endID
-	for i, t := range tokens {
-		if t.Kind == token.Digits {
+	m := &Matcher{memberships: g.memberships, tokens: tokens, looked: make([]looked, len(tokens)+2)}
+	m.looked[len(tokens)].id, m.looked[len(tokens)+1].id = int32(endID), int32(endID)
+	for i := range tokens {
+		t := &tokens[i]
+		if m.looked[i].id = int32(t.Kind); t.Kind == token.Digits {
 			n, _ := strconv.Atoi(t.Key) // too long a number comes back as the largest
-			m.looked[i] = looked{id: digitsID, number: int32(min(n, tooLarge))}
+			m.looked[i].number = int32(min(n, tooLarge))
 		} else if e := g.lookUp(t.Key); e != nil {
 			m.looked[i] = looked{id: int32(e.id), loose: t.Marks == 0 && (!accented || !e.bare)}
 		}
-	}
-	for i := range m.looked {
-		m.looked[i].sets = g.memberships[m.looked[i].id]
 	}
 	return m
 }
 
 // Knows says whether a token is a word of the vocabulary.
-func (m *Matcher) Knows(at int) bool { return m.looked[at].id >= firstWordID }
+func (m *Matcher) Knows(at int) bool { return int(m.looked[at].id) >= firstWordID }
 
 // Match finds the longest match of a rule at a position; of equals, the first
 // written. It never ends inside a run of letters and digits such as "5kg".
@@ -72,9 +71,11 @@ func (m *Matcher) InsideWord(at int) bool {
 	return at > 0 && at < len(m.tokens) && m.tokens[at].Glued && m.tokens[at].Alphanumeric() && m.tokens[at-1].Alphanumeric()
 }
 
+func (m *Matcher) setsOf(at int) memberships { return m.memberships[m.looked[at].id] }
+
 // pair is the sets that hold each of the next two tokens.
 func (m *Matcher) pair(at int) (first, second memberships) {
-	return m.looked[at].sets, m.looked[at+1].sets
+	return m.setsOf(at), m.setsOf(at + 1)
 }
 
 // has reports whether the message, from a position on, may have one of the words. A long one is taken to.
@@ -84,7 +85,7 @@ func (m *Matcher) has(words set, at int) bool {
 		return true
 	}
 	for i := at; i < len(m.tokens); i++ {
-		if m.looked[i].sets.in(words) {
+		if m.setsOf(i).in(words) {
 			return true
 		}
 	}

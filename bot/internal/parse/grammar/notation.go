@@ -152,7 +152,7 @@ func (r *reader) endings() Test {
 		}
 		endings = append(endings, ending)
 	}
-	return Test{Single: true, Takes: func(tokens []token.Token) int {
+	return Test{Single: true, Kinds: []token.Kind{token.Word}, Takes: func(tokens []token.Token) int {
 		for _, ending := range endings {
 			if len(tokens) > 0 && len(tokens[0].Key) > len(ending) && strings.HasSuffix(tokens[0].Key, ending) {
 				return 1

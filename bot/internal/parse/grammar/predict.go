@@ -1,8 +1,13 @@
 package grammar
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
+
+	"tickler/bot/internal/parse/token"
 )
 
 // opening is the first two tokens that a chain can have. With it, nearly all
@@ -37,7 +42,8 @@ type prediction struct {
 // predictor finds the predictions of a grammar's nodes.
 type predictor struct {
 	*sets
-	// everything is any token, and anything also the end of the message.
+	// ofKind has the tokens of each kind; everything has them all, and anything also the end of the message.
+	ofKind               [endID]set
 	everything, anything set
 	// uses counts the rules that have each word. A word that many have is taken for a common one.
 	uses []int32
@@ -53,13 +59,20 @@ const (
 )
 
 func (g *Grammar) predict(nodes []*node) error {
-	ids := make([]int, firstWordID+len(g.words))
-	for id := range ids {
-		ids[id] = id
+	ids := firstWordID + len(g.words)
+	p := predictor{sets: newSets(ids), uses: make([]int32, ids)}
+	var members [endID][]int
+	for key, e := range g.words {
+		kind := token.Sign
+		if strings.ContainsFunc(key, unicode.IsLetter) {
+			kind = token.Word
+		}
+		members[kind] = append(members[kind], e.id)
 	}
-	ids[endID] = unknownID
-	p := predictor{sets: newSets(len(ids)), uses: make([]int32, len(ids))}
-	p.everything = p.of(ids...)
+	for kind, known := range members {
+		p.ofKind[kind] = p.of(append(known, kind)...)
+	}
+	p.everything = p.union(p.ofKind[:]...)
 	p.anything = p.union(p.everything, p.of(endID))
 	for _, n := range nodes {
 		for _, w := range n.words {
@@ -71,7 +84,7 @@ func (g *Grammar) predict(nodes []*node) error {
 			return err
 		}
 	}
-	g.memberships = p.table(len(ids))
+	g.memberships = p.table(ids)
 	return nil
 }
 
@@ -97,8 +110,11 @@ func (p *predictor) chain(n *node) error {
 	case digits:
 		n.alone = p.of(digitsID)
 	case test:
-		if n.alone = p.everything; !n.test.Single {
-			n.first, n.second = p.everything, p.everything
+		for _, kind := range n.test.Kinds {
+			n.alone = p.union(n.alone, p.ofKind[kind])
+		}
+		if n.alone = cmp.Or(n.alone, p.everything); !n.test.Single {
+			n.first, n.second = n.alone, p.everything
 		}
 	case group:
 		if err := p.choices(n); err != nil {
