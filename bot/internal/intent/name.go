@@ -13,6 +13,8 @@ type Name struct {
 	// Text is as typed.
 	Text  string
 	Words []NameWord
+	// Compounds says that a word names any that starts or ends with it, and the other way round.
+	Compounds bool
 }
 
 // NameWord is one token of a Name's Text.
@@ -81,7 +83,7 @@ func (n Name) HasSpecific() bool {
 
 // Parts splits "the water one and the payroll one".
 func (n Name) Parts() (parts []Name) {
-	part := Name{Text: n.Text}
+	part := Name{Text: n.Text, Compounds: n.Compounds}
 	for _, w := range append(slices.Clone(n.Words), NameWord{Weight: Joining}) {
 		if w.Weight > Little {
 			part.Words = append(part.Words, w)
@@ -100,7 +102,7 @@ func (n Name) indexIn(w NameWord, tokens []token.Token, title string) int {
 	}
 	at := slices.IndexFunc(own, func(t token.Token) bool { return t.Start == w.Start })
 	for i, t := range tokens {
-		if sameWord(w.Token, t, n.Text, title) || isCompound(w.Key, tokens[i:]) || isCompound(t.Key, own[at:]) {
+		if sameWord(w.Token, t, n.Text, title) || isCompound(w.Key, tokens[i:]) || isCompound(t.Key, own[at:]) || n.Compounds && isPartOf(w.Key, t.Key) {
 			return i
 		}
 	}
@@ -116,6 +118,20 @@ func isCompound(key string, tokens []token.Token) bool {
 	return len(tokens) > second && tokens[0].Key != "" && tokens[second].Kind == token.Word && sameStem(key, tokens[0].Key+tokens[second].Key)
 }
 
+// isPartOf says that one word is the first or the last noun of the other: "Zahnarzt" of "Zahnarzttermin".
+func isPartOf(short, long string) bool {
+	const shortestNoun = 4
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	for at := shortestNoun; len(short) >= shortestNoun && at <= len(long)-shortestNoun; at++ {
+		if long[:at] == short || sameStem(long[at:], short) {
+			return true
+		}
+	}
+	return false
+}
+
 // sameWord also takes "plant" for "plants", and "calling" for "call".
 func sameWord(a, b token.Token, textA, textB string) bool {
 	if a.Kind > token.Sign || b.Kind > token.Sign {
@@ -124,7 +140,15 @@ func sameWord(a, b token.Token, textA, textB string) bool {
 	if a.Marks.Accented() && b.Marks.Accented() && a.Marks != b.Marks {
 		return false
 	}
+	if a.Marks != b.Marks && sameStem(respelt(a, textA), respelt(b, textB)) {
+		return true
+	}
 	return a.Key == b.Key || a.Kind == token.Word && sameStem(a.Key, b.Key)
+}
+
+func respelt(t token.Token, text string) string {
+	key, _ := token.Fold(token.Respell(text[t.Start:t.End]))
+	return key
 }
 
 func sameStem(short, long string) bool {

@@ -48,6 +48,10 @@ type Settings struct {
 	Elisions []string `toml:"elisions"`
 	// Endings may differ between a title's word and the one that names it: "plant", "plants".
 	Endings []string `toml:"endings"`
+	// Spellings say how a letter is typed on a keyboard that lacks it: "ue" for "ü".
+	Spellings map[string]string `toml:"spellings"`
+	// Compounds says that nouns are written as one word, so that the first or the last of them names a title.
+	Compounds bool `toml:"compounds"`
 	// Label is the word for "Reminder" that the scheduler strips, with its colon, from a prompt in CRON.md.
 	Label string `toml:"label"`
 	// Zones are the names that its speakers have for some time zones.

@@ -10,7 +10,7 @@ import (
 // answer reads the message as the answer to each kind of question. all has a
 // parser for each language.
 func (r *parser) answer(all []*parser, now time.Time) intent.Answer {
-	a := intent.Answer{Name: nameOf(r.text), Title: (&request{parser: r, body: r.all()}).title(&intent.Reference{})}
+	a := intent.Answer{Name: r.nameOf(r.text), Title: (&request{parser: r, body: r.all()}).title(&intent.Reference{})}
 	reply := r.match(r.rules.answer, 0)
 	if number, ok := reply.fact(tagNumber); ok {
 		a.Option = number.Value

@@ -92,7 +92,7 @@ func (r *parser) readObject(req *intent.Request, rest span, named bool, now time
 		r.reference(req, own, now)
 	}
 	if len(further) > 0 {
-		req.Ref.Context = nameOf(r.words(span{further[0].from, rest.to}))
+		req.Ref.Context = r.nameOf(r.words(span{further[0].from, rest.to}))
 	}
 	if !slices.Contains(edits, req.Action) || req.Nag > 0 {
 		return
@@ -138,7 +138,7 @@ func (r *parser) ownClause(s span, now time.Time) (own span, further []clause) {
 func (r *parser) commandTime(req *intent.Request, rest span, now time.Time) []span {
 	phrases, groups := []phrase{r.command}, r.timesIn(rest, now)
 	if context, ok := r.command.fact(tagContext); ok {
-		req.Ref.Context = nameOf(r.captured(context))
+		req.Ref.Context = r.nameOf(r.captured(context))
 		if len(groups) == 0 {
 			groups = r.timesIn(span{context.From, context.To}, now) // "no school next week, skip it"
 		}

@@ -72,7 +72,7 @@ func (r *parser) readCue(cue phrase, clauses []clause, main int, now time.Time) 
 	}
 	d.Ref.Name, d.Ref.Strict = r.nameIn(r.withoutCues(clauses[main].span), now), cue.has(tagStrict)
 	if which, ok := cue.fact(tagWhich); ok {
-		d.Ref.Name = nameOf(r.captured(which))
+		d.Ref.Name = r.nameOf(r.captured(which))
 	}
 	if d.Action == intent.Other {
 		if d.Remark = intent.Feature; cue.has(grammar.Tag(intent.QuietHours)) {

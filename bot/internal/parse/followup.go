@@ -91,5 +91,5 @@ func (r *parser) nameIn(pieces []span, now time.Time) intent.Name {
 			all = append(all, r.words(words))
 		}
 	}
-	return nameOf(tidy(strings.Join(all, ", ")))
+	return r.nameOf(tidy(strings.Join(all, ", ")))
 }

@@ -90,21 +90,21 @@ func (r *parser) name(req *intent.Request, pieces []span, now time.Time) {
 	for _, piece := range words {
 		text = strings.TrimSpace(text + " " + token.Unquote(tidy(r.words(piece))))
 	}
-	if ref.Name = nameOf(text); text != "" {
+	if ref.Name = r.nameOf(text); text != "" {
 		ref.All, ref.It = false, false // "all the dentist ones" is not all
 	}
 }
 
 // nameOf gives each word the least weight that it has in any language.
-func nameOf(text string) intent.Name {
-	name, tokens := intent.Name{Text: text}, token.Split(text)
+func (r *parser) nameOf(text string) intent.Name {
+	name, tokens := intent.Name{Text: text, Compounds: r.Compounds}, token.Split(text)
 	for _, t := range tokens {
 		name.Words = append(name.Words, intent.NameWord{Token: t, Weight: intent.Specific})
 	}
 	for _, l := range languages() {
-		r := l.parserOf(text, tokens)
-		for weight, rule := range [...]grammar.Rule{intent.Joining: r.rules.itemJoint, intent.Little: r.rules.little, intent.Common: r.rules.common} {
-			for _, p := range r.findAll(rule, r.all()) {
+		words := l.parserOf(text, tokens)
+		for weight, rule := range [...]grammar.Rule{intent.Joining: l.rules.itemJoint, intent.Little: l.rules.little, intent.Common: l.rules.common} {
+			for _, p := range words.findAll(rule, words.all()) {
 				for at := p.from; at < p.to; at++ {
 					name.Words[at].Weight = min(name.Words[at].Weight, intent.Weight(weight))
 				}

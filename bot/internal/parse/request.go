@@ -133,6 +133,8 @@ func (o *request) findVerbs(d *intent.Draft) {
 			d.HasVerb = d.HasVerb || !p.has(tagIntent)
 			d.Alert = p.has(tagAlert)
 			o.takeOptions(d, p)
+		case p.has(tagVerbEnd) && slices.ContainsFunc(o.verbs, func(v phrase) bool { return v.has(tagSplit) }):
+			o.cuts = append(o.cuts, p.span)
 		}
 	}
 	if len(d.For.Names) == 0 && d.For.Room == "" {

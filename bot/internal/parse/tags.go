@@ -51,12 +51,14 @@ const (
 	tagRegion    grammar.Tag = "region"
 
 	// Of a request.
-	tagIntent     grammar.Tag = "intent" // no reminding verb: "I need to"
-	tagEcho       grammar.Tag = "echo"   // only after another request: "set a 5pm alarm"
-	tagChore      grammar.Tag = "chore"  // after "remind me", it is what to do: "đặt lịch khám"
-	tagAnew       grammar.Tag = "anew"   // "remind me again"
-	tagAlert      grammar.Tag = "alert"  // alone, it means now: "ping me"
-	tagTimer      grammar.Tag = "timer"  // a length is its time, wherever that stands
+	tagIntent     grammar.Tag = "intent"  // no reminding verb: "I need to"
+	tagEcho       grammar.Tag = "echo"    // only after another request: "set a 5pm alarm"
+	tagChore      grammar.Tag = "chore"   // after "remind me", it is what to do: "đặt lịch khám"
+	tagSplit      grammar.Tag = "split"   // the rest of its verb comes later: "stell einen Wecker ... ein"
+	tagVerbEnd    grammar.Tag = "verbEnd" // that rest, which is the subject's after any other request
+	tagAnew       grammar.Tag = "anew"    // "remind me again"
+	tagAlert      grammar.Tag = "alert"   // alone, it means now: "ping me"
+	tagTimer      grammar.Tag = "timer"   // a length is its time, wherever that stands
 	tagTask       grammar.Tag = "task"
 	tagListed     grammar.Tag = "listed" // "to my list", which needs its "add"
 	tagNearby     grammar.Tag = "nearby" // an option only beside the request: "here"

@@ -86,13 +86,13 @@ func (o *request) takeTexts(d *intent.Draft, p phrase) bool {
 			texts = append(texts, words)
 		case tagFirst:
 			if first = slices.Index(texts, words); first < 0 {
-				first = slices.IndexFunc(texts, nameOf(words).Matches)
+				first = slices.IndexFunc(texts, o.nameOf(words).Matches)
 			}
 			if first < 0 {
 				return false
 			}
 		case tagUnit:
-			if unit = cmp.Or(unit, words); !nameOf(words).Matches(unit) && !strings.EqualFold(words, unit) {
+			if unit = cmp.Or(unit, words); !o.nameOf(words).Matches(unit) && !strings.EqualFold(words, unit) {
 				return false
 			}
 		case tagKept:

@@ -135,9 +135,9 @@ func (r *reader) primary() *node {
 	if r.take("≈") {
 		n.kind = typos
 	}
-	n.words = []word{r.word()}
+	n.words = r.spellings()
 	for r.take("/") {
-		n.words = append(n.words, r.word())
+		n.words = append(n.words, r.spellings()...)
 	}
 	return n
 }
@@ -198,7 +198,8 @@ func (r *reader) suffixes(n *node) *node {
 	return n
 }
 
-func (r *reader) word() word {
+// spellings reads a word, and adds the way that it is typed without its letters.
+func (r *reader) spellings() []word {
 	var text string
 	if r.take(`"`) {
 		text = strings.ReplaceAll(r.while(func(c rune) bool { return c != '"' }), `\n`, "\n")
@@ -209,6 +210,14 @@ func (r *reader) word() word {
 	if text == "" {
 		r.fail("want a word at " + r.rest)
 	}
+	all := []word{r.word(text, r.take("!"))}
+	if typed := token.Respell(text); typed != text {
+		all = append(all, r.word(typed, false))
+	}
+	return all
+}
+
+func (r *reader) word(text string, strict bool) word {
 	key, marks := token.Fold(text)
 	e := r.g.words[key]
 	if e == nil {
@@ -216,7 +225,7 @@ func (r *reader) word() word {
 		r.g.words[key] = e
 	}
 	e.bare = e.bare || !marks.Accented()
-	return word{key: key, id: e.id, marks: marks, strict: r.take("!")}
+	return word{key: key, id: e.id, marks: marks, strict: strict}
 }
 
 func (r *reader) facts() *node {

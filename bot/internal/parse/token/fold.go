@@ -34,6 +34,8 @@ func Fold(s string) (string, Marks) {
 		switch r = unicode.ToLower(r); {
 		case r == 'đ' || r == 'ð':
 			key, marks = append(key, 'd'), marks|stroke
+		case r == 'ß':
+			key = append(key, "ss"...)
 		case isApostrophe(r):
 			marks |= Apostrophe
 		case unicode.Is(unicode.Mn, r):
@@ -48,6 +50,14 @@ func Fold(s string) (string, Marks) {
 		return "'", 0
 	}
 	return string(key), marks
+}
+
+// Respell returns a word in lower case, as it is typed on a keyboard that lacks its letters: "fuer" for "für".
+func Respell(word string) string {
+	if word = strings.ToLower(word); isPlain(word) {
+		return word
+	}
+	return spelling().respeller.Replace(norm.NFC.String(word))
 }
 
 func isPlain(s string) bool {

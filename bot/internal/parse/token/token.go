@@ -228,11 +228,16 @@ type conventions struct {
 	marks        string
 	closingMarks map[rune]string
 	elisions     map[string]bool
+	respeller    *strings.Replacer
 }
 
 var spelling = sync.OnceValue(func() conventions {
 	c := conventions{closingMarks: map[rune]string{}, elisions: map[string]bool{}}
+	var spellings []string
 	for _, l := range locale.All() {
+		for letter, typed := range l.Spellings {
+			spellings = append(spellings, letter, typed)
+		}
 		for _, marks := range l.Quotes {
 			opening, size := utf8.DecodeRuneInString(marks)
 			c.marks, c.closingMarks[opening] = c.marks+marks, c.closingMarks[opening]+marks[size:]
@@ -241,5 +246,6 @@ var spelling = sync.OnceValue(func() conventions {
 			c.elisions[word] = true
 		}
 	}
+	c.respeller = strings.NewReplacer(spellings...)
 	return c
 })
