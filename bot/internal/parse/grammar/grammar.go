@@ -107,10 +107,11 @@ type node struct {
 	where place
 }
 
-// choice is one of a group's. Those lie side by side, and one test rules out most.
+// choice is one of a group's. Those lie side by side, and most are ruled out without a look at their nodes.
 type choice struct {
 	// opens are the tokens at which it can match.
 	opens set
+	prediction
 	start *node
 }
 

@@ -155,7 +155,7 @@ func (p *predictor) choices(n *node) error {
 		if err := p.chain(c); err != nil {
 			return err
 		}
-		if n.choices[i].opens = p.anything; !c.empty {
+		if n.choices[i].opens, n.choices[i].prediction = p.anything, c.prediction; !c.empty {
 			n.choices[i].opens = p.union(c.alone, c.first)
 		}
 		alone, first, second, needed = append(alone, c.alone), append(first, c.first), append(second, c.second), append(needed, c.needs.words)

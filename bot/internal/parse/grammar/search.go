@@ -131,8 +131,9 @@ func (s *search) enter(g *node, at, up, round int) (stop bool) {
 // choose tries the choices of a group, in the order in which they were written.
 func (s *search) choose(g *node, at, up int) bool {
 	first, second := s.pair(at)
-	for _, c := range g.choices {
-		if !first.in(c.opens) || !c.start.allows(first, second) || !s.has(c.start.needs.words, at) {
+	for i := range g.choices {
+		c := &g.choices[i]
+		if !first.in(c.opens) || !c.allows(first, second) || !s.has(c.needs.words, at) {
 			continue
 		}
 		if s.trace != nil {
