@@ -27,6 +27,7 @@ func (s *stage) addNewHolder(user nextcloud.UserID) {
 
 // accountTest runs a test on a stage that shows what the bot sends.
 func accountTest(t *testing.T, test func(*stage)) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		s := newStage(t)
 		defer s.close()
@@ -101,7 +102,6 @@ func TestTheNewHolderOfAnIDStartsEmpty(t *testing.T) {
 		"while no room is listed":   {"! fault GET /v4/room 503", deleted, reused, "! until 10:35", "! heal"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			t.Parallel()
 			accountTest(t, func(s *stage) {
 				s.giveSecrets()
 				shown := s.follow(story...)

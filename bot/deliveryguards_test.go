@@ -54,7 +54,7 @@ func TestAQueuedPromptIsNotRunOnceItsOwnerMayNotUseTheAssistant(t *testing.T) {
 
 func TestSomeoneElsesPostWithTheSameReferenceIsNotTakenForTheReminder(t *testing.T) {
 	for _, author := range []nextcloud.Actor{{Type: nextcloud.Users, ID: "linh"}, {Type: "bots", ID: botID}} {
-		trial(t, func(s *stage) {
+		trialInTurn(t, func(s *stage) {
 			s.say("linh", "remind me in 1 minute to stretch")
 			s.faults.set(fault{"POST", "Stretch", "502"}) // leaves the post unconfirmed
 			time.Sleep(time.Minute)

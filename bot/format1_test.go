@@ -76,7 +76,7 @@ func TestAnUnfinishedTurnOfTheFirstFormatSaysTomorrowOnlyUntilMidnight(t *testin
 		time.Hour:      "I'll remind you tomorrow, Tue 2 Mar, at 3:00 PM: Ring the vet",
 		15 * time.Hour: "I'll remind you on Tue 2 Mar at 3:00 PM: Ring the vet",
 	} {
-		trial(t, func(s *stage) {
+		trialInTurn(t, func(s *stage) {
 			s.storeFormat1("turn", "plants.md")
 			time.Sleep(down)
 			s.start()

@@ -138,7 +138,7 @@ func TestAReplyToAPostThatCannotBeDecodedIsAnswered(t *testing.T) {
 
 func TestRemindersPastTheCapAreListedWithoutThoseThatCannotBeDecoded(t *testing.T) {
 	for _, payload := range []string{"{", "{}"} {
-		trial(t, func(s *stage) {
+		trialInTurn(t, func(s *stage) {
 			var file strings.Builder
 			for i := range 503 {
 				fmt.Fprintf(&file, "[[jobs]]\nname = \"reminder-n%d\"\ncron = \"1 10 * * *\"\nprompt = \"Tick\"\n", i)

@@ -39,7 +39,7 @@ func acrossAJump(t *testing.T, lives ...life) {
 	var last *stage
 	var serverTime time.Time
 	for _, l := range lives {
-		trial(t, func(s *stage) {
+		trialInTurn(t, func(s *stage) {
 			s.opening = last.opening
 			l.test(s)
 			serverTime = time.Now().Add(-l.ahead)

@@ -17,6 +17,12 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // trial is for what a transcript cannot show. It begins with the bot running, on a fake clock.
 func trial(t *testing.T, test func(*stage), scene ...func(*stage)) {
+	t.Parallel()
+	trialInTurn(t, test, scene...)
+}
+
+// trialInTurn is trial for a test that has several.
+func trialInTurn(t *testing.T, test func(*stage), scene ...func(*stage)) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newStage(t)
 		defer s.close()

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"slices"
 
 	"tickler/bot/internal/intent"
@@ -39,6 +40,7 @@ func parsersOf(text string, tokens []token.Token) []*parser {
 
 // bestOf scans the message, and returns the parser that makes the most of it.
 func bestOf(parsers []*parser, preferred locale.Code) *parser {
+	preferred = cmp.Or(preferred, locale.English)
 	var best *parser
 	most, second := 0, 0
 	for _, r := range parsers {
