@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/intent"
+	"tickler/bot/internal/marks"
 	"tickler/bot/internal/when"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler/rule"
@@ -54,13 +55,29 @@ func (c *chat) move(it item) {
 	switch schedule, question := c.retime(it, c.req.When); {
 	case question != nil:
 		c.askAbout(it, *question)
-	case schedule.Once && c.passedWhileAsking(it, schedule):
+	case schedule.Once && c.passedWhileAsking(it, schedule), c.missesFirstDose(it, schedule):
 		c.askAbout(it, intent.Question{About: intent.MissingTime, Doubt: when.Doubt{Reason: when.Past}})
 	case hasCome && (it.gone || !c.mayChange(it.owner)):
 		c.remindAgain(it, schedule)
 	case c.keepsUnnamedRuns(it, schedule):
-		c.update(it, schedule)
+		c.update(it, c.withoutDoneToday(it, schedule))
 	}
+}
+
+// withoutDoneToday keeps a run that was done today from coming again at its new time.
+func (c *chat) withoutDoneToday(it item, schedule rule.Schedule) rule.Schedule {
+	if said := c.req.When; !it.repeats() || schedule.Once || said.Dated() {
+		return schedule
+	}
+	job, today := it.Job, intent.Stretch{From: c.today(), Until: c.today()}
+	job.Schedule = schedule
+	changed := c.withJob(c.restarted(it), job)
+	done := only(c.world.Marks, func(m marks.Mark) bool {
+		return m.Settles && m.Run.Owner == it.owner && m.Run.ID == it.ID && c.dateOf(m.Run.At) == today.From
+	})
+	runs := c.runsIn(changed, today)
+	again := min(len(done), len(runs)-len(c.runsIn(it, today)))
+	return c.withoutRuns(changed, runs[:max(again, 0)]...)
 }
 
 // passedWhileAsking reports whether a one-off's new time came before the answer to a question did.

@@ -92,6 +92,16 @@ func (c *chat) anchored(it item, s rule.Schedule) rule.Schedule {
 	return s
 }
 
+// missesFirstDose reports whether a new start puts the first run of a changing dose in the past.
+func (c *chat) missesFirstDose(it item, s rule.Schedule) bool {
+	if len(s.TurnLengths) < 2 || s.Start.Date == it.Job.Schedule.Start.Date {
+		return false
+	}
+	r, _ := rule.New(when.Planned(s), c.zoneOf(it.owner), time.Time{}) // a refused rule has no runs
+	first, ok := r.Next(time.Time{})
+	return ok && first.Before(c.held.at())
+}
+
 // takesNoTurns reports whether a job's schedule cannot carry its turns, and says so.
 func (c *chat) takesNoTurns(job scheduler.Job) bool {
 	refused := job.TakesTurns() && job.Schedule.CheckTurns() != nil

@@ -25,6 +25,9 @@ func (s Spec) Amend(answer Spec) Spec {
 	if s.repeat.hasEnd && s.repeat.until == (point{}) && len(answer.points) == 1 && !answer.Repeats() {
 		answer.repeat.until, answer.points = answer.points[0], nil // "until when?"
 	}
+	if s.OpenEnded() && !s.Repeats() && len(s.points) == 0 && len(answer.points) == 1 && !answer.Repeats() && !answer.HasTime() {
+		answer.repeat.from, answer.points = answer.points[0], nil // only a start was named, and this is another
+	}
 	if _, err := rule.LoadZone(s.zone); err != nil && answer.HasHour() && !s.theirs {
 		s.zone = "" // a new time, in place of one in an unknown zone
 	}
