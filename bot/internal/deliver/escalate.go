@@ -125,13 +125,13 @@ func (c *Courier) escalate(ctx context.Context, a attempt) (outbox.Result, error
 func (c *Courier) notDone(ctx context.Context, f scheduler.Firing, to nextcloud.UserID, missing []string) wording.Text {
 	const mostNamed = 10
 	owner, due, title := nextcloud.UserID(f.Owner), wording.Stamp(f.At), wording.Title(f.Job.Text)
-	names := wording.Each(missing[:min(len(missing), mostNamed)], func(id string) wording.Text {
+	names := wording.Each(missing[:min(len(missing), mostNamed)], func(id string) wording.Person {
 		if id == string(to) {
 			return wording.You
 		}
-		return c.nameFor(ctx, owner, nextcloud.UserID(id))
+		return wording.Named(c.nameFor(ctx, owner, nextcloud.UserID(id)))
 	})
-	news := wording.NoDoneFrom(wording.And(names), due, title)
+	news := wording.NoDoneFrom(wording.People{Persons: names}, due, title)
 	if len(missing) > mostNamed || slices.ContainsFunc(missing, IsCrowd) {
 		news = wording.NoDoneAtAll(due, title)
 		if f.Job.EachConfirms {

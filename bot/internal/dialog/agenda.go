@@ -76,7 +76,7 @@ func (c *chat) getsRun(run item) bool {
 
 func (c *chat) agendaLine(r listedRun, at wording.Text) wording.Text {
 	it := c.asShown(r.item)
-	return wording.WithRemarks(wording.Range(at, wording.Urgent(wording.Title(it.Job.Text), it.Job)), slices.Concat([]wording.Text{
+	return wording.WithRemarks(wording.Dashed(at, wording.Urgent(wording.Title(it.Job.Text), it.Job)), slices.Concat([]wording.Text{
 		wording.If(r.all, wording.Repeat(it.Job.Schedule)),
 		wording.If(r.occurrence.After(r.Next), wording.AheadOf(wording.Stamp(r.occurrence))),
 		wording.If(it.Unsaved, wording.MarkUnsaved),

@@ -34,8 +34,8 @@ func (c *chat) setAnyway(q intent.Question, job scheduler.Job) wording.Text {
 	}
 	words, title := wording.Title(q.Words), wording.Title(job.Text)
 	at := c.when(c.withJob(c.restarted(item{owner: c.speaker}), job))
-	if len(job.Addressees) > 0 {
-		return wording.SetAnywayForOthers(words, wording.Spaced(c.whom(job), at), title)
+	if whom := c.whom(job); whom.AreOthers() {
+		return wording.SetAnywayForOthers(whom, words, at, title)
 	}
 	return wording.SetAnyway(words, at, title)
 }

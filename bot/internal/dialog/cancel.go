@@ -62,7 +62,7 @@ func (c *chat) cancelRun(it item) {
 	ref := c.req.Ref
 	if ref.Day == c.today() {
 		if c.stopNagging(it); it.delivered && c.firstIn(it, ref.Day, ref.Day).IsZero() {
-			c.saySkipped(wording.Day(ref.Day), it)
+			c.saySkipped(wording.On(wording.Day(ref.Day)), it)
 			return
 		}
 	}

@@ -11,7 +11,7 @@ import (
 func (c *chat) confirm(it item) {
 	job := it.Job
 	when, title := c.when(it), wording.Urgent(it.title(), job)
-	switch others := len(job.Addressees) > 0; {
+	switch others := c.whom(job).AreOthers(); {
 	case job.Agenda:
 		c.say(wording.WillSendAgenda(when), wording.If(c.world.InGroup() && job.Talk, wording.AgendaOfRoom))
 	case job.Execute:

@@ -149,18 +149,18 @@ func (c *chat) skipsOpenRun(ref intent.Reference, days []intent.Stretch, around 
 		return false // it takes in runs that are ahead too
 	}
 	c.cannotBeUndone()
-	c.say(wording.Skipped(wording.Stamp(run.At), wording.Title(it.Job.Text)), wording.If(it.repeats(), c.nextTime(it)))
+	c.say(wording.Skipped(wording.On(wording.Stamp(run.At)), wording.Title(it.Job.Text)), wording.If(it.repeats(), c.nextTime(it)))
 	return true
 }
 
 // promises are for a confirmation.
 func (c *chat) promises(it item) wording.Text {
 	job, told := it.Job, c.whom(scheduler.Job{Addressees: it.Job.Tell})
-	tell := wording.WillTellAfter(wording.Wait(deliver.WaitOf(job)), told)
+	tell := wording.WillTellAfter(told, wording.Wait(deliver.WaitOf(job)))
 	if job.Schedule.Once && len(c.upcoming(it, c.held.at(), 2)) == 1 {
-		tell = wording.WillTellAt(wording.Stamp(it.Next.Add(deliver.WaitOf(job))), told)
+		tell = wording.WillTellAt(told, wording.Stamp(it.Next.Add(deliver.WaitOf(job))))
 	} else if len(job.Schedule.Leads()) > 1 {
-		tell = wording.WillTellAfterLast(wording.Wait(deliver.WaitOf(job)), told)
+		tell = wording.WillTellAfterLast(told, wording.Wait(deliver.WaitOf(job)))
 	}
 	return wording.Spaced(wording.If(job.EachConfirms, wording.WillWaitForEach), wording.If(len(job.Tell) > 0, tell),
 		wording.If(job.UnlessReplied, wording.WillSkipIfReplied))

@@ -130,7 +130,7 @@ func (c *chat) pastRuns() (runs []item) {
 }
 
 func runLine(run scheduler.Firing, remark wording.Text) wording.Text {
-	return wording.Aside(wording.Range(wording.Stamp(run.At), wording.Title(run.Job.Text)), remark)
+	return wording.Aside(wording.Dashed(wording.Stamp(run.At), wording.Title(run.Job.Text)), remark)
 }
 
 // whoSaidDone words a run's marks, and names the other addressees.

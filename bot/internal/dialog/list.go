@@ -92,7 +92,7 @@ func (c *chat) sayEach(items []item, sentence func(item) wording.Text) {
 
 func days(s intent.Stretch) wording.Text {
 	if s.From == s.Until {
-		return wording.Day(s.From)
+		return wording.On(wording.Day(s.From))
 	}
 	return wording.Range(wording.Day(s.From), wording.Day(s.Until))
 }

@@ -239,20 +239,17 @@ func (c *chat) answerChoice(p Pending) bool {
 }
 
 // whom names a job's addressees without mentioning them.
-func (c *chat) whom(job scheduler.Job) wording.Text {
-	if job.Rota && len(job.Addressees) > 1 {
-		job.Rota = false
-		return wording.InTurn(c.whom(job))
-	}
-	return wording.And(wording.Each(job.Addressees[:min(len(job.Addressees), 10)], func(id string) wording.Text {
+func (c *chat) whom(job scheduler.Job) wording.People {
+	persons := wording.Each(job.Addressees[:min(len(job.Addressees), 10)], func(id string) wording.Person {
 		switch id {
 		case deliver.Everyone:
 			return wording.Everyone
 		case string(c.speaker):
 			return wording.You
 		}
-		return c.nameOf(id)
-	}))
+		return wording.Named(c.nameOf(id))
+	})
+	return wording.People{Persons: persons, InTurn: job.Rota && len(persons) > 1}
 }
 
 func (c *chat) nameOf(id string) wording.Text { return wording.Title(c.displayName(id)) }

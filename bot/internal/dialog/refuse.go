@@ -68,7 +68,7 @@ func (c *chat) skipForSelf(it item, skips []deliver.Refusal) {
 	c.refer(it.subject())
 	runs := wording.And(wording.Each(skips, func(r deliver.Refusal) wording.Text {
 		if r.From.Equal(r.Until) {
-			return wording.Stamp(r.From)
+			return wording.On(wording.Stamp(r.From))
 		}
 		return wording.Range(wording.Stamp(r.From), wording.Stamp(r.Until))
 	}))

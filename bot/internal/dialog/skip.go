@@ -228,12 +228,12 @@ func (c *chat) skipRuns(it item, runs ...time.Time) {
 	const mostNamed = 4
 	s := c.withoutRuns(it, runs...)
 	stamps := wording.Each(runs, func(t time.Time) wording.Text { return wording.Stamp(t) })
-	skipped := wording.Text(wording.And(stamps))
+	skipped := wording.Text(wording.And(wording.Each(stamps, wording.On)))
 	switch {
 	case len(runs) > mostNamed:
 		skipped = wording.Range(stamps[0], stamps[len(stamps)-1])
 	case len(runs) == 1 && len(s.Skip) > len(it.Job.Schedule.Skip):
-		skipped = wording.Day(c.dateOf(runs[0]))
+		skipped = wording.On(wording.Day(c.dateOf(runs[0])))
 	}
 	if fewer, ok := c.saveFewer(it, s); ok {
 		c.saySkipped(skipped, fewer)

@@ -112,8 +112,8 @@ func (c *chat) remindAgain(it item, schedule rule.Schedule) {
 	if !c.quietOwnChat(it) && (!alone || slices.Equal(it.Job.Addressees, []string{string(c.speaker)})) {
 		c.quiet(it)
 	}
-	if len(job.Addressees) > 0 {
-		c.say(wording.SnoozedForOthers(c.whom(job), wording.Moment(added.Next), wording.Title(job.Text)))
+	if whom := c.whom(job); whom.AreOthers() {
+		c.say(wording.SnoozedForOthers(whom, wording.Moment(added.Next), wording.Title(job.Text)))
 	} else {
 		c.say(wording.Snoozed(wording.Moment(added.Next), wording.Title(job.Text)))
 	}

@@ -15,8 +15,9 @@ const Count = "Count"
 // Catalogue is the sentences of all the .json files in a language's folder.
 type Catalogue struct {
 	// Sentences are keyed by their ids.
-	Sentences map[string]*i18n.Message
-	localizer *i18n.Localizer
+	Sentences    map[string]*i18n.Message
+	localizer    *i18n.Localizer
+	contractions contractions
 }
 
 // strict makes a placeholder that is given no value an error.
@@ -44,14 +45,18 @@ func LoadCatalogue(l *Language) (*Catalogue, error) {
 		}
 	}
 	c.localizer = i18n.NewLocalizer(bundle)
+	if c.contractions, err = loadContractions(l.Files); err != nil {
+		return nil, fmt.Errorf("%s/%s: %w", l.Code, contractionsFile, err)
+	}
 	return c, nil
 }
 
 // Sentence fills in a sentence's placeholders.
 func (c *Catalogue) Sentence(id string, values map[string]string) (string, error) {
-	request := &i18n.LocalizeConfig{MessageID: id, TemplateData: values, TemplateParser: strict}
+	request := &i18n.LocalizeConfig{MessageID: id, TemplateData: c.contractions.mark(values), TemplateParser: strict}
 	if count, ok := values[Count]; ok {
 		request.PluralCount = count
 	}
-	return c.localizer.Localize(request)
+	text, err := c.localizer.Localize(request)
+	return c.contractions.apply(text), err
 }

@@ -33,7 +33,7 @@ func TestEveryLanguageIsComplete(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, folder := range folders {
-		if folder.Name() == locale.SharedFolder {
+		if _, err := fs.Stat(locales.Files, folder.Name()+"/language.toml"); err != nil { // not loaded
 			continue
 		}
 		if err := check(locales.Files, locale.Code(folder.Name())); err != nil {

@@ -25,6 +25,7 @@ var (
 	dateWithYear = with4("Date.WithYear", "Weekday", "Day", "Month", "Year")
 	dateWithTime = with2("Date.WithTime", "Date", "At")
 	dateStamp    = with2("Date.Stamp", "Date", "Clock")
+	dateOn       = with1("Date.On", "Date")
 	dateRange    = with2("Date.Range", "First", "Last")
 
 	momentYesterday = with2("Moment.Yesterday", "Date", "At")
@@ -33,7 +34,7 @@ var (
 	momentOnDate    = with2("Moment.OnDate", "Date", "At")
 
 	clockAt         = with1("Clock.At", "Clocks")
-	clockAtOne      = with1("Clock.AtOne", "Clocks")
+	clockOption     = with1("Clock.Option", "Clock")
 	clockWithOffset = with2("Clock.WithOffset", "Clock", "Offset")
 	clock24Hour     = with2("Clock.24Hour", "Hour", "Minutes")
 	clock12Hour     = declareTable("Clock.12Hour", 0, 23, func(id string) func(Text) Message { return with1(id, "Minutes") })
@@ -45,10 +46,11 @@ var (
 		rule.WorkingDays: declareUnit("WorkingDay"),
 	}
 
-	stepOnWeekday = with2("Step.OnWeekday", "Every", "Weekday")
-	stepOnDay     = with2("Step.OnDay", "Every", "Ordinal")
-	stepOnDate    = with3("Step.OnDate", "Every", "Day", "Month")
-	stepOrLastDay = with1("Step.OrLastDay", "Days")
+	stepWeekday    = fixedTable("Step", time.Sunday, time.Saturday)
+	stepOnWeekdays = with2("Step.OnWeekdays", "Every", "Weekdays")
+	stepOnDay      = with2("Step.OnDay", "Every", "Ordinal")
+	stepOnDate     = with3("Step.OnDate", "Every", "Day", "Month")
+	stepOrLastDay  = with1("Step.OrLastDay", "Days")
 
 	intervalMinute       = with1("Interval.Minute", "Minute")
 	intervalAtMinutes    = with2("Interval.AtMinutes", "Every", "Minutes")
@@ -70,6 +72,7 @@ var (
 
 	repeatOnDate       = with2("Repeat.OnDate", "Day", "Month")
 	repeatOfEveryMonth = with1("Repeat.OfEveryMonth", "Days")
+	repeatOfMonth      = with2("Repeat.OfMonth", "Days", "Month")
 	repeatOfMonths     = with2("Repeat.OfMonths", "Days", "Months")
 	repeatInMonths     = with2("Repeat.InMonths", "Repeat", "Months")
 	repeatIfDayExists  = with1("Repeat.IfDayExists", "Days")

@@ -8,7 +8,7 @@ var (
 	SaidDone           = with2("SaidDone", "Name", "When")
 	SomeoneSaidDone    = with1("SomeoneSaidDone", "When")
 	NobodySaidDone     = fixed("NobodySaidDone")
-	NoWordFrom         = with1("NoWordFrom", "Whom")
+	NoWordFrom         = afterFrom.alone("NoWordFrom")
 	NoDoneThatDay      = with2("NoDoneThatDay", "Day", "Title")
 	NoDoneYet          = with1("NoDoneYet", "Item")
 	LastDone           = with1("LastDone", "When")
@@ -24,5 +24,5 @@ type AtTime time.Time
 
 func (t AtTime) render(v Voice) string {
 	_, clock := v.dateAndClock(time.Time(t).Truncate(time.Minute))
-	return v.Render(v.atClocks(clock))
+	return v.Render(atClocks(clock))
 }

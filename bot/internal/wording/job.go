@@ -19,7 +19,7 @@ type Job struct {
 
 func (j Job) render(v Voice) string {
 	zone := v.Now.Location()
-	line := Range(j.standing(zone), Urgent(Title(NextTurn(j.Entry, zone).Text), j.Job))
+	line := Dashed(j.standing(zone), Urgent(Title(NextTurn(j.Entry, zone).Text), j.Job))
 	if marks := j.marks(zone); len(marks) > 0 {
 		line = Aside(line, Joined{"; ", marks})
 	}

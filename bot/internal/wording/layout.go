@@ -39,8 +39,8 @@ func Lines(parts ...Text) Text { return Joined{"\n", parts} }
 // Aside puts a remark in brackets after a text.
 func Aside(text, remark Text) Text { return Joined{"", []Text{text, Raw(" ("), remark, Raw(")")}} }
 
-// Range is the first and the last of something.
-func Range(first, last Text) Text { return Joined{" – ", []Text{first, last}} }
+// Dashed puts a dash between a time and what comes then.
+func Dashed(time, what Text) Text { return Joined{" – ", []Text{time, what}} }
 
 // Marker is what each line of a List starts with.
 type Marker int

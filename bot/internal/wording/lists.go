@@ -31,9 +31,9 @@ func joinEach(items []Text, add func(rest, last Text) Message) Text {
 	return text
 }
 
-// Each makes a text of each item.
-func Each[T any](items []T, text func(T) Text) []Text {
-	texts := make([]Text, len(items))
+// Each makes a text, or a person, of each item.
+func Each[T, W any](items []T, text func(T) W) []W {
+	texts := make([]W, len(items))
 	for i, item := range items {
 		texts[i] = text(item)
 	}

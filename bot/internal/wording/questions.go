@@ -127,9 +127,9 @@ func details(q intent.Question) map[string]Text {
 func option(reason when.Reason, t time.Time) Text {
 	switch reason {
 	case when.WhichHalf, when.WhichMark:
-		return Clock(rule.ClockOf(t))
+		return clockOption(Clock(rule.ClockOf(t)))
 	case when.WhichDate:
-		return Day(rule.DateOf(t))
+		return On(Day(rule.DateOf(t)))
 	}
 	return Stamp(t)
 }

@@ -26,7 +26,7 @@ var (
 // Whom a reminder is for.
 var (
 	NoGroups           = fixed("NoGroups")
-	NotFor             = with1("NotFor", "Whom")
+	NotFor             = afterFor.alone("NotFor")
 	CannotReaddress    = fixed("CannotReaddress")
 	NotAnAddressee     = with2("NotAnAddressee", "Name", "Item")
 	AskSkipForAll      = with2("AskSkipForAll", "Name", "Item")
@@ -35,7 +35,7 @@ var (
 	AskWhichRoom       = fixed("AskWhichRoom")
 	ComesIn            = with1("ComesIn", "Room")
 	ComesPrivately     = fixed("ComesPrivately")
-	TheirTime          = with3("TheirTime", "Whom", "Time", "Zone")
+	TheirTime          = afterFor.with2("TheirTime", "Time", "Zone")
 	Introduction       = with1("Introduction", "Name")
 	HelloGroup         = with1("HelloGroup", "Bot")
 )

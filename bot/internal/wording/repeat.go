@@ -50,7 +50,7 @@ func (v Voice) stepText(step rule.Span, start rule.Local) Text {
 	}
 	switch step.Unit {
 	case rule.Weeks:
-		text = stepOnWeekday(text, weekdayName[date.Weekday()])
+		text = stepOnWeekdays(text, stepWeekday[date.Weekday()])
 	case rule.Months:
 		text = stepOnDay(text, dayOrdinal[date.Day])
 	case rule.Years:
@@ -60,7 +60,7 @@ func (v Voice) stepText(step rule.Span, start rule.Local) Text {
 		text = stepOrLastDay(text)
 	}
 	if start.HasClock {
-		text = daysBeforeTime.withTimes(text, v.atClocks(v.clockText(start.Clock)))
+		text = daysBeforeTime.withTimes(text, atClocks(v.clockText(start.Clock)))
 	}
 	return text
 }
@@ -130,7 +130,8 @@ func (v Voice) datesFrom(today rule.Date, dates []rule.Date, except rule.Except)
 	}
 	slices.Sort(daysAway)
 	date := func(days int) Text { return v.dateText(today.AddDays(days)) }
-	items := withRanges(slices.Compact(daysAway), date, func(first, last int) Text { return dateRange(date(first), date(last)) })
+	items := withRanges(slices.Compact(daysAway), func(day int) Text { return On(date(day)) },
+		func(first, last int) Text { return dateRange(date(first), date(last)) })
 	for _, r := range except.Ranges {
 		if r.Until.Compare(today) >= 0 {
 			items = append(items, dateRange(v.dateText(r.From), v.dateText(r.Until)))
@@ -138,7 +139,7 @@ func (v Voice) datesFrom(today rule.Date, dates []rule.Date, except rule.Except)
 	}
 	for _, l := range except.Times {
 		if l.Date.Compare(today) >= 0 {
-			items = append(items, v.localText(l))
+			items = append(items, On(v.localText(l)))
 		}
 	}
 	const most = 8
@@ -152,5 +153,5 @@ func (v Voice) localText(l rule.Local) Text {
 	if !l.HasClock {
 		return v.dateText(l.Date)
 	}
-	return dateWithTime(v.dateText(l.Date), v.atClocks(v.clockText(l.Clock)))
+	return dateWithTime(v.dateText(l.Date), atClocks(v.clockText(l.Clock)))
 }

@@ -12,7 +12,7 @@ import (
 func (v Voice) cronGroupText(g cronGroup) Text {
 	parts := Each(g.times.intervals, v.intervalText)
 	if len(g.times.clocks) > 0 {
-		parts = append(parts, v.atClocks(Each(g.times.clocks, v.clockText)...))
+		parts = append(parts, atClocks(Each(g.times.clocks, v.clockText)...))
 	}
 	times := And(parts)
 	switch {
@@ -97,6 +97,8 @@ func (d daySet) monthDaysText() Text {
 	switch days := And(items); {
 	case len(d.months) > 0 && d.lunar:
 		return lunarOfMonths(days, d.monthsText())
+	case len(d.months) == 1:
+		return repeatOfMonth(days, d.monthsText())
 	case len(d.months) > 0:
 		return repeatOfMonths(days, d.monthsText())
 	case d.lunar && namesFullMoon(items):

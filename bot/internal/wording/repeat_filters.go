@@ -9,18 +9,22 @@ import (
 
 // The sentences of weeks, cycles and working days. en/workdays.json describes them.
 var (
-	monthDayFromEnd        = with1("MonthDay.FromEnd", "Ordinal")
-	monthDayWeekdayFromEnd = with2("MonthDay.WeekdayFromEnd", "Ordinal", "Weekday")
-	monthDayLastFew        = with1("MonthDay.LastFew", "Count")
+	monthDaySecondLast        = fixed("MonthDay.SecondLast")
+	monthDaySecondLastWeekday = with1("MonthDay.SecondLastWeekday", "Weekday")
+	monthDayFromEnd           = with1("MonthDay.FromEnd", "Ordinal")
+	monthDayWeekdayFromEnd    = with2("MonthDay.WeekdayFromEnd", "Ordinal", "Weekday")
+	monthDayLastFew           = with1("MonthDay.LastFew", "Count")
 
-	workingDayFirst    = fixed("WorkingDay.First")
-	workingDayFirstFew = with1("WorkingDay.FirstFew", "Count")
-	workingDayNth      = with1("WorkingDay.Nth", "Ordinal")
-	workingDayLast     = fixed("WorkingDay.Last")
-	workingDayFromEnd  = with1("WorkingDay.FromEnd", "Ordinal")
-	workingDayLastFew  = with1("WorkingDay.LastFew", "Count")
+	workingDayFirst      = fixed("WorkingDay.First")
+	workingDayFirstFew   = with1("WorkingDay.FirstFew", "Count")
+	workingDayNth        = with1("WorkingDay.Nth", "Ordinal")
+	workingDayLast       = fixed("WorkingDay.Last")
+	workingDaySecondLast = fixed("WorkingDay.SecondLast")
+	workingDayFromEnd    = with1("WorkingDay.FromEnd", "Ordinal")
+	workingDayLastFew    = with1("WorkingDay.LastFew", "Count")
 
-	stepOnWeekdays = with2("Step.OnWeekdays", "Every", "Weekdays")
+	nthWords     = declareOrdinals("Nth", 2)
+	nthLastWords = declareOrdinals("NthLast", 3)
 
 	repeatExceptMonths    = with2("Repeat.ExceptMonths", "Repeat", "Months")
 	repeatOnWorkingDays   = with1("Repeat.OnWorkingDays", "Repeat")
@@ -43,6 +47,17 @@ var (
 	}
 )
 
+// declareOrdinals declares the words that stand before a noun: one for each number up to five, and a pattern for the rest.
+func declareOrdinals(name string, first int) func(int) Text {
+	words, later := fixedTable(name, first, 5), with1(name+".Later", "Ordinal")
+	return func(n int) Text {
+		if word, ok := words[n]; ok {
+			return word
+		}
+		return later(dayOrdinal[n])
+	}
+}
+
 // cycleAsStep is the "every 2 weeks" that a cycle of one week on and one off is to a
 // repeat on some weekdays, and likewise for days and months. It is zero for any other cycle.
 func cycleAsStep(s rule.Schedule, groups []cronGroup) rule.Span {
@@ -63,9 +78,9 @@ func cycleAsStep(s rule.Schedule, groups []cronGroup) rule.Span {
 func (v Voice) steppedGroupText(g cronGroup, step rule.Span) Text {
 	days := everyText(step)
 	if g.days.weekdays != 0 {
-		days = stepOnWeekdays(days, g.days.weekdayList(weekdayName))
+		days = stepOnWeekdays(days, g.days.weekdayList(stepWeekday))
 	}
-	return daysBeforeTime.withTimes(days, v.atClocks(Each(g.times.clocks, v.clockText)...))
+	return daysBeforeTime.withTimes(days, atClocks(Each(g.times.clocks, v.clockText)...))
 }
 
 // withFilters adds the weeks, the cycle and the shift of a schedule.
@@ -123,16 +138,20 @@ func recurringExceptions(s rule.Schedule) (items []Text) {
 
 // fromEndTexts words the days that count from the end of the month.
 func (d daySet) fromEndTexts() []Text {
-	last, fromEnd, lastFew := monthDayLast, monthDayFromEnd, monthDayLastFew
+	last, secondLast, fromEnd, lastFew := monthDayLast, monthDaySecondLast, monthDayFromEnd, monthDayLastFew
 	if d.working {
-		last, fromEnd, lastFew = workingDayLast, workingDayFromEnd, workingDayLastFew
+		last, secondLast, fromEnd, lastFew = workingDayLast, workingDaySecondLast, workingDayFromEnd, workingDayLastFew
 	}
 	if n := len(d.beforeLast); d.lastDay && n > 0 && d.beforeLast[n-1] == n {
 		return []Text{lastFew(Count(n + 1))}
 	}
 	var items []Text
 	for _, back := range slices.Backward(d.beforeLast) {
-		items = append(items, fromEnd(dayOrdinal[back+1]))
+		if back == 1 {
+			items = append(items, secondLast)
+		} else {
+			items = append(items, fromEnd(nthLastWords(back+1)))
+		}
 	}
 	if d.lastDay {
 		items = append(items, last)
@@ -149,13 +168,16 @@ func workingDayTexts(days []int) []Text {
 		if n == 1 {
 			return workingDayFirst
 		}
-		return workingDayNth(dayOrdinal[n])
+		return workingDayNth(nthWords(n))
 	})
 }
 
 func nthWeekdayText(nth rule.NthWeekday) Text {
-	if nth.N < rule.Last {
-		return monthDayWeekdayFromEnd(dayOrdinal[-nth.N], weekdayName[nth.Weekday])
+	switch {
+	case nth.N == rule.Last-1:
+		return monthDaySecondLastWeekday(weekdayName[nth.Weekday])
+	case nth.N < rule.Last:
+		return monthDayWeekdayFromEnd(nthLastWords(-nth.N), weekdayName[nth.Weekday])
 	}
 	return monthDayWeekday[nth.N](weekdayName[nth.Weekday])
 }

@@ -2,15 +2,13 @@ package wording
 
 // Setting a reminder.
 var (
-	WillRemindOthers         = with3("WillRemindOthers", "Whom", "When", "Title")
-	WillRemindOthersUntitled = with2("WillRemindOthersUntitled", "Whom", "When")
+	WillRemindOthers         = asReminded.with2("WillRemindOthers", "When", "Title")
+	WillRemindOthersUntitled = asReminded.with1("WillRemindOthersUntitled", "When")
 	WillExecute              = with2("WillExecute", "When", "Title")
 	WillRemind               = with2("WillRemind", "When", "Title")
 	WillRemindUntitled       = with1("WillRemindUntitled", "When")
 	JustRemindMe             = fixed("JustRemindMe")
 	NoAssistant              = fixed("NoAssistant")
-	You                      = fixed("You")
-	Everyone                 = fixed("Everyone")
 	Untitled                 = fixed("Untitled")
 	InZone                   = with1("InZone", "Zone")
 	FirstTime                = with1("FirstTime", "Time")
@@ -79,7 +77,7 @@ var (
 	NothingInRoom = fixed("NothingInRoom")
 	NothingOn     = with1("NothingOn", "Days")
 	AndMore       = with1("AndMore", "Count")
-	ForWhom       = with1("ForWhom", "Whom")
+	ForWhom       = afterFor.alone("ForWhom")
 	ByWhom        = with1("ByWhom", "Name")
 	InRoom        = with1("InRoom", "Room")
 	MarkAssistant = fixed("MarkAssistant")
@@ -121,7 +119,7 @@ var (
 	MovedOneRun      = with2("MovedOneRun", "Item", "Time")
 	Unchanged        = with1("Unchanged", "Item")
 	Snoozed          = with2("Snoozed", "When", "Title")
-	SnoozedForOthers = with3("SnoozedForOthers", "Whom", "When", "Title")
+	SnoozedForOthers = asReminded.with2("SnoozedForOthers", "When", "Title")
 	NothingToSnooze  = fixed("NothingToSnooze")
 	Done             = with1("Done", "Title")
 	DoneUntilNext    = with2("DoneUntilNext", "Title", "Time")
@@ -229,7 +227,7 @@ var (
 // What is not understood for sure.
 var (
 	SetAnyway          = with3("SetAnyway", "Words", "When", "Title")
-	SetAnywayForOthers = with3("SetAnywayForOthers", "Words", "WhomAndWhen", "Title")
+	SetAnywayForOthers = asReminded.with3("SetAnywayForOthers", "Words", "When", "Title")
 	LeftoverInCommand  = with1("LeftoverInCommand", "Words")
 	AskSecond          = with2("AskSecond", "Item", "Request")
 	AskMeant           = with1("AskMeant", "Item")

@@ -14,8 +14,8 @@ import (
 func Report(r scheduler.Report, zone string, mayExecute bool, warnings []Text) (text Text, silent bool) {
 	line := func(e scheduler.Entry) Text {
 		e.Job.Execute = e.Job.Execute && mayExecute
-		whom := And(Each(e.Job.Addressees, func(id string) Text { return Title(id) }))
-		return Job{e, []Text{If(len(whom) > 0, ForWhom(whom))}}
+		whom := People{Persons: Each(e.Job.Addressees, func(id string) Person { return Named(Title(id)) })}
+		return Job{e, []Text{If(whom.AreOthers(), ForWhom(whom))}}
 	}
 	lines := append(Each(r.Problems, problemLine), warnings...)
 	lines = append(lines, Each(r.Added, func(e scheduler.Entry) Text { return Added(line(e)) })...)

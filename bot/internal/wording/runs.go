@@ -16,7 +16,6 @@ var (
 	CannotMoveThere = with1("CannotMoveThere", "Item")
 	TooManySkips    = with1("TooManySkips", "Title")
 	WhichRun        = with1("WhichRun", "Item")
-	InTurn          = with1("InTurn", "Whom")
 	NextInTurn      = with1("NextInTurn", "Name")
 	turnsAre        = with1("TurnsAre", "Turns")
 	markEvent       = with1("MarkEvent", "Times")
@@ -54,7 +53,7 @@ func (v Voice) withWarnings(text Text, leads []rule.Lead) Text {
 		return text
 	}
 	return repeatWarned(text, And(Each(leads, func(l rule.Lead) Text {
-		switch length, at := Raw(v.Span(l.Span)), v.atClocks(v.clockText(l.Clock)); {
+		switch length, at := Raw(v.Span(l.Span)), atClocks(v.clockText(l.Clock)); {
 		case l.Span.IsZero() && l.HasClock:
 			return warningOnTheDay(at)
 		case l.Span.IsZero():

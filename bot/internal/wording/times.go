@@ -2,7 +2,6 @@ package wording
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"time"
 
@@ -21,13 +20,13 @@ func (v Voice) Moment(t time.Time) string {
 	case 1:
 		moment = momentTomorrow
 	}
-	return v.Render(moment(v.dateText(date), v.atClocks(clock)))
+	return v.Render(moment(v.dateText(date), atClocks(clock)))
 }
 
 // Dated is a Moment that holds on any day: "on Tue 2 Mar at 15:00".
 func (v Voice) Dated(t time.Time) string {
 	date, clock := v.dateAndClock(t)
-	return v.Render(momentOnDate(v.dateText(date), v.atClocks(clock)))
+	return v.Render(momentOnDate(v.dateText(date), atClocks(clock)))
 }
 
 // Stamp words a time briefly, for lists: "Tue 2 Mar, 15:00".
@@ -99,17 +98,13 @@ func (v Voice) clockText(c rule.Clock) Text {
 	return clock24Hour(Raw(hour), Raw(minutes))
 }
 
-var startsWithHourOne = regexp.MustCompile(`^0?1\D`)
+func atClocks(clocks ...Text) Text { return clockAt(And(clocks)) }
 
-// atClocks puts "at" before times of day. It can agree with the first hour as that
-// is written: "a la 1:00", "a las 13:00".
-func (v Voice) atClocks(clocks ...Text) Text {
-	text := v.Render(And(clocks))
-	if startsWithHourOne.MatchString(text) {
-		return clockAtOne(Raw(text))
-	}
-	return clockAt(Raw(text))
-}
+// On is a Day or a Stamp as the time at which something happens: "le mardi 2 mars".
+func On(date Text) Text { return dateOn(date) }
+
+// Range is like On, from one Day or Stamp to another.
+func Range(first, last Text) Text { return dateRange(first, last) }
 
 // Span words a length of time: "15 minutes", "2 hours 15 minutes".
 func (v Voice) Span(s rule.Span) string {

@@ -71,17 +71,6 @@ func TestLunarDay(t *testing.T) {
 	wantInBoth(t, func(v Voice) string { return v.LunarDay(rule.Date{Year: 2025, Month: 7, Day: 25}) }, "lunar 1/6, leap month", "1/6 nhuận âm lịch")
 }
 
-func TestAtAgreesWithTheFirstHourAsWritten(t *testing.T) {
-	for written, want := range map[Raw]string{
-		"01:00": "Clock.AtOne", "1:30 PM": "Clock.AtOne", "1h30": "Clock.AtOne",
-		"13:00": "Clock.At", "10:00": "Clock.At", "00:01": "Clock.At", "21:00": "Clock.At",
-	} {
-		if got, _ := (Voice{}).atClocks(written, Raw("01:00")).(Message); got.ID != want {
-			t.Errorf("%s: got %s, want %s", written, got.ID, want)
-		}
-	}
-}
-
 func TestOnlyTheFirstDayOfADateComesFromTheCatalogue(t *testing.T) {
 	if first, _ := dayInDate(1).(Message); first.ID != "Date.FirstDay" || dayInDate(21) != Count(21) {
 		t.Errorf("got %v and %v", dayInDate(1), dayInDate(21))
