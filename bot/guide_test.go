@@ -1,8 +1,10 @@
 package bot
 
 import (
+	"maps"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -16,15 +18,20 @@ import (
 	"tickler/bot/internal/turn"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
+	"tickler/nextcloud/standin"
 	"tickler/scheduler"
+	"tickler/scheduler/rule"
 )
+
+// plainSpaces lets a page have ordinary spaces where French replies have no-break ones.
+var plainSpaces = strings.NewReplacer("\u00a0", " ").Replace
 
 func page(t *testing.T, name string) string {
 	text, err := os.ReadFile("../" + name)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(text)
+	return plainSpaces(string(text))
 }
 
 // said returns the lines that the bot has posted aloud in a room, as Talk shows them.
@@ -37,48 +44,170 @@ func (s *stage) said(room nextcloud.RoomToken) (lines []string) {
 	return lines
 }
 
-func TestTheManualsConversationsHappen(t *testing.T) {
-	for _, name := range []string{"README.md", "docs/using.md"} {
-		_, block, _ := strings.Cut(page(t, name), "```text\n")
-		block, _, _ = strings.Cut(block, "\n```")
-		user, _, _ := strings.Cut(block, " ")
-		synctest.Test(t, func(t *testing.T) {
-			s := newStage(t)
-			defer s.close()
-			var want []string
-			for line := range strings.SplitSeq(block, "\n") {
-				switch who, text, _ := strings.Cut(line, " "); who {
-				case botID:
-					want = append(want, strings.TrimSpace(text))
-				case "...":
-					time.Sleep(10 * time.Minute)
-				default:
-					s.speak(user + "> " + strings.TrimSpace(text))
-				}
+// A guide is the user guide of one language. Its examples are said on Monday 2027-03-01 at 10:00.
+type guide struct {
+	text     string
+	language locale.Code
+	reader   nextcloud.UserID
+	now      time.Time
+}
+
+func guideName(code locale.Code) string {
+	if code == locale.English {
+		return "using.md"
+	}
+	return "using." + string(code) + ".md"
+}
+
+// eachGuide runs a test on the guide of each language.
+func eachGuide(t *testing.T, test func(*testing.T, guide)) {
+	for _, l := range locale.All() {
+		t.Run(string(l.Code), func(t *testing.T) {
+			t.Parallel()
+			if _, err := os.Stat("../docs/" + guideName(l.Code)); err != nil {
+				t.Skip(err)
 			}
-			if diff := cmp.Diff(want, s.said(s.private(nextcloud.UserID(user)))); diff != "" || len(want) == 0 {
-				t.Errorf("%s: -want +got:\n%s", name, diff)
-			}
+			test(t, readGuide(t, l.Code))
 		})
 	}
 }
 
-func TestTheGuidesMessagesGetTheirAnswers(t *testing.T) {
-	rows := regexp.MustCompile("(?m)^\\| `([^`]+)` \\| ([^|`]+) \\|$").FindAllStringSubmatch(page(t, "docs/using.md"), -1)
-	if len(rows) < 10 {
-		t.Fatalf("found only %d examples", len(rows))
+func readGuide(t *testing.T, code locale.Code) guide {
+	text := page(t, "docs/"+guideName(code))
+	scene := regexp.MustCompile(`<!-- The tests play this page as (\w+) in (\S+)\. -->`).FindStringSubmatch(text)
+	if scene == nil {
+		t.Fatal("no comment says who plays the page, as in using.md")
 	}
-	for _, row := range rows {
+	zone, err := rule.LoadZone(scene[2])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return guide{text, code, nextcloud.UserID(scene[1]), time.Date(2027, 3, 1, 10, 0, 0, 0, zone)}
+}
+
+// converse plays the text blocks of a page as one conversation. "..." is ten minutes, and an indented line goes on with the bot's message.
+func (s *stage) converse(text string) {
+	var user string
+	var want []string
+	for _, block := range regexp.MustCompile("(?s)```text\n(.*?)\n```").FindAllStringSubmatch(text, -1) {
+		for line := range strings.SplitSeq(block[1], "\n") {
+			who, words, _ := strings.Cut(line, " ")
+			switch words = strings.TrimSpace(words); who {
+			case botID:
+				want = append(want, words)
+			case "":
+				want[len(want)-1] += "\n" + words
+			case "...":
+				time.Sleep(10 * time.Minute)
+			default:
+				user = who
+				s.speak(user + "> " + words)
+			}
+		}
+	}
+	got := wording.Each(s.said(s.private(nextcloud.UserID(user))), plainSpaces)
+	if diff := cmp.Diff(want, got); diff != "" || len(want) == 0 {
+		s.t.Errorf("-want +got:\n%s", diff)
+	}
+}
+
+func TestTheReadmesConversationHappens(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newStage(t)
+		defer s.close()
+		s.converse(page(t, "README.md"))
+	})
+}
+
+func TestTheGuidesConversationsHappen(t *testing.T) {
+	eachGuide(t, func(t *testing.T, g guide) {
 		synctest.Test(t, func(t *testing.T) {
 			s := newStage(t)
 			defer s.close()
-			s.direct([]string{"known", "linh"})
-			s.speak("linh> " + row[1])
-			if said := s.said(s.private("linh")); !strings.Contains(said[len(said)-1], row[2]) {
-				t.Errorf("%q got %q, want %q in it", row[1], said[len(said)-1], row[2])
-			}
+			s.opening = g.now
+			s.server.AddUser(standin.User{ID: g.reader, Zone: g.now.Location().String()})
+			s.server.Group("team", g.reader, "bob", botID)
+			s.converse(g.text)
 		})
+	})
+}
+
+// preview is a private chat with a user who has chosen a language, and has no assistant.
+func preview(now time.Time, language locale.Code) *turn.Preview {
+	p := turn.NewPreview(now)
+	p.World.Room.Type, p.World.Settings.Language = nextcloud.OneToOne, string(language)
+	for id := range p.World.Owners {
+		p.World.Owners[id] = dialog.Owner{Zone: now.Location()}
 	}
+	return p
+}
+
+func replyOf(d dialog.Decision) string {
+	d.Voice.Plain = true
+	return plainSpaces(d.Voice.Render(wording.Lines(d.Reply...)))
+}
+
+var inBackticks = regexp.MustCompile("`([^`]+)`")
+
+// A row such as "| `message` → `message` | words |" says that the last answer has those words.
+func TestTheGuidesMessagesGetTheirAnswers(t *testing.T) {
+	eachGuide(t, func(t *testing.T, g guide) {
+		rows := regexp.MustCompile("(?m)^\\| (`[^|]+`) \\| ([^|`]+) \\|$").FindAllStringSubmatch(g.text, -1)
+		if len(rows) < 20 {
+			t.Fatalf("found only %d examples", len(rows))
+		}
+		for _, row := range rows {
+			p, reply := preview(g.now, g.language), ""
+			for _, message := range inBackticks.FindAllStringSubmatch(row[1], -1) {
+				reply = replyOf(p.Say(dialog.Message{Text: message[1]}))
+			}
+			if !strings.Contains(reply, row[2]) {
+				t.Errorf("%s got %q, want %q in it", row[1], reply, row[2])
+			}
+		}
+	})
+}
+
+// A row such as "| words | `command`, `command` |" has ways to say one command.
+func (g guide) commands(t *testing.T) []intent.Action {
+	shown := map[intent.Action]bool{}
+	for _, row := range regexp.MustCompile("(?m)^\\| [^|`]+ \\| (`[^|]+`) \\|$").FindAllStringSubmatch(g.text, -1) {
+		actions := wording.Each(inBackticks.FindAllStringSubmatch(row[1], -1), func(example []string) intent.Action {
+			return preview(g.now, g.language).Say(dialog.Message{Text: example[1]}).Request.Action
+		})
+		if shown[actions[0]] = true; len(slices.Compact(slices.Clone(actions))) > 1 || slices.Contains([]intent.Action{intent.Other, intent.Ask, intent.Task}, actions[0]) {
+			t.Errorf("%s are read as %s", row[1], actions)
+		}
+	}
+	return slices.Sorted(maps.Keys(shown))
+}
+
+func TestEachGuideShowsTheSameCommands(t *testing.T) {
+	want := readGuide(t, locale.English).commands(t)
+	if !slices.Contains(want, intent.Help) {
+		t.Fatalf("found only the commands %s", want)
+	}
+	eachGuide(t, func(t *testing.T, g guide) {
+		if got := g.commands(t); !slices.Equal(got, want) {
+			t.Errorf("it shows %s, want %s", got, want)
+		}
+	})
+}
+
+func TestEachGuideLinksToTheOthersAndToHowToCorrectIt(t *testing.T) {
+	eachGuide(t, func(t *testing.T, g guide) {
+		targets := []string{"contributing.md#correcting-a-translation"}
+		for _, other := range locale.All() {
+			if other.Code != g.language {
+				targets = append(targets, guideName(other.Code))
+			}
+		}
+		for _, target := range targets {
+			if !strings.Contains(g.text, "]("+target+")") {
+				t.Errorf("no link to %s", target)
+			}
+		}
+	})
 }
 
 func TestTheExampleInANewFileSurvivesCopying(t *testing.T) {
@@ -109,20 +238,6 @@ func TestTheExampleInANewFileSurvivesCopying(t *testing.T) {
 
 func understood(text string) intent.Request {
 	return turn.NewPreview(time.Date(2027, 3, 1, 10, 0, 0, 0, time.UTC)).Say(dialog.Message{Text: text}).Request
-}
-
-func TestTheGuidesCommandsMeanTheSameInEachLanguage(t *testing.T) {
-	_, table, _ := strings.Cut(page(t, "docs/using.md"), "| English | Vietnamese | Does |\n|---|---|---|\n")
-	table, _, _ = strings.Cut(table, "\n\n")
-	for row := range strings.SplitSeq(table, "\n") {
-		examples := regexp.MustCompile("`([^`]+)`").FindAllStringSubmatch(row, -1)
-		want := understood(examples[0][1]).Action
-		for _, example := range examples {
-			if got := understood(example[1]).Action; got != want || got == intent.Other || got == intent.Ask || got == intent.Task {
-				t.Errorf("%q is read as %s, and %q as %s", example[1], got, examples[0][1], want)
-			}
-		}
-	}
 }
 
 func TestWhatHelpSuggestsIsUnderstood(t *testing.T) {
