@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -29,6 +30,7 @@ import (
 	"tickler/bot/internal/turn"
 	"tickler/bot/internal/users"
 	"tickler/bot/internal/wait"
+	"tickler/bot/internal/webhook"
 	"tickler/config"
 	"tickler/nextcloud"
 	"tickler/scheduler"
@@ -68,6 +70,7 @@ type Bot struct {
 	outbox    *outbox.Outbox
 	courier   *deliver.Courier
 	restores  *restore.Checker
+	webhook   *webhook.Service // nil without a secret
 	opened    time.Time
 	dataDir   string
 	mountErr  atomic.Pointer[error]
@@ -141,8 +144,28 @@ func (b *Bot) assemble(ctx context.Context, o Options) error {
 	}
 	b.courier.Agenda = b.turns.Agenda
 	b.inbox.AfterGap = b.restores.Check
-	b.turns.Talking, b.courier.Observe = b.inbox.Talking, b.measure(o.Metrics)
-	return nil
+	if secret := o.Config.Webhook.Secret; secret != "" {
+		b.webhook, err = webhook.Open(ctx, webhook.Options{
+			Secret: secret, DB: b.db, Client: o.Client, Rooms: directory, People: people, Courier: b.courier, Log: b.log,
+		})
+	}
+	b.turns.Talking, b.courier.Observe = b.talking, b.measure(o.Metrics)
+	return err
+}
+
+func (b *Bot) talking(room nextcloud.RoomToken, user nextcloud.UserID) {
+	b.inbox.Talking(room)
+	if b.webhook != nil {
+		b.webhook.Talking(room, user)
+	}
+}
+
+// Webhook takes Talk's calls, at any path. It is nil if the settings have no secret for it.
+func (b *Bot) Webhook() http.Handler {
+	if b.webhook == nil {
+		return nil
+	}
+	return b.webhook.Receiver
 }
 
 // listener hears the scheduler: Due goes to the courier, and Edited and Changed to the turns.
@@ -171,6 +194,9 @@ func (b *Bot) Run(ctx context.Context) error {
 	parts.Go(func() { b.outbox.Run(ctx, handlers, b.turns.ReportFault) })
 	parts.Go(func() { b.accounts.Run(ctx) })
 	parts.Go(func() { quota.Watch(ctx, b.turns.Client, b.dataDir, b.log) })
+	if b.webhook != nil {
+		parts.Go(func() { b.webhook.Run(ctx) })
+	}
 	if b.turns.Folders.Mounted {
 		parts.Go(func() { b.watchMount(ctx) })
 	}

@@ -15,6 +15,10 @@ func (b *Bot) measure(registry prometheus.Registerer) func(deliver.Delivery) {
 		func() float64 { return float64(b.scheduler.JobCount()) })
 	metrics.NewGaugeFunc(prometheus.GaugeOpts{Name: "tickler_outbox_depth", Help: "Posts, emails and other work that is due and not done."},
 		func() float64 { return float64(b.outbox.Depth()) })
+	if b.webhook != nil {
+		metrics.NewCounterFunc(prometheus.CounterOpts{Name: "tickler_webhook_calls_total", Help: "Signed calls from Talk."},
+			func() float64 { return float64(b.webhook.Receiver.Calls()) })
+	}
 	deliveries := metrics.NewCounterVec(prometheus.CounterOpts{Name: "tickler_deliveries_total", Help: "Reminders that have arrived or failed for good."},
 		[]string{"destination", "outcome"})
 	lateness := metrics.NewHistogram(prometheus.HistogramOpts{

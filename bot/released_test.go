@@ -65,10 +65,12 @@ func (s *stage) copyFile(from, to string) {
 	s.must(os.WriteFile(to, content, 0o644))
 }
 
-func TestTheFirstReleasedConfigFileOpensWhole(t *testing.T) {
-	got, err := config.Load(filepath.Join(releasedDir, "1", "config.toml"), nil)
-	if err != nil {
-		t.Fatal(err)
+func TestTheReleasedConfigFilesOpenWhole(t *testing.T) {
+	opens := func(format string, want config.Config) {
+		got, err := config.Load(filepath.Join(releasedDir, format, "config.toml"), nil)
+		if diff := cmp.Diff(want, got, cmp.Transformer("name", (*time.Location).String)); err != nil || diff != "" {
+			t.Errorf("format %s: %v, -want +got:\n%s", format, err, diff)
+		}
 	}
 	berlin, _ := time.LoadLocation("Europe/Berlin")
 	want := config.Config{
@@ -81,7 +83,7 @@ func TestTheFirstReleasedConfigFileOpensWhole(t *testing.T) {
 		Assistant: config.Assistant{URL: "https://models.example.org/v1", Model: "small", APIKey: "third", Timeout: 90 * time.Second},
 		Log:       config.Log{Format: config.LogJSON, Level: slog.LevelDebug, ReminderText: true},
 	}
-	if diff := cmp.Diff(want, got, cmp.Transformer("name", (*time.Location).String)); diff != "" {
-		t.Errorf("-want +got:\n%s", diff)
-	}
+	opens("1", want)
+	want.Webhook = config.Webhook{Secret: "fourth-fourth-fourth-fourth-fourth-fourth", Listen: ":8081", URL: "https://cloud.example.org/tickler-webhook"}
+	opens("2", want)
 }

@@ -25,6 +25,7 @@ type Config struct {
 	Assistant      Assistant
 	Listen         string // the address for health and metrics; empty is off
 	Log            Log
+	Webhook        Webhook
 }
 
 // Nextcloud is the bot's account.
@@ -79,6 +80,13 @@ type Assistant struct {
 	Timeout time.Duration // for one run; zero is five minutes
 }
 
+// Webhook is where Talk tells the bot that a room has changed. It is off if Secret is empty.
+type Webhook struct {
+	Secret Secret // signs the calls
+	Listen string // the address that takes them
+	URL    string // that address as Nextcloud reaches it
+}
+
 // Log is what goes into the log, and in which form.
 type Log struct {
 	Format       LogFormat
@@ -119,7 +127,7 @@ func (s Secret) Mask(text string) string {
 
 // checkTogether finds settings that are each valid, but do not fit one another.
 func (c Config) checkTogether() error {
-	a := c.Assistant
+	a, w := c.Assistant, c.Webhook
 	switch {
 	case c.DataDir == "":
 		return errors.New("there is no home folder to keep the database in: set TICKLER_DATA_DIR")
@@ -131,6 +139,14 @@ func (c Config) checkTogether() error {
 		return errors.New("set TICKLER_ASSISTANT_COMMAND (assistant.command) or TICKLER_ASSISTANT_URL (assistant.url), not both")
 	case a.URL != "" && a.Model == "":
 		return errors.New("TICKLER_ASSISTANT_URL (assistant.url) needs TICKLER_ASSISTANT_MODEL (assistant.model)")
+	case w.Secret == "" && w.Listen+w.URL != "":
+		return errors.New("the webhook needs TICKLER_WEBHOOK_SECRET (webhook.secret): make one with `openssl rand -hex 32`")
+	case w.Secret != "" && w.Listen == "":
+		return errors.New("the webhook needs TICKLER_WEBHOOK_LISTEN (webhook.listen), the address that takes its calls, such as 127.0.0.1:8081")
+	case w.Secret != "" && w.Listen == c.Listen:
+		return errors.New("TICKLER_WEBHOOK_LISTEN (webhook.listen) must differ from TICKLER_LISTEN (listen), which is to stay private")
+	case w.Secret != "" && w.URL == "":
+		return errors.New("a webhook that listens on every address needs TICKLER_WEBHOOK_URL (webhook.url), the one that Nextcloud is to call")
 	}
 	return nil
 }

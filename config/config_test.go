@@ -168,6 +168,14 @@ func TestValuesAsPeopleWriteThem(t *testing.T) {
 	}
 }
 
+var webhookSecret = "TICKLER_WEBHOOK_SECRET=" + strings.Repeat("hunter2", 6)
+
+func TestTheWebhooksURLIsItsAddressByDefault(t *testing.T) {
+	if got := load(t, "webhook.listen = '[::1]:8081'", webhookSecret).Webhook.URL; got != "http://[::1]:8081" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestMistakesAreNamed(t *testing.T) {
 	for _, test := range []struct{ file, variable, want string }{
 		{file: `colour = "red"`, want: "colour is not a setting"},
@@ -217,6 +225,15 @@ func TestMistakesAreNamed(t *testing.T) {
 		{variable: "TICKLER_LOG_FORMAT=xml", want: "text or json"},
 		{variable: "TICKLER_LOG_LEVEL=loud", want: "debug, info"},
 		{variable: "TICKLER_LOG_REMINDER_TEXT=maybe", want: "true or false"},
+		{variable: "TICKLER_WEBHOOK_SECRET=hunter2", want: "40 to 128 characters"},
+		{variable: "TICKLER_WEBHOOK_SECRET=" + strings.Repeat("hunter2", 19), want: "40 to 128 characters"},
+		{variable: "TICKLER_WEBHOOK_LISTEN=:8081", want: "needs TICKLER_WEBHOOK_SECRET"},
+		{variable: "TICKLER_WEBHOOK_URL=https://example.org/hook", want: "needs TICKLER_WEBHOOK_SECRET"},
+		{variable: webhookSecret, want: "needs TICKLER_WEBHOOK_LISTEN"},
+		{variable: webhookSecret, file: "webhook.listen = '8081'", want: "an address and a port"},
+		{variable: webhookSecret, file: "webhook.listen = ':8081'", want: "needs TICKLER_WEBHOOK_URL"},
+		{variable: webhookSecret, file: "webhook.listen = '[::]:8081'", want: "needs TICKLER_WEBHOOK_URL"},
+		{variable: webhookSecret, file: "listen = 'localhost:80'\nwebhook.listen = 'localhost:80'", want: "must differ"},
 		{variable: "HOME=", want: "set TICKLER_DATA_DIR"},
 	} {
 		_, err := Load(write(t, test.file), []string{"HOME=/home/bot", test.variable})
@@ -227,7 +244,7 @@ func TestMistakesAreNamed(t *testing.T) {
 }
 
 func TestSecretsNeverPrint(t *testing.T) {
-	c := load(t, everything, "TICKLER_ASSISTANT_API_KEY=hunter2")
+	c := load(t, everything, "TICKLER_ASSISTANT_API_KEY=hunter2", webhookSecret, "TICKLER_WEBHOOK_LISTEN=localhost:8081")
 	var out bytes.Buffer
 	for _, verb := range []string{"%v", "%+v", "%#v", "%s", "%q", "%d"} {
 		fmt.Fprintf(&out, verb, c)

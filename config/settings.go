@@ -56,6 +56,9 @@ var settings = []setting{
 	{"log.format", "TICKLER_LOG_FORMAT", plain, setLogFormat},
 	{"log.level", "TICKLER_LOG_LEVEL", plain, setLogLevel},
 	{"log.reminder_text", "TICKLER_LOG_REMINDER_TEXT", plain, setReminderText},
+	{"webhook.secret", "TICKLER_WEBHOOK_SECRET", secret, setWebhookSecret},
+	{"webhook.listen", "TICKLER_WEBHOOK_LISTEN", plain, setWebhookListen},
+	{"webhook.url", "TICKLER_WEBHOOK_URL", plain, func(c *Config, v value) error { return v.webAddress(&c.Webhook.URL) }},
 }
 
 // value is what one source says of one setting.
@@ -154,12 +157,31 @@ func setListen(c *Config, v value) error {
 	if strings.EqualFold(v.text, "off") {
 		return nil
 	}
+	return v.listenAddress(&c.Listen)
+}
+
+func (v value) listenAddress(to *string) error {
 	_, port, _ := net.SplitHostPort(v.text)
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil {
 		return fmt.Errorf("%q must be an address and a port, such as 127.0.0.1:8080, or :8080 for every address", v.text)
 	}
-	c.Listen = v.text
+	*to = v.text
 	return nil
+}
+
+func setWebhookSecret(c *Config, v value) error {
+	if len(v.text) < 40 || len(v.text) > 128 {
+		return errors.New("it must have 40 to 128 characters, as Talk demands: make one with `openssl rand -hex 32`")
+	}
+	return assign(&c.Webhook.Secret, v)
+}
+
+// setWebhookListen also sets the URL's default, if the address names one host.
+func setWebhookListen(c *Config, v value) error {
+	if host, _, _ := net.SplitHostPort(v.text); host != "" && !net.ParseIP(host).IsUnspecified() {
+		c.Webhook.URL = "http://" + v.text
+	}
+	return v.listenAddress(&c.Webhook.Listen)
 }
 
 var smtpSchemes = map[string]SMTP{

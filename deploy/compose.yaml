@@ -16,6 +16,10 @@ services:
       # NEXTCLOUD_URL: https://cloud.example.org
       # NEXTCLOUD_USER: tickler
       # NEXTCLOUD_APP_PASSWORD: ${NEXTCLOUD_APP_PASSWORD}
+      # For instant answers, with Nextcloud on the same Docker network:
+      # TICKLER_WEBHOOK_SECRET: ${TICKLER_WEBHOOK_SECRET}
+      # TICKLER_WEBHOOK_LISTEN: ":8081"
+      # TICKLER_WEBHOOK_URL: http://tickler:8081
     volumes:
       - data:/data
     # For /healthz, /readyz and /metrics:

@@ -5,6 +5,8 @@
 //	TICKLER_TEST_BOT    id:app-password of the account under test
 //	TICKLER_TEST_USER   the same for a user with the zone Asia/Tokyo and the address ann@example.org
 //	TICKLER_TEST_OTHER  the same for a user with neither, best with a space in the id
+//	TICKLER_TEST_WEBHOOK  optional: "ADDRESS SECRET" of a Talk bot named "contract webhook", with the
+//	                    features webhook and reaction, whose URL leads to that address of this machine
 //
 // Use accounts made for it. A run makes and deletes rooms, folders and a few
 // shares, and fails one login.

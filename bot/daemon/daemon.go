@@ -1,5 +1,5 @@
-// Package daemon runs the bot as a service: it signs in, serves health and
-// metrics, and keeps systemd informed.
+// Package daemon runs the bot as a service: it signs in, serves health,
+// metrics and the webhook, and keeps systemd informed.
 package daemon
 
 import (
@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tickler/bot"
+	"tickler/bot/internal/profile"
 	"tickler/bot/internal/signin"
 	"tickler/config"
 	"tickler/nextcloud"
@@ -29,11 +30,11 @@ func Run(ctx context.Context, c config.Config, out io.Writer) error {
 
 	group, running := errgroup.WithContext(ctx)
 	if c.Listen != "" {
-		listener, err := listen(ctx, c.Listen)
+		listener, err := listen(ctx, "TICKLER_LISTEN", c.Listen)
 		if err != nil {
 			return err
 		}
-		group.Go(func() error { return s.serve(running, listener) })
+		group.Go(func() error { return s.serve(running, listener, s.routes()) })
 	}
 	group.Go(func() error { return s.feedWatchdog(running) })
 	group.Go(func() error { return s.runBot(running) })
@@ -74,10 +75,23 @@ func (s *service) runBot(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	group, ctx := errgroup.WithContext(ctx)
+	// The port stays closed until now, so that nobody's message waits for a bot that cannot answer.
+	if calls := b.Webhook(); calls != nil {
+		listener, err := listen(ctx, "TICKLER_WEBHOOK_LISTEN", s.config.Webhook.Listen)
+		if err != nil {
+			return errors.Join(err, b.Close())
+		}
+		group.Go(func() error { return s.serve(ctx, listener, calls) })
+	}
 	s.bot.Store(&healthChecks{b.Healthy, b.Ready})
 	s.log.Info("running", "url", s.config.Nextcloud.URL, "user", client.Self(), "data_dir", s.config.DataDir, "zone", s.config.Zone.String())
 	s.notify("READY=1\nSTATUS=Running")
-	return errors.Join(b.Run(ctx), b.Close())
+	group.Go(func() error { return b.Run(ctx) })
+	if err := profile.Complete(ctx, client); err != nil && ctx.Err() == nil {
+		s.log.Info("cannot set the account's avatar or status line", "error", err)
+	}
+	return errors.Join(group.Wait(), b.Close())
 }
 
 // healthy is nil while Nextcloud is awaited: a restart would not bring it back.

@@ -10,17 +10,22 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"tickler/bot"
+	"tickler/bot/internal/webhook"
 	"tickler/config"
 	"tickler/nextcloud/standin"
 )
@@ -73,7 +78,7 @@ func eventually(t *testing.T, what string, done func() bool) {
 }
 
 func freeAddress(t *testing.T) string {
-	listener, err := listen(t.Context(), "127.0.0.1:0")
+	listener, err := listen(t.Context(), "TICKLER_LISTEN", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -100,7 +105,7 @@ func TestFromMaintenanceToAReminder(t *testing.T) {
 	server.AddUser(standin.User{ID: "alice"})
 	var up atomic.Bool
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if up.Load() {
+		if up.Load() && !strings.Contains(r.URL.Path, "user_status") { // which must do no harm
 			server.ServeHTTP(w, r)
 		} else {
 			w.WriteHeader(http.StatusServiceUnavailable)
@@ -112,6 +117,8 @@ func TestFromMaintenanceToAReminder(t *testing.T) {
 		BotDir:    "tickler", DataDir: t.TempDir(), Zone: time.UTC, Listen: freeAddress(t),
 		Log: config.Log{Format: config.LogJSON, Level: slog.LevelDebug},
 	}
+	c.Webhook = config.Webhook{Secret: "hunter2", Listen: freeAddress(t)}
+	server.InstallBot("bot webhook", "hunter2", httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: c.Webhook.Listen}))
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	var log bytes.Buffer
@@ -122,6 +129,10 @@ func TestFromMaintenanceToAReminder(t *testing.T) {
 	await("WATCHDOG=1")
 	if status, _ := get(t, "http://"+c.Listen+"/readyz"); status != http.StatusServiceUnavailable || Probe(ctx, c.Listen) != nil {
 		t.Errorf("while waiting, /readyz is %d and /healthz %v", status, Probe(ctx, c.Listen))
+	}
+
+	if _, err := webhook.AskCalls(ctx, c.Webhook); !errors.Is(err, syscall.ECONNREFUSED) {
+		t.Errorf("while waiting, the webhook's port is not closed: %v", err)
 	}
 
 	up.Store(true)
@@ -137,6 +148,14 @@ func TestFromMaintenanceToAReminder(t *testing.T) {
 	_, metrics := get(t, "http://"+c.Listen+"/metrics")
 	if !strings.Contains(metrics, `tickler_nextcloud_requests_total{method="GET",status="503"}`) {
 		t.Errorf("no count of the failed requests in\n%s", metrics)
+	}
+
+	eventually(t, "a call and an avatar", func() bool {
+		_, metrics := get(t, "http://"+c.Listen+"/metrics")
+		return regexp.MustCompile(`tickler_webhook_calls_total [1-9]`).MatchString(metrics) && server.Profile("bot").Avatar != nil
+	})
+	if status, body := get(t, "http://"+c.Webhook.Listen+"/metrics"); status != http.StatusUnauthorized || body != "" {
+		t.Errorf("the webhook's port answers /metrics with %d %s", status, body)
 	}
 
 	second := c
@@ -174,13 +193,13 @@ func TestStuckBotIsReported(t *testing.T) {
 	logged := make(signalWriter, 1)
 	s := &service{log: newLog(config.Log{}, io.MultiWriter(&log, logged))}
 	s.bot.Store(&healthChecks{healthy: func() error { return errors.New("stuck") }})
-	listener, err := listen(t.Context(), "127.0.0.1:0")
+	listener, err := listen(t.Context(), "TICKLER_LISTEN", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	ctx, stop := context.WithCancel(t.Context())
 	var running errgroup.Group
-	running.Go(func() error { return s.serve(ctx, listener) })
+	running.Go(func() error { return s.serve(ctx, listener, s.routes()) })
 	running.Go(func() error { return s.feedWatchdog(ctx) })
 
 	if err := Probe(ctx, listener.Addr().String()); err == nil || !strings.Contains(err.Error(), "unhealthy: stuck") {

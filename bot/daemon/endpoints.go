@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net"
 	"net/http"
@@ -14,25 +13,34 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"tickler/bot/internal/local"
 )
 
-const requestTimeout = 5 * time.Second
+const (
+	requestTimeout = 5 * time.Second
+	maxHeaderBytes = 16 << 10
+)
 
-func listen(ctx context.Context, address string) (net.Listener, error) {
+func listen(ctx context.Context, setting, address string) (net.Listener, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
 	if err != nil {
-		return nil, fmt.Errorf("TICKLER_LISTEN: %w (is tickler running already?)", err)
+		return nil, fmt.Errorf("%s: %w (is tickler running already?)", setting, err)
 	}
 	return listener, nil
 }
 
-func (s *service) serve(ctx context.Context, listener net.Listener) error {
+func (s *service) routes() http.Handler {
 	routes := http.NewServeMux()
 	routes.Handle("GET /healthz", checkHandler(s.healthy))
 	routes.Handle("GET /readyz", checkHandler(s.ready))
 	routes.Handle("GET /metrics", promhttp.HandlerFor(s.metrics, promhttp.HandlerOpts{}))
+	return routes
+}
+
+func (s *service) serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	server := &http.Server{
-		Handler: routes, ReadTimeout: requestTimeout, WriteTimeout: 2 * requestTimeout,
+		Handler: handler, ReadTimeout: requestTimeout, WriteTimeout: 2 * requestTimeout, MaxHeaderBytes: maxHeaderBytes,
 		ErrorLog: slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}
 	defer context.AfterFunc(ctx, func() { server.Close() })()
@@ -57,23 +65,11 @@ func Probe(ctx context.Context, address string) error {
 	if address == "" {
 		return errors.New("there is nowhere to ask: set TICKLER_LISTEN, here and for `tickler run`")
 	}
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://localhost/healthz", nil)
-	if err != nil {
-		return err
-	}
-	// Dialled as it is written, an address without a host is this machine, and no proxy interferes.
-	direct := &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
-		return new(net.Dialer).DialContext(ctx, network, address)
-	}}
-	response, err := direct.RoundTrip(request)
+	status, reason, err := local.Get(ctx, address, "/healthz", nil)
 	if err != nil {
 		return fmt.Errorf("the bot does not answer: %w", err)
 	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		reason, _ := io.ReadAll(io.LimitReader(response.Body, 200))
+	if status != http.StatusOK {
 		return fmt.Errorf("the bot is unhealthy: %s", reason)
 	}
 	return nil

@@ -39,6 +39,7 @@ func (c *checker) nextcloud(ctx context.Context) {
 		c.pass("Talk", fmt.Sprintf("version %s on Nextcloud %s, with every feature that the bot needs", server.TalkVersion, server.Version))
 	}
 	c.clock(client.ClockOffset())
+	c.webhook(ctx, client)
 	c.files(ctx, client, c.partner(client.Self(), rooms))
 }
 

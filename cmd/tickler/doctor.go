@@ -13,8 +13,8 @@ func doctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Try everything that the bot needs, and say how to fix what fails",
 		Long: `Doctor tries the data folder, the address and its TLS, the sign-in, Talk, the clock,
-the Users folder, writing, sharing, the mount, email and the assistant. It exits
-with 1 if one of them fails.
+the webhook, the Users folder, writing, sharing, the mount, email and the assistant.
+It exits with 1 if one of them fails.
 
 It makes a test folder, shares it for a moment with one person who uses the bot,
 and deletes it. It sends the assistant one short prompt. It sends no message or email.`,

@@ -146,7 +146,11 @@ func (s *Server) store(r *room, m *message) *message {
 		r.cachedUntil = time.Time{}
 	}
 	r.messages = append(r.messages, m)
-	s.unannounced = append(s.unannounced, m.Message)
+	for _, listen := range s.listeners {
+		stored := m.Message
+		s.afterUnlock = append(s.afterUnlock, func() { listen(stored) })
+	}
+	s.callBots(r, m)
 	return m
 }
 

@@ -49,7 +49,8 @@ type Server struct {
 	failedLogins recent
 	expiry       expiryRule
 	listeners    []func(Message)
-	unannounced  []Message
+	bots         map[nextcloud.BotID]*bot
+	afterUnlock  []func() // tell listeners and bots what has happened
 
 	withoutAddressBook bool
 }
@@ -59,14 +60,16 @@ func New(options Options) *Server {
 	s := &Server{
 		options: options, routes: http.NewServeMux(),
 		users: map[nextcloud.UserID]*user{}, rooms: map[nextcloud.RoomToken]*room{}, logins: map[string]*user{},
-		sessions: map[string]session{},
+		sessions: map[string]session{}, bots: map[nextcloud.BotID]*bot{},
 	}
 	s.routeUsers()
+	s.routeProfile()
 	s.routeFiles()
 	s.routeMove()
 	s.routeShares()
 	if !options.WithoutTalk {
 		s.routeTalk()
+		s.routeBots()
 	}
 	s.routes.HandleFunc("/ocs/v2.php/", func(w http.ResponseWriter, _ *http.Request) {
 		writeOCS(w, http.StatusNotFound, "Invalid query, please check the syntax.", nil)
@@ -138,13 +141,11 @@ func (s *Server) answer(r *http.Request) (*httptest.ResponseRecorder, error) {
 func (s *Server) lock() (unlock func()) {
 	s.mu.Lock()
 	return func() {
-		listeners, news := s.listeners, s.unannounced
-		s.unannounced = nil
+		announcements := s.afterUnlock
+		s.afterUnlock = nil
 		s.mu.Unlock()
-		for _, m := range news {
-			for _, listen := range listeners {
-				listen(m)
-			}
+		for _, announce := range announcements {
+			announce()
 		}
 	}
 }

@@ -22,6 +22,7 @@ type access int
 
 const (
 	anyMember access = iota
+	moderates
 	pastLobby
 	mayWrite
 )
@@ -46,7 +47,7 @@ func (s *Server) inRoom(method, path string, needs access, handle func(call, *ro
 		}
 		m := r.member(c.user)
 		switch {
-		case needs == mayWrite && (r.readOnly || !m.mayPost()):
+		case needs == mayWrite && (r.readOnly || !m.mayPost()), needs == moderates && !m.moderator:
 			return http.StatusForbidden, nil
 		case needs >= pastLobby && r.shutsOut(m):
 			return http.StatusPreconditionFailed, nil

@@ -26,6 +26,8 @@ type user struct {
 	rooms        []*room
 	disabled     bool
 	welcomed     bool // has the default rooms
+	shown        Profile
+	language     string
 	home         *node
 	quota        int64
 	given        []*share
@@ -140,7 +142,7 @@ func (s *Server) authenticate(r *http.Request) (*user, int) {
 
 func (s *Server) routeUsers() {
 	s.ocs("GET", "/cloud/user", func(c call) (int, any) {
-		return http.StatusOK, object{"id": c.user.ID, "displayname": c.user.Name}
+		return http.StatusOK, object{"id": c.user.ID, "displayname": c.user.Name, "language": c.user.language}
 	})
 	s.ocs("GET", "/cloud/capabilities", s.capabilities)
 	s.ocs("GET", "/profile/{user}", s.profile)

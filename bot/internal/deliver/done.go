@@ -77,13 +77,16 @@ func (c *Courier) missing(ctx context.Context, a attempt) ([]string, error) {
 }
 
 // readAnswers reads the room of the reminder's post, and the chats in which "done" can be said of it.
-// For a nag it trusts the room list to show which of those have news.
+// For a nag, a room list from after its due time shows which of those have news.
 func (c *Courier) readAnswers(ctx context.Context, a attempt) error {
 	rooms := []nextcloud.RoomToken{a.PostedIn}
 	for _, id := range append([]string{a.Owner}, a.Firing.Job.Addressees...) {
-		if room, ok := c.Rooms.Private(nextcloud.UserID(id)); ok && !slices.Contains(rooms, room) && (a.Nag == 0 || c.Rooms.Behind(room)) {
+		if room, ok := c.Rooms.Private(nextcloud.UserID(id)); ok && !slices.Contains(rooms, room) {
 			rooms = append(rooms, room)
 		}
+	}
+	if a.Nag > 0 && len(rooms) > 1 && c.Rooms.CatchUp(ctx, a.due()) == nil {
+		rooms = slices.DeleteFunc(rooms, func(room nextcloud.RoomToken) bool { return room != a.PostedIn && !c.Rooms.Behind(room) })
 	}
 	for _, room := range rooms {
 		if _, known := c.Rooms.Room(room); known {

@@ -103,10 +103,9 @@ func (c *Courier) send(ctx context.Context, a attempt, room nextcloud.RoomToken,
 	if err := a.Mark(ctx); err != nil {
 		return outbox.Result{}, err
 	}
-	id, err := c.Client.Post(ctx, room, nextcloud.Post{Text: text, Reference: a.Key, ReplyTo: a.ReplyTo, Silent: a.Silent})
+	id, err := c.Rooms.Post(ctx, room, nextcloud.Post{Text: text, Reference: a.Key, ReplyTo: a.ReplyTo, Silent: a.Silent})
 	switch {
 	case err == nil:
-		c.Rooms.Posted(room, id)
 		return c.posted(a, room, id, resending), nil
 	case nextcloud.MayHaveActed(err):
 		a.MaybeSentAt = time.Now()

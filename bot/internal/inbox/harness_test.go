@@ -42,6 +42,8 @@ type world struct {
 	// react is what the handler does before it takes a message.
 	react func(context.Context, nextcloud.Message) error
 
+	beforePost func()
+
 	down      atomic.Bool
 	unstored  atomic.Int64 // a message that pages do not show yet
 	listHangs atomic.Bool
@@ -124,6 +126,9 @@ func (w *world) hears(within time.Duration, want ...string) {
 
 func (w *world) RoundTrip(r *http.Request) (*http.Response, error) {
 	w.requests.Add(1)
+	if r.Method == http.MethodPost && w.beforePost != nil {
+		w.beforePost()
+	}
 	if w.down.Load() {
 		return nil, errors.New("connection reset")
 	}

@@ -1,6 +1,6 @@
 // Package inbox polls the bot's rooms and hands over each new message, in order
 // within its room and at least once. It never hands over one from before the
-// bot joined, and holds no request open.
+// bot joined, and holds no request open. A webhook only makes it read sooner and poll less.
 package inbox
 
 import (
@@ -22,8 +22,6 @@ const (
 	quietPoll  = 2 * time.Second
 	activePoll = 400 * time.Millisecond
 	activeFor  = 45 * time.Second
-	// A message that the server is slow to store carries an earlier time.
-	overlap = 30 * time.Second
 	// Only the full list shows that a room is gone.
 	fullListEvery = 3 * time.Minute
 	// longGap is a time between polls in which the machine may have been rolled back to a snapshot.
@@ -51,10 +49,9 @@ type Inbox struct {
 	urgent, background, woken, rechecks slots
 	reads                               sync.WaitGroup
 
-	mu       sync.Mutex
-	readers  map[nextcloud.RoomToken]*reader
-	talkedAt time.Time
-	pollErr  error
+	mu      sync.Mutex
+	readers map[nextcloud.RoomToken]*reader
+	pollErr error
 
 	quickRechecks *rate.Limiter
 	slowRecheckAt time.Time // of the last one
@@ -95,11 +92,20 @@ func (in *Inbox) Run(ctx context.Context) {
 			if !polledAt.IsZero() && asOf.Sub(polledAt) > longGap {
 				in.AfterGap(ctx)
 			}
-			since, polledAt = asOf.Add(-overlap), asOf
+			since, polledAt = asOf.Add(-rooms.Overlap), asOf
 			in.readChanged(ctx)
 		}
-		if timer.Sleep(ctx, in.recordPoll(err)-time.Since(started)) != nil {
+		if in.awaitPoll(ctx, started, in.recordPoll(err)) != nil {
 			return
+		}
+	}
+}
+
+// awaitPoll waits for one pause after a poll's start, or for a few while the calls make polls needless.
+func (in *Inbox) awaitPoll(ctx context.Context, started time.Time, pause time.Duration) error {
+	for n := time.Duration(1); ; n++ {
+		if err := timer.Sleep(ctx, n*pause-time.Since(started)); err != nil || n == relaxedPace || !in.maySkipPoll() {
+			return err
 		}
 	}
 }
@@ -112,10 +118,11 @@ func (in *Inbox) recordPoll(err error) time.Duration {
 		in.log.Warn("cannot list the rooms", "error", err)
 	}
 	in.pollErr = err
-	if err == nil && time.Since(in.talkedAt) < activeFor {
+	p := in.pace()
+	if err == nil && p == active {
 		return activePoll
 	}
-	if time.Since(in.slowRecheckAt) < slowGap {
+	if time.Since(in.slowRecheckAt) < p.slowGap() {
 		return slowPoll
 	}
 	return quietPoll
@@ -132,8 +139,7 @@ func (in *Inbox) Err() error {
 func (in *Inbox) Talking(token nextcloud.RoomToken) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	in.talkedAt = time.Now()
-	in.reader(token).talkedAt = in.talkedAt
+	in.reader(token).talkedAt = time.Now()
 }
 
 // Idle reports whether every message that is known of has been handled, but for

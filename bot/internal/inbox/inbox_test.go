@@ -39,7 +39,7 @@ func TestAMessageBeforeTheBotsOwnPostIsNotSkipped(t *testing.T) {
 		w.Say(w.private, "ann", "first")
 		w.start()
 		w.Say(w.private, "ann", "second")
-		w.rooms.Posted(w.private, w.Say(w.private, "bot", "this moves the read marker"))
+		w.post("this moves the read marker")
 		w.hears(poll, "first", "second")
 	})
 }

@@ -26,6 +26,14 @@ const (
 	slowPoll = slowGap / 5
 )
 
+// slowGap is the least time between two slow rechecks.
+func (p pace) slowGap() time.Duration {
+	if p == relaxed {
+		return relaxedPace * slowGap
+	}
+	return slowGap
+}
+
 // noteRead records when a room was last written in.
 func (in *Inbox) noteRead(r *reader, page []nextcloud.Message) {
 	in.mu.Lock()
@@ -41,13 +49,18 @@ func (in *Inbox) noteRead(r *reader, page []nextcloud.Message) {
 func (in *Inbox) dueRechecks(unchanged []rooms.Progress, now time.Time) (due []nextcloud.RoomToken) {
 	var slow nextcloud.RoomToken
 	longestWait, serverNow := slowShare, now.Add(in.client.ClockOffset())
+	callsArrive := in.callsArrive()
 	for _, room := range unchanged {
 		r, quiet := in.reader(room.Token), max(serverNow.Sub(room.LastActivity), quickFor)
-		if now.Sub(r.writtenAt) < quickFor+quickEvery {
-			if now.Sub(r.readAt) >= quickEvery {
+		unread, calls := now.Sub(r.readAt), callsArrive && r.calls(room)
+		if calls {
+			unread /= calledRecheckPace
+		}
+		if now.Sub(r.writtenAt) < quickFor+quickEvery && !calls {
+			if unread >= quickEvery {
 				due = append(due, room.Token)
 			}
-		} else if wait := min(now.Sub(r.readAt), quiet).Seconds() / quiet.Seconds(); wait >= longestWait && quiet < slowFor {
+		} else if wait := min(unread, quiet).Seconds() / quiet.Seconds(); wait >= longestWait && quiet < slowFor {
 			slow, longestWait = room.Token, wait
 		}
 	}
@@ -61,7 +74,7 @@ func (in *Inbox) dueRechecks(unchanged []rooms.Progress, now time.Time) (due []n
 	due = due[:min(len(due), int(in.quickRechecks.TokensAt(now)))]
 	in.quickRechecks.AllowN(now, len(due))
 
-	if slow != "" && now.Sub(in.slowRecheckAt) >= slowGap {
+	if slow != "" && now.Sub(in.slowRecheckAt) >= in.pace().slowGap() {
 		due, in.slowRecheckAt = append(due, slow), now
 	}
 	return due

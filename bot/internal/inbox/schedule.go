@@ -20,7 +20,8 @@ type reader struct {
 	writtenAt time.Time // when anyone last wrote there, as far as it has been read
 	readAt    time.Time // when a poll last started a read of it
 	retryAt   time.Time
-	failures  int // of reads in a row
+	failures  int  // of reads in a row
+	missed    bool // a woken read has failed, and the list may not show what it was for
 
 	urgent, background bool // whether a read of that sort is waiting or under way
 	woken              int  // how many such reads were asked for by a wake
@@ -50,7 +51,7 @@ func (in *Inbox) readChanged(ctx context.Context) {
 	for _, room := range in.rooms.All() {
 		switch r := in.reader(room.Token); {
 		case r.urgent, r.retryAt.After(now):
-		case room.Behind():
+		case room.Behind(), r.missed && room.Readable():
 			in.startRead(ctx, room.Token, in.urgent, &r.urgent)
 		case r.background:
 		case room.Unread():
@@ -67,7 +68,8 @@ func (in *Inbox) readChanged(ctx context.Context) {
 // startRead reads a room once it has a place in a pool, and keeps started set until then. The caller holds mu.
 func (in *Inbox) startRead(ctx context.Context, token nextcloud.RoomToken, pool slots, started *bool) {
 	r := in.reader(token)
-	*started, r.readAt = true, time.Now()
+	missed := r.missed
+	*started, r.readAt, r.missed = true, time.Now(), false
 	in.reads.Go(func() {
 		err := holding(ctx, func() error { return in.read(ctx, token, r) }, pool, r.lock)
 		in.mu.Lock()
@@ -80,6 +82,7 @@ func (in *Inbox) startRead(ctx context.Context, token nextcloud.RoomToken, pool 
 		in.log.Warn("cannot read a room", "room", token, "error", err)
 		r.retryAt = time.Now().Add(retryRead.ForAttempt(float64(r.failures)))
 		r.failures++
+		r.missed = r.missed || missed
 	})
 }
 
@@ -102,7 +105,7 @@ func (in *Inbox) readWoken(ctx context.Context) {
 	}
 }
 
-func (in *Inbox) serve(ctx context.Context, request *rooms.ReadRequest) error {
+func (in *Inbox) serve(ctx context.Context, request *rooms.ReadRequest) (err error) {
 	in.mu.Lock()
 	r := in.reader(request.Room)
 	r.woken++
@@ -111,11 +114,12 @@ func (in *Inbox) serve(ctx context.Context, request *rooms.ReadRequest) error {
 		in.mu.Lock()
 		defer in.mu.Unlock()
 		r.woken--
+		r.missed = r.missed || err != nil
 	}()
 	return holding(ctx, func() error {
 		request.Start()
 		if _, known := in.rooms.Room(request.Room); !known { // a user's first message makes the room
-			if _, err := in.rooms.Refresh(ctx, time.Now().Add(in.client.ClockOffset()-overlap)); err != nil {
+			if _, err := in.rooms.Refresh(ctx, time.Now().Add(in.client.ClockOffset()-rooms.Overlap)); err != nil {
 				return err
 			}
 		}

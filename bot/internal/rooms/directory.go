@@ -15,6 +15,9 @@ import (
 	"tickler/nextcloud"
 )
 
+// Overlap is how far a listing reaches back before the last: a message that the server is slow to store carries an earlier time.
+const Overlap = 30 * time.Second
+
 // Directory is safe for concurrent use.
 type Directory struct {
 	client  *nextcloud.Client
@@ -27,6 +30,7 @@ type Directory struct {
 	refreshedAt time.Time
 	outage      struct{ from, until time.Time } // the last long time between two refreshes
 	asOf        time.Time
+	calledAt    time.Time
 	rooms       map[nextcloud.RoomToken]Progress
 	private     map[nextcloud.UserID]nextcloud.RoomToken
 	members     map[nextcloud.RoomToken]memberList
@@ -142,6 +146,14 @@ func (d *Directory) Refresh(ctx context.Context, since time.Time) (asOf time.Tim
 		return l.asOf, err
 	}
 	return l.asOf, d.Apply(ctx, l)
+}
+
+// CatchUp has the directory show what had changed by a time, and asks the server only if it must.
+func (d *Directory) CatchUp(ctx context.Context, by time.Time) (err error) {
+	if d.RefreshedAt().Before(by) {
+		_, err = d.Refresh(ctx, d.AsOf().Add(-Overlap))
+	}
+	return err
 }
 
 // RefreshedAt returns when the last listing that was applied was asked for.

@@ -48,7 +48,7 @@ func (g Group) lacksOneOf(users []nextcloud.UserID) bool {
 
 // Members returns the users, user groups and teams in a room, from an answer that is no older than since.
 func (d *Directory) Members(ctx context.Context, token nextcloud.RoomToken, since time.Time) ([]nextcloud.Participant, error) {
-	room, _ := d.Room(token)
+	room, _ := d.Progress(token)
 	if cached := d.cachedMembers(token); time.Since(cached.asked) <= cacheMembersFor && !cached.asked.Before(since) {
 		return cached.members, nil
 	}
@@ -59,7 +59,7 @@ func (d *Directory) Members(ctx context.Context, token nextcloud.RoomToken, sinc
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.members[token] = memberList{members, asked, room.LastMessage}
+	d.members[token] = memberList{members, asked, room.newest()}
 	return members, nil
 }
 
@@ -78,7 +78,7 @@ func (d *Directory) Groups(ctx context.Context, since time.Time, pick func(nextc
 			continue
 		}
 		cached := d.cachedMembers(p.Token)
-		unchanged := p.LastMessage != 0 && p.LastMessage == cached.lastMessage && time.Since(cached.asked) < trustAbsenceFor
+		unchanged := p.newest() != 0 && p.newest() == cached.lastMessage && time.Since(cached.asked) < trustAbsenceFor
 		if !unchanged || !(Group{Members: cached.members}).lacksOneOf(users) {
 			groups = append(groups, Group{Room: p.Room})
 		}

@@ -11,10 +11,13 @@ import (
 type Progress struct {
 	nextcloud.Room
 	Cursor Cursor
+	// CalledAt is when the webhook was last called about the room.
+	CalledAt time.Time
 
-	posted   nextcloud.MessageID // the bot's latest message
-	listedAt time.Time           // when the server last listed the room
-	readAt   time.Time           // by the server's clock
+	awaitsCall bool                // a post of the bot's is under way, and no call has come since it began
+	posted     nextcloud.MessageID // the bot's latest message
+	listedAt   time.Time           // when the server last listed the room
+	readAt     time.Time           // by the server's clock
 }
 
 // Readable reports whether the room is one in which people can talk to the bot.
@@ -37,6 +40,14 @@ func (p Progress) Unread() bool {
 // Behind reports whether someone else wrote last, and may be waiting for an answer.
 func (p Progress) Behind() bool {
 	return p.Unread() && (p.LastMessage == 0 || p.LastMessage > p.posted)
+}
+
+// newest is the latest message that is known of. After a call, a room is read ahead of the list.
+func (p Progress) newest() nextcloud.MessageID {
+	if p.LastMessage == 0 || p.CalledAt.IsZero() {
+		return p.LastMessage
+	}
+	return max(p.LastMessage, p.Cursor.After)
 }
 
 // Progress returns that of one room, if the bot is in it.
@@ -84,16 +95,6 @@ func (d *Directory) Skip(ctx context.Context, to ...Cursor) error {
 		d.rooms[c.Room] = p
 	}
 	return nil
-}
-
-// Posted records the bot's own message, which does not put a room behind.
-func (d *Directory) Posted(token nextcloud.RoomToken, id nextcloud.MessageID) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if p, known := d.rooms[token]; known {
-		p.posted = id
-		d.rooms[token] = p
-	}
 }
 
 // MarkRead moves a room's read marker on the server to a message, unless it is past that.

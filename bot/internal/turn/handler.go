@@ -36,7 +36,7 @@ type Handler struct {
 	Outbox    *outbox.Outbox
 	Courier   *deliver.Courier
 	// Talking hears of each room in which someone is talking to the bot.
-	Talking func(nextcloud.RoomToken)
+	Talking func(nextcloud.RoomToken, nextcloud.UserID)
 	Log     *slog.Logger
 	// LogText allows users' words into the log.
 	LogText bool
@@ -86,7 +86,7 @@ func (h *Handler) Handle(ctx context.Context, room nextcloud.Room, posted nextcl
 	case !h.gates.admit(m.User, m.At):
 		return h.notify(ctx, room, m, "flood/"+string(m.User)+"/"+string(room.Token)+m.At.UTC().Format("/2006-01-02T15:04"), wording.TooFast)
 	}
-	h.Talking(room.Token)
+	h.Talking(room.Token, m.User)
 	if m.reference != "" && !state.AskedInThreadOf(m.Message) {
 		if m.About, err = h.Courier.About(ctx, m.reference); err != nil {
 			return err
