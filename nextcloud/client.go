@@ -1,5 +1,5 @@
-// Package nextcloud is a client for one account's Talk rooms, files, shares
-// and view of other users. It knows nothing of reminders.
+// Package nextcloud is a client for one account's Talk rooms, files, shares,
+// calendars and view of other users. It knows nothing of reminders.
 //
 // It never overwrites an edit that it has not seen, never takes a broken
 // answer for a missing file or room, never repeats a post by itself, and never
@@ -41,10 +41,12 @@ type Client struct {
 	site
 	account Account
 	gate    gate
-	session session
-	owners  owners
-	self    atomic.Pointer[UserID]
-	clock   atomic.Pointer[clockSample]
+	// calendarGate keeps the calendars' failures from holding up other requests.
+	calendarGate gate
+	session      session
+	owners       owners
+	self         atomic.Pointer[UserID]
+	clock        atomic.Pointer[clockSample]
 }
 
 type clockSample struct{ server, local time.Time }
@@ -58,7 +60,7 @@ func New(a Account, transport http.RoundTripper) (*Client, error) {
 	if a.User == "" || a.Password == "" {
 		return nil, refused(ErrUnauthorized, "the user name or password is empty")
 	}
-	c := &Client{site: s, account: a, gate: gate{queue: semaphore.NewWeighted(1)}}
+	c := &Client{site: s, account: a, gate: gate{queue: semaphore.NewWeighted(1)}, calendarGate: gate{queue: semaphore.NewWeighted(1)}}
 	c.session.reset()
 	return c, nil
 }
@@ -129,13 +131,17 @@ func (c *Client) ClockOffset() time.Duration {
 
 // send makes a request as the account.
 func (c *Client) send(ctx context.Context, r request) (answer, error) {
-	ticket, err := c.gate.enter(ctx)
+	return c.sendThrough(ctx, &c.gate, r)
+}
+
+func (c *Client) sendThrough(ctx context.Context, g *gate, r request) (answer, error) {
+	ticket, err := g.enter(ctx)
 	if err != nil {
 		return answer{}, err
 	}
 	r.account = &c.account
 	a, err := c.exchangeInSession(ctx, r)
-	c.gate.leave(ticket, a.status)
+	g.leave(ticket, a.status)
 	if date := a.time("Date"); !date.IsZero() {
 		c.clock.Store(&clockSample{server: date, local: time.Now()})
 	}

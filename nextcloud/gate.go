@@ -68,6 +68,13 @@ func (g *gate) try() (ticket uint64, changed <-chan struct{}, err error) {
 	return g.issued, nil, nil
 }
 
+// isRefusing reports whether the password was refused, and has not been accepted since.
+func (g *gate) isRefusing() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.refusals > 0
+}
+
 // leave records a request's status, which is 0 if there was no answer.
 func (g *gate) leave(ticket uint64, status int) {
 	g.mu.Lock()

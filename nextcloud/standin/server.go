@@ -46,6 +46,7 @@ type Server struct {
 	rooms        map[nextcloud.RoomToken]*room
 	logins       map[string]*user   // by token; nil until granted
 	sessions     map[string]session // by id
+	calendars    []*calendar
 	failedLogins recent
 	expiry       expiryRule
 	listeners    []func(Message)
@@ -67,6 +68,7 @@ func New(options Options) *Server {
 	s.routeFiles()
 	s.routeMove()
 	s.routeShares()
+	s.routeCalendars()
 	if !options.WithoutTalk {
 		s.routeTalk()
 		s.routeBots()

@@ -34,6 +34,7 @@ type user struct {
 	received     []*share
 	sharing      recent
 	profileViews recent
+	newCalendars recent
 }
 
 // AddUser creates an account, or replaces the details of one, and returns what
@@ -51,6 +52,12 @@ func (s *Server) AddUser(details User) nextcloud.Account {
 	u.User = details
 	_ = s.writeThrough(u.home) // a folder that cannot be made fails the first write
 	return nextcloud.Account{URL: URL, User: string(u.ID), Password: u.Password}
+}
+
+// Account returns what a client needs to sign in as a user.
+func (s *Server) Account(id nextcloud.UserID) nextcloud.Account {
+	defer s.lock()()
+	return nextcloud.Account{URL: URL, User: string(id), Password: s.user(id).Password}
 }
 
 // DeleteUser deletes an account with its shares. Its one-to-one rooms become
@@ -78,6 +85,7 @@ func (s *Server) DeleteUser(id nextcloud.UserID) {
 	for len(u.received) > 0 {
 		u.received[0].end()
 	}
+	s.dropFromCalendars(u)
 	delete(s.users, id)
 }
 
