@@ -74,6 +74,9 @@ func (o *owner) snapshot() (ledger.Book, []Edit) {
 
 func (o *owner) publish() { o.published.Store(&ownerView{o.book, slices.Clip(o.edits())}) }
 
+// isCurrent reports whether this process has taken the file into the book.
+func (o *owner) isCurrent() bool { return !o.lastRead.IsZero() && o.book.OwedSince.IsZero() }
+
 func (o *owner) edits() (edits []Edit) {
 	for _, w := range o.waiting {
 		edits = append(edits, w.written)

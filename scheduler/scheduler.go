@@ -96,6 +96,9 @@ func (o Options) withDefaults() Options {
 	if o.ClockOffset == nil {
 		o.ClockOffset = func() time.Duration { return 0 }
 	}
+	if o.Updated == nil {
+		o.Updated = func(Owner, Settings) {}
+	}
 	return o
 }
 
@@ -231,6 +234,16 @@ func (s *Scheduler) Mentioning(addressees ...string) map[Owner][]Entry {
 func (s *Scheduler) Settings(id Owner) Settings {
 	book, waiting := s.snapshot(id)
 	return book.SettingsAfter(waiting)
+}
+
+// Saved returns an owner's settings and jobs without the waiting edits. It reports false until
+// this process has read their file, since the database may be behind it.
+func (s *Scheduler) Saved(id Owner) (Standing, bool) {
+	o := s.owner(id)
+	o.mu.Lock()
+	book, current := o.book, o.isCurrent()
+	o.mu.Unlock()
+	return Standing{id, book.Settings, book.Entries(nil, s.now()), book.Problems}, current
 }
 
 // MarkDelivered lets the entry of a Last firing be removed. That is durable once it

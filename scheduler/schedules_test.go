@@ -135,6 +135,17 @@ func TestANewKeyThatIsOfNoUseStopsNoJob(t *testing.T) {
 	}
 }
 
+func TestTheCalendarSettingOfAnOlderFileStopsNoJob(t *testing.T) {
+	want, _ := checkKeys("", `cron = "0 9 * * *"`)
+	for _, c := range []struct{ top, key string }{
+		{top: `show_in_calendar = "Work"`}, {top: `show_in_calendar = ["Work", "Home"]`}, {key: ` & show_in_calendar = true`},
+	} {
+		if got, problems := checkKeys(c.top, `cron = "0 9 * * *"`+c.key); got != want || !strings.HasPrefix(problems, "warning") {
+			t.Errorf("%+v: got %s %s", c, got, problems)
+		}
+	}
+}
+
 func TestHolidays(t *testing.T) {
 	const weekdays = `cron = "0 9 * * 1-5" & skip = "holidays" & start = `
 	for _, c := range []struct{ top, keys, want string }{

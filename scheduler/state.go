@@ -30,14 +30,18 @@ func (s *Scheduler) allOwners() []*owner {
 func (s *Scheduler) change(o *owner, do func()) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	before := o.book
+	before, wasCurrent := o.book, o.isCurrent()
 	do()
 	o.publish()
+	changed := o.book.Head != before.Head || !slices.Equal(o.book.Records, before.Records)
+	if o.isCurrent() && (changed || !wasCurrent) {
+		s.options.Updated(o.id, o.book.Settings)
+	}
 	wake, wakes := o.wake(s.now())
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if o.book.Head != before.Head || !slices.Equal(o.book.Records, before.Records) {
+	if changed {
 		s.unsaved[o] = true
 	}
 	if first, found := s.queue.First(); wakes && (!found || wake.Before(first)) {

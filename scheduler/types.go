@@ -20,6 +20,8 @@ type (
 	Priority = cronfile.Priority
 	// Settings are the keys above the first job.
 	Settings = cronfile.Settings
+	// Toggle is a setting that is true or false. The zero value is not set.
+	Toggle = cronfile.Toggle
 	// Problem is something wrong in a file, with its cause and how to fix it.
 	Problem = cronfile.Problem
 
@@ -44,6 +46,12 @@ const (
 	Low    = cronfile.Low
 	Medium = cronfile.Medium
 	High   = cronfile.High
+)
+
+// The values of a Toggle that is set.
+const (
+	On  = cronfile.On
+	Off = cronfile.Off
 )
 
 // The limits of a file: its size, its jobs, and the characters of a text.
@@ -117,6 +125,9 @@ type Options struct {
 	// ClockOffset is how far the clock is off the server's. Nothing fires while
 	// that is over five minutes either way. It must not block.
 	ClockOffset func() time.Duration
+	// Updated is told when what Saved returns for an owner may have changed, and is given
+	// their saved settings. It must not block, or call the Scheduler.
+	Updated func(Owner, Settings)
 }
 
 // Standing is all that is known of one owner.

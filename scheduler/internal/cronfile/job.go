@@ -88,4 +88,15 @@ type Settings struct {
 	Snooze time.Duration `json:"snooze,omitempty"`
 	// Refuse lists what the owner does not want from other people. An empty list is set.
 	Refuse *[]string `json:"refuse,omitempty"`
+	// ShowInCalendar says whether the owner wants their runs in a calendar.
+	ShowInCalendar Toggle `json:"show_in_calendar,omitempty"`
 }
+
+// Toggle is a setting that is true or false. The zero value is not set.
+type Toggle string
+
+// The values of a Toggle that is set, as TOML writes them.
+const (
+	On  Toggle = "true"
+	Off Toggle = "false"
+)

@@ -184,6 +184,17 @@ var settingKeys = keys[Settings]{
 	stringKey("clock", func(s *Settings) *string { return &s.Clock }, parseClockStyle),
 	durationKey("snooze", func(s *Settings) *time.Duration { return &s.Snooze }),
 	{"refuse", readRefuse, writeRefuse},
+	{"show_in_calendar",
+		func(s *Settings, v value) error {
+			on, err := v.boolean()
+			if on {
+				s.ShowInCalendar = On
+			} else if err == nil {
+				s.ShowInCalendar = Off
+			}
+			return err
+		},
+		func(s *Settings) string { return string(s.ShowInCalendar) }},
 }
 
 // parseID reads a user's id, also as a mention has it.

@@ -117,7 +117,7 @@ func (r *reader) readSettings() {
 			switch keyOf(e.err) {
 			case "timezone":
 				r.file.Settings.Zone, r.file.ZoneBroken = "", true
-			case "language", "default_time", "holidays", "clock", "snooze": // no job stops for these
+			case "language", "default_time", "holidays", "clock", "snooze", "show_in_calendar": // no job stops for these
 				e.err = warning{e.err}
 			}
 		}

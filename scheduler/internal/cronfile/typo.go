@@ -36,7 +36,7 @@ func canonical(spelled string) string {
 	}, strings.ToLower(spelled))
 	for _, name := range []string{
 		"paused_until", "default_time", "prompt_file", "conversation_token", "output_target",
-		"turn_length", "after_done", "done_by", "tell_after", "unless_replied",
+		"turn_length", "after_done", "done_by", "tell_after", "unless_replied", "show_in_calendar",
 	} {
 		if squeezed == strings.ReplaceAll(name, "_", "") {
 			return name

@@ -153,6 +153,8 @@ func mergeSettings(top, bottom cronfile.Settings) cronfile.Settings {
 		Clock:       cmp.Or(top.Clock, bottom.Clock),
 		Snooze:      cmp.Or(top.Snooze, bottom.Snooze),
 		Refuse:      cmp.Or(top.Refuse, bottom.Refuse),
+
+		ShowInCalendar: cmp.Or(top.ShowInCalendar, bottom.ShowInCalendar),
 	}
 }
 

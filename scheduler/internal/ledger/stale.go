@@ -103,6 +103,7 @@ func (b Book) settingsFor(v Version) cronfile.Settings {
 	}
 	opened, settings := *b.Applied[i].OldSettings, v.Settings
 	settings.Holidays = pick(b.Settings.Holidays, opened.Holidays, settings.Holidays)
+	settings.ShowInCalendar = pick(b.Settings.ShowInCalendar, opened.ShowInCalendar, settings.ShowInCalendar)
 	settings.Clock, settings.Snooze = pick(b.Settings.Clock, opened.Clock, settings.Clock), pick(b.Settings.Snooze, opened.Snooze, settings.Snooze)
 	settings.Zone, settings.Language = pick(b.Settings.Zone, opened.Zone, settings.Zone), pick(b.Settings.Language, opened.Language, settings.Language)
 	if sameClock(opened.DefaultTime, settings.DefaultTime) {
