@@ -23,6 +23,7 @@ import (
 	"tickler/bot/internal/inbox"
 	"tickler/bot/internal/mail"
 	"tickler/bot/internal/marks"
+	"tickler/bot/internal/mirror"
 	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/quota"
 	"tickler/bot/internal/restore"
@@ -69,6 +70,7 @@ type Bot struct {
 	scheduler *scheduler.Scheduler
 	outbox    *outbox.Outbox
 	courier   *deliver.Courier
+	mirror    *mirror.Mirror
 	restores  *restore.Checker
 	webhook   *webhook.Service // nil without a secret
 	opened    time.Time
@@ -128,17 +130,21 @@ func (b *Bot) assemble(ctx context.Context, o Options) error {
 		Outbox: b.outbox, Courier: b.courier, Log: b.log, LogText: b.logText,
 	}
 	b.inbox = inbox.New(o.Client, directory, b.turns.Handle, b.log)
+	b.mirror, err = mirror.Open(ctx, mirror.Options{DB: b.db, Client: o.Client, Accounts: b.accounts, People: people, Courier: b.courier, Log: b.log})
+	if err != nil {
+		return err
+	}
 	b.scheduler, err = scheduler.New(ctx, scheduler.Options{
-		DB: b.db, Files: folders, Listener: listener{b.courier, b.turns}, Log: b.log, ClockOffset: o.Client.ClockOffset,
+		DB: b.db, Files: folders, Listener: listener{b.courier, b.turns, b.mirror}, Log: b.log, ClockOffset: o.Client.ClockOffset,
 		Allowed: func(owner scheduler.Owner) bool {
 			return people.Allowed(nextcloud.UserID(owner)) && !b.accounts.IsReplacing(nextcloud.UserID(owner))
 		},
-		GuessZone: people.GuessZone,
+		GuessZone: people.GuessZone, Updated: b.mirror.Updated,
 	})
 	if err != nil {
 		return err
 	}
-	people.Scheduler, b.courier.Scheduler, b.turns.Scheduler = b.scheduler, b.scheduler, b.scheduler
+	people.Scheduler, b.courier.Scheduler, b.turns.Scheduler, b.mirror.Scheduler = b.scheduler, b.scheduler, b.scheduler, b.scheduler
 	b.restores = &restore.Checker{
 		Rooms: directory, Outbox: b.outbox, Courier: b.courier, Turns: b.turns, Scheduler: b.scheduler, Log: b.log,
 	}
@@ -172,6 +178,12 @@ func (b *Bot) Webhook() http.Handler {
 type listener struct {
 	*deliver.Courier
 	*turn.Handler
+	mirror *mirror.Mirror
+}
+
+func (l listener) Edited(ctx context.Context, outcome scheduler.Outcome) error {
+	l.mirror.Edited(outcome)
+	return l.Handler.Edited(ctx, outcome)
 }
 
 // Run serves until ctx ends. It outlasts outages, and then returns nil.
@@ -193,6 +205,7 @@ func (b *Bot) Run(ctx context.Context) error {
 	parts.Go(func() { b.turns.KeepShares(ctx) })
 	parts.Go(func() { b.outbox.Run(ctx, handlers, b.turns.ReportFault) })
 	parts.Go(func() { b.accounts.Run(ctx) })
+	parts.Go(func() { b.mirror.Run(ctx) })
 	parts.Go(func() { quota.Watch(ctx, b.turns.Client, b.dataDir, b.log) })
 	if b.webhook != nil {
 		parts.Go(func() { b.webhook.Run(ctx) })

@@ -23,7 +23,8 @@ func (s *stage) direct(words []string) {
 		}
 	}
 	verb, args := words[0], words[1:]
-	if !s.setScene(verb, args) && !s.passTime(verb, args) && !s.useRelease(verb, args) && !s.changeRoom(verb, args) && !s.useTalk(verb, args) && !s.touchFile(verb, args) {
+	if !s.setScene(verb, args) && !s.passTime(verb, args) && !s.useRelease(verb, args) && !s.changeRoom(verb, args) && !s.useTalk(verb, args) &&
+		!s.useCalendar(verb, args) && !s.touchFile(verb, args) {
 		s.t.Fatalf("unknown direction: %s", verb)
 	}
 }

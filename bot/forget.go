@@ -81,11 +81,17 @@ func Forget(ctx context.Context, settings config.Config, transport http.RoundTri
 	if err != nil {
 		return fmt.Errorf("cannot delete the files; run this again: %w", err)
 	}
+	inCalendar, err := b.mirror.Clear(ctx, nextcloud.UserID(user))
+	if err != nil {
+		return fmt.Errorf("cannot clear their calendar; run this again: %w", err)
+	} else if inCalendar {
+		fmt.Fprintln(out, "Took their reminders out of the calendar.")
+	}
 	rows, err := b.eraseRows(ctx, nextcloud.UserID(user))
 	switch {
 	case err != nil:
 		return fmt.Errorf("cannot clear %s; run this again: %w", path, err)
-	case rows == 0 && len(erased) == 0:
+	case rows == 0 && len(erased) == 0 && !inCalendar:
 		return fmt.Errorf("the bot holds nothing about user %q; ids are case-sensitive", user)
 	}
 	fmt.Fprintf(out, "Removed their jobs, deliveries, \"done\" marks, conversations and undo records from the database (rows: %d), and rewrote its file.\n", rows)
@@ -103,6 +109,7 @@ func (b *Bot) eraseRows(ctx context.Context, user nextcloud.UserID) (int, error)
 		b.db.QueryRowContext(ctx, "SELECT total_changes()").Scan(&before),
 		userData{b}.Forget(ctx, user),
 		b.accounts.Forget(ctx, user),
+		b.mirror.Forget(ctx, user),
 		b.db.QueryRowContext(ctx, "SELECT total_changes()").Scan(&after),
 	)
 	if err != nil {

@@ -141,14 +141,19 @@ func (c *Courier) notDone(ctx context.Context, f scheduler.Firing, to nextcloud.
 	return wording.Lines(news, wording.If(to != owner, wording.AskedToTell(c.nameFor(ctx, owner, owner))))
 }
 
-// nameFor is the id itself for someone who shares no group with the owner: anyone can type an id into their file.
 func (c *Courier) nameFor(ctx context.Context, owner, user nextcloud.UserID) wording.Text {
+	name, _ := c.DisplayName(ctx, owner, user)
+	return wording.Title(name)
+}
+
+// DisplayName gives the id itself for someone who shares no group with the owner: anyone can type an id into their file.
+func (c *Courier) DisplayName(ctx context.Context, owner, user nextcloud.UserID) (name string, found bool) {
 	groups, _ := c.Rooms.Groups(ctx, time.Time{}, AnyRoom, owner, user)
 	if len(groups) == 0 {
-		return wording.Title(user)
+		return string(user), false
 	}
 	member, _ := groups[0].Member(user)
-	return wording.Title(member.DisplayName)
+	return member.DisplayName, true
 }
 
 // settle ends the waits that a mark covers, and queues the news for those who have been told.

@@ -6,6 +6,7 @@ package dialog
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
@@ -54,7 +55,7 @@ func Decide(m Message, state State, world Snapshot) Decision {
 	}
 	lapsed := c.closeLapsedQuestion()
 	c.noteStart()
-	c.State.Misses = 0
+	c.State.Misses, c.State.CalendarStarted = 0, time.Time{}
 
 	// A message is the first of these that fits.
 	switch {
@@ -66,6 +67,7 @@ func Decide(m Message, state State, world Snapshot) Decision {
 	case m.RepliesToReminder(): // about that reminder, whatever is pending
 		c.held.FollowUp = c.isSureFollowUp()
 		c.carryOutHeld(c.held)
+	case c.stopsCalendar(state.CalendarStarted):
 	case isWhole(m) && !c.answersRegion(), c.isSureFollowUp(): // a new request or command
 		c.takeAsNew()
 	case c.takeAsAnswer():

@@ -55,6 +55,9 @@ func (c *chat) changeSettings() {
 		c.replacedSettings.Snooze, edit.Settings.Snooze, c.settings.Snooze = c.snoozeLength(), *length, *length
 		c.say(wording.SnoozeSet(wording.Duration(*length)))
 	}
+	if wish := set.ShowInCalendar; wish != "" {
+		c.switchCalendar(wish)
+	}
 	if region != "" {
 		c.replacedSettings.Holidays = old.Holidays
 		c.setHolidays(region)

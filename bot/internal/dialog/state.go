@@ -30,6 +30,8 @@ type State struct {
 	ItAt time.Time        `json:"it_at,omitzero"`
 	// Misses counts the last messages in a row that were not understood.
 	Misses int `json:"misses,omitempty"`
+	// CalendarStarted is when the calendar was switched on, if the last message did that.
+	CalendarStarted time.Time `json:"calendar_started,omitzero"`
 	// Snoozes are the latest, oldest first.
 	Snoozes []snooze `json:"snoozes,omitempty"`
 	// Exchanges are those that can still be edited, oldest first.

@@ -67,7 +67,7 @@ func (c *chat) restoreSettings(old scheduler.Settings) {
 	c.ownEdit().Settings = old
 	now := &c.settings
 	now.Zone, now.Language, now.DefaultTime = cmp.Or(old.Zone, now.Zone), cmp.Or(old.Language, now.Language), cmp.Or(old.DefaultTime, now.DefaultTime)
-	now.Holidays = cmp.Or(old.Holidays, now.Holidays)
+	now.Holidays, now.ShowInCalendar = cmp.Or(old.Holidays, now.Holidays), cmp.Or(old.ShowInCalendar, now.ShowInCalendar)
 	now.Clock, now.Snooze = cmp.Or(old.Clock, now.Clock), cmp.Or(old.Snooze, now.Snooze)
 	c.Voice.TwelveHour = c.Person.usesTwelveHours(*now, c.Voice.Language)
 	if zone, err := rule.LoadZone(old.Zone); old.Zone != "" && err == nil {

@@ -25,6 +25,8 @@ type Message struct {
 	Answer Answer
 	// Zone is set if the whole message names a time zone.
 	Zone string
+	// JustStop says that the whole message is "stop", which does not say what is to stop.
+	JustStop bool `json:",omitempty"`
 	// IfNames is set if some words may be people's names.
 	IfNames *IfNames
 }

@@ -5,6 +5,7 @@ import (
 
 	"tickler/bot/internal/locale"
 	"tickler/bot/internal/when"
+	"tickler/scheduler"
 	"tickler/scheduler/rule"
 )
 
@@ -270,6 +271,8 @@ type Preferences struct {
 	TwelveHour, TwentyFourHour bool
 	// Snooze points to zero if no length was given.
 	Snooze *time.Duration
+	// ShowInCalendar switches the copy of the reminders in the user's calendar.
+	ShowInCalendar scheduler.Toggle
 	// Refuses and Accepts are about all reminders from the people in For.
 	Refuses, Accepts bool
 	// Holidays is the code of a region, or the words for one that is not known.

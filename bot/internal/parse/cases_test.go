@@ -197,6 +197,7 @@ func describe(t *testing.T, r intent.Request, now time.Time) string {
 	add(r.For.Changes && r.For.Instead, "instead")
 	add(len(r.For.Without) > 0, "without=%q", r.For.Without)
 	add(r.For.WithoutSpeaker, "-me")
+	add(r.Set.ShowInCalendar != "", "show_in_calendar=%s", r.Set.ShowInCalendar)
 	add(r.Set.Refuses, "refuses")
 	add(r.Set.Accepts, "accepts")
 	add(len(r.Ref.Numbers) > 0, "#%v", r.Ref.Numbers)

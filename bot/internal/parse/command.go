@@ -8,6 +8,7 @@ import (
 	"tickler/bot/internal/parse/grammar"
 	"tickler/bot/internal/parse/token"
 	"tickler/bot/internal/when"
+	"tickler/scheduler"
 	"tickler/scheduler/rule"
 )
 
@@ -211,6 +212,11 @@ func (r *parser) settings(req *intent.Request, rest span, now time.Time) {
 		}
 	}
 	req.Set.TwelveHour, req.Set.TwentyFourHour = r.command.has(tagTwelveHour), r.command.has(tagTwentyFourHour)
+	if r.command.has(tagMirrorOn) {
+		req.Set.ShowInCalendar = scheduler.On
+	} else if r.command.has(tagMirrorOff) {
+		req.Set.ShowInCalendar = scheduler.Off
+	}
 	if r.command.has(tagDefaultSnooze) {
 		req.Set.Snooze = new(r.specOf(now, r.command).Elapsed())
 	}

@@ -53,6 +53,7 @@ type rules struct {
 	ifDone, ifDoneWord, daysAgo grammar.Rule
 	// These read what is said of people: see people.go.
 	peopleCommand, maybeNames, justMe grammar.Rule
+	justStop                          grammar.Rule
 }
 
 func (r *rules) byName() map[string]*grammar.Rule {
@@ -69,6 +70,7 @@ func (r *rules) byName() map[string]*grammar.Rule {
 		"SharedVerb": &r.sharedVerb, "VerbObject": &r.verbObject, "Bullet": &r.bullet, "ListWords": &r.listWords, "HeadingMonth": &r.headingMonth,
 		"IfDone": &r.ifDone, "IfDoneWord": &r.ifDoneWord, "DaysAgo": &r.daysAgo,
 		"PeopleCommand": &r.peopleCommand, "MaybeNames": &r.maybeNames, "JustMe": &r.justMe,
+		"JustStop": &r.justStop,
 	}
 }
 

@@ -64,6 +64,7 @@ func read(m *intent.Message, text string, at Situation) *parser {
 		r.addPeople(&m.FollowUp.Draft)
 	}
 	r.addParts(m)
+	m.JustStop = !r.match(r.rules.justStop, 0).isEmpty()
 	if m.IfDone = r.readIfDone(m.Draft, at.Now); m.IfDone != nil && m.Draft.Action == intent.Done { // "xong chưa?" asks
 		m.Draft = intent.Draft{Request: intent.Request{Action: intent.Other, Language: m.Draft.Language}}
 	}

@@ -157,6 +157,8 @@ const (
 	tagDefaultSnooze  grammar.Tag = "defaultSnooze" // its length is the command's own offset
 	tagTwelveHour     grammar.Tag = "twelveHour"    // the user wants am and pm
 	tagTwentyFourHour grammar.Tag = "twentyFourHour"
+	tagMirrorOn       grammar.Tag = "mirrorOn" // "put my reminders in my calendar"
+	tagMirrorOff      grammar.Tag = "mirrorOff"
 	tagAgreed         grammar.Tag = "agreed"  // thanks, or yes where something was asked: "ok"
 	tagDropped        grammar.Tag = "dropped" // "never mind"
 	tagLocal          grammar.Tag = "local"   // only from someone who writes this language: "uk" is yes, or a country

@@ -61,7 +61,7 @@ func (p *Preview) Explain(text string) string {
 func (p *Preview) save(edit scheduler.Edit) {
 	s, set := &p.World.Settings, edit.Settings
 	s.Zone, s.Language, s.DefaultTime = cmp.Or(set.Zone, s.Zone), cmp.Or(set.Language, s.Language), cmp.Or(set.DefaultTime, s.DefaultTime)
-	s.Holidays = cmp.Or(set.Holidays, s.Holidays)
+	s.Holidays, s.ShowInCalendar = cmp.Or(set.Holidays, s.Holidays), cmp.Or(set.ShowInCalendar, s.ShowInCalendar)
 	s.Clock, s.Snooze = cmp.Or(set.Clock, s.Clock), cmp.Or(set.Snooze, s.Snooze)
 	owner := p.World.Owners[edit.Owner]
 	for _, change := range edit.Changes {

@@ -73,7 +73,8 @@ func SettingsOf(s scheduler.Settings, zone string, sentence func(zone, language,
 		language = Raw(Voice{Language: locale.Code(s.Language)}.Render(LanguageName))
 	}
 	return Lines(sentence(shown, language, usual), If(s.Holidays != "", holidaysAre(Region(s.Holidays))),
-		If(s.Clock == Clock12, clockIs12), If(s.Clock == Clock24, clockIs24), If(s.Snooze > 0, snoozeIs(Duration(s.Snooze))))
+		If(s.Clock == Clock12, clockIs12), If(s.Clock == Clock24, clockIs24), If(s.Snooze > 0, snoozeIs(Duration(s.Snooze))),
+		If(s.ShowInCalendar == scheduler.On, mirrorIsOn), If(s.ShowInCalendar == scheduler.Off, mirrorIsOff))
 }
 
 // Cause says why a file could not be read or written, and what to do about it.
