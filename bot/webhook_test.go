@@ -119,11 +119,13 @@ func TestAGroupsModeratorIsToldOnce(t *testing.T) {
 		team, ready, unused := s.server.Group("team", "linh", "bob", botID), s.server.Group("ready", "linh", botID), s.server.Group("unused", "linh", botID)
 		s.server.SetBotEnabled(ready, line.id, true)
 		s.server.Say(unused, "linh", "good morning")
-		for range 2 {
+		for round := range 2 {
 			s.server.Say(team, "bob", "@tickler list")
 			s.server.Say(ready, "linh", "@tickler list")
 			time.Sleep(time.Minute)
-			s.spoil("DELETE FROM outbox WHERE key = '" + deliver.Reference("webhook/"+string(team)) + "'") // as time does
+			if round == 0 {
+				s.spoil("DELETE FROM outbox WHERE key = '" + deliver.Reference("webhook/"+string(team)) + "'") // as time does
+			}
 			s.server.Say(team, "bob", "@tickler list")
 			time.Sleep(time.Minute)
 			s.stop()
