@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -10,6 +12,9 @@ import (
 	"tickler/config"
 	"tickler/nextcloud"
 )
+
+// gcPercent is below Go's 100, since nearly all of the heap is jobs and grammars, which stay.
+const gcPercent = 40
 
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -24,6 +29,9 @@ settings are wrong or the password is refused, and with 1 on other failures.`,
 	return withSettings(cmd, func(cfg config.Config, _ []string) error {
 		if err := cfg.Nextcloud.Validate(); err != nil {
 			return statusError{err, exitSettings}
+		}
+		if os.Getenv("GOGC") == "" {
+			debug.SetGCPercent(gcPercent)
 		}
 		err := daemon.Run(cmd.Context(), cfg, cmd.ErrOrStderr())
 		if errors.Is(err, nextcloud.ErrUnauthorized) {

@@ -75,7 +75,25 @@ func signIn(b *testing.B, account nextcloud.Account) *nextcloud.Client {
 	return client
 }
 
-// file is the CRON.md of the nth user. Half of the resting jobs repeat.
+// richKinds are the schedules and options beyond plain cron, all starting on the day of a time.
+func richKinds(at time.Time) []string {
+	date := at.Format(time.DateOnly)
+	series := func(days, more string) string {
+		return fmt.Sprintf("cron = \"%d %d %s\"\nstart = %q\n%s", at.Minute(), at.Hour(), days, date, more)
+	}
+	return []string{
+		fmt.Sprintf("at = %q\nbefore = [\"1w\", \"1d at 20:00\", \"0\"]", at.AddDate(0, 0, 8).Format("2006-01-02 15:04")),
+		series("L * *", "calendar = \"working\"\nholidays = \"DE-BY\""),
+		series("15 * *", `shift = "earlier"`),
+		series("* * mon-fri", "holidays = \"FR\"\nskip = [\"holidays\", \"aug\"]"),
+		series("* * tue", "weeks = \"odd\"\nturns = [\"paper\", \"glass\"]"),
+		series("* * *", `cycle = "21d on, 7d off"`),
+		series("* * *", "turns = [\"40 mg\", \"20 mg\"]\nturn_length = [\"2d\", \"5d\"]"),
+		series("* * *", "after_done = \"3d\"\nnag = \"15m\""),
+	}
+}
+
+// file is the CRON.md of the nth user. Of the resting jobs, a quarter are one-offs, a quarter weekly, and half of the rich kinds.
 func (p plan) file(nth int, u user) []byte {
 	var jobs strings.Builder
 	add := func(name, text, schedule string) {
@@ -84,7 +102,9 @@ func (p plan) file(nth int, u user) []byte {
 	for i := range p.resting {
 		at := time.Now().In(berlin).AddDate(0, 0, 2+i%4).Add(time.Duration(nth*i%600) * time.Minute)
 		schedule := once(at)
-		if i%2 == 1 {
+		if kinds := richKinds(at); i%2 == 1 {
+			schedule = kinds[i/2%len(kinds)]
+		} else if i%4 == 2 {
 			schedule = fmt.Sprintf(`cron = "%d %d * * %d"`, at.Minute(), at.Hour(), at.Weekday())
 		}
 		add(fmt.Sprint("resting-", i), fmt.Sprintf("Call the dentist about appointment %d of %s", i, u.id), schedule)

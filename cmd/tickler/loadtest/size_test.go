@@ -71,6 +71,17 @@ func BenchmarkStart(b *testing.B) {
 	}
 }
 
+// BenchmarkMillion is one first start with a million jobs, and the memory after it.
+func BenchmarkMillion(b *testing.B) {
+	const users = 10 * manyUsers
+	binary, s := child.Build(b), newSite(b, plan{users: users, resting: jobsEach})
+	d, started := newDaemon(b, binary, s.bot), time.Now()
+	d.load(users * jobsEach)
+	used := d.usage()
+	d.Stop()
+	figures{"first-start-s": time.Since(started).Seconds(), "cpu-s": used.cpuSeconds, "resident-MB": used.residentMB, "peak-MB": used.peakMB}.report(b)
+}
+
 // measureFirstStarts returns the median time to read and store every file,
 // without a database. It includes a stop, which stores the last second's jobs.
 func measureFirstStarts(b *testing.B, binary string, users int) time.Duration {

@@ -26,7 +26,13 @@ func revisionValue(owner string, revision int) string {
 
 // revisionValues returns what follows the label on each revision line.
 func (d *document) revisionValues() (values []span) {
-	for _, at := range revisionLine.FindAllStringSubmatchIndex(d.text[d.block.start:d.block.end], maxRevisionLines) {
+	block := d.text[d.block.start:d.block.end]
+	last := strings.LastIndex(block, revisionLabel) // the pattern is slow, and the line is usually the first
+	if last < 0 {
+		return nil
+	}
+	line, _, _ := strings.Cut(block[last:], "\n")
+	for _, at := range revisionLine.FindAllStringSubmatchIndex(block[:last+len(line)], maxRevisionLines) {
 		value := span{d.block.start + at[2], d.block.start + at[3]}
 		if !d.top.hasValueAt(value.start) && !anyValueAt(d.jobs, value.start) && !anyValueAt(d.others, value.start) {
 			values = append(values, value)
