@@ -7,16 +7,15 @@ import (
 	"tickler/bot/internal/when"
 )
 
-// answer reads the message as the answer to each kind of question. all has a
-// parser for each language.
-func (r *parser) answer(all []*parser, now time.Time) intent.Answer {
+// answer reads the message as the answer to each kind of question.
+func (r *parser) answer(now time.Time) intent.Answer {
 	a := intent.Answer{Name: r.nameOf(r.text), Title: (&request{parser: r, body: r.all()}).title(&intent.Reference{})}
 	reply := r.match(r.rules.answer, 0)
 	if number, ok := reply.fact(tagNumber); ok {
 		a.Option = number.Value
 	}
 	a.Detail, a.Region = r.specOf(now, reply), r.regionAnswer()
-	for _, other := range all {
+	for _, other := range parsersOf(r.text, r.tokens) {
 		if region := other.regionAnswer(); when.WithHolidays(region).Holidays() != "" && when.WithHolidays(a.Region).Holidays() == "" {
 			a.Region = region
 		}

@@ -199,7 +199,7 @@ func (r *parser) timesIn(s span, now time.Time) []timeGroup {
 func (r *parser) settings(req *intent.Request, rest span, now time.Time) {
 	if f, ok := r.command.fact(tagPlace); ok {
 		place := r.words(r.trimEnd(span{f.From, f.To}, r.rules.closing))
-		if req.Set.Zone, ok = findZone(parsersOf(place, token.Split(place))); !ok {
+		if req.Set.Zone, ok = findZone(place, token.Split(place)); !ok {
 			req.Set.UnknownZone = tidy(place)
 		}
 	}

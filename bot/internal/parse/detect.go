@@ -19,39 +19,55 @@ const (
 	clearLead = 3
 )
 
-// parsersOf returns a parser for each language, the one that knows the most words first.
-func parsersOf(text string, tokens []token.Token) []*parser {
-	parsers := make([]*parser, len(languages()))
+// candidate is a language that a message may be in.
+type candidate struct {
+	*language
+	// known counts the words that are in its vocabulary, or have its letters.
+	known int
+}
+
+// candidates returns every language, the one that knows the most words first.
+func candidates(text string, tokens []token.Token) []candidate {
+	all := make([]candidate, len(languages()))
 	for i, l := range languages() {
-		r := l.parserOf(text, tokens)
-		for at, word := range tokens {
-			if r.knows(at) {
-				r.known++
+		all[i].language = l
+		for at := range tokens {
+			word := &tokens[at]
+			if word.Kind == token.Word && l.grammar.Knows(word) {
+				all[i].known++
 			}
-			if r.isNative(word) {
-				r.known += nativeWord
+			if l.isNative(text, word) {
+				all[i].known += nativeWord
 			}
 		}
-		parsers[i] = r
 	}
-	slices.SortStableFunc(parsers, func(a, b *parser) int { return b.known - a.known })
+	slices.SortStableFunc(all, func(a, b candidate) int { return b.known - a.known })
+	return all
+}
+
+// parsersOf returns a parser for each of the candidates.
+func parsersOf(text string, tokens []token.Token) (parsers []*parser) {
+	for _, c := range candidates(text, tokens) {
+		parsers = append(parsers, c.parserOf(text, tokens))
+	}
 	return parsers
 }
 
 // bestOf scans the message, and returns the parser that makes the most of it.
-func bestOf(parsers []*parser, preferred locale.Code) *parser {
+func bestOf(text string, tokens []token.Token, preferred locale.Code) *parser {
 	preferred = cmp.Or(preferred, locale.English)
 	var best *parser
-	most, second := 0, 0
-	for _, r := range parsers {
-		if best != nil && best.known > r.known && slices.ContainsFunc(best.phrases, phrase.asksOutright) {
+	most, second, known := 0, 0, 0
+	for _, c := range candidates(text, tokens) {
+		if best != nil && known > c.known && slices.ContainsFunc(best.phrases, phrase.asksOutright) {
 			break
 		}
+		r := c.parserOf(text, tokens)
 		r.command = r.matchCommand()
 		r.phrases = r.scan(span{r.command.to, len(r.tokens)})
-		score := r.score()
+		score := c.known + r.score()
 		if second = max(second, min(score, most)); best == nil || score > most || score == most && r.Code == preferred {
-			best, most = r, score
+			best, most, known = r, score, c.known
 		}
 	}
 	best.clear = most-second >= clearLead
@@ -63,7 +79,7 @@ func (p phrase) asksOutright() bool { return p.has(tagSpeaker) && !p.has(tagBorr
 
 // score is how much of the message the language understands.
 func (r *parser) score() int {
-	score := r.known + r.weigh(r.command.span, sureWord)
+	score := r.weigh(r.command.span, sureWord)
 	if slices.ContainsFunc(r.maybes, func(p phrase) bool { return p.has(tagMaybe) }) {
 		score += sureWord // a name may be a word of another language: "remind Mai"
 	}
@@ -90,7 +106,7 @@ func (r *parser) isForeign(d intent.Draft) bool {
 	for at, word := range r.tokens {
 		switch {
 		case word.Kind != token.Word || r.matcher.InsideWord(at) || at > 0 && word.Glued && r.tokens[at-1].Kind == token.Digits: // the "h" of "9h"
-		case r.isNative(word), r.knows(at) && slices.ContainsFunc(r.phrases, func(p phrase) bool { return p.from <= at && at < p.to && p.namesTimeInWords() }):
+		case r.isNative(r.text, &word), r.knows(at) && slices.ContainsFunc(r.phrases, func(p phrase) bool { return p.from <= at && at < p.to && p.namesTimeInWords() }):
 			return false
 		case r.knows(at):
 			if words, known = words+1, known+1; len(word.Key) > shortWord {
@@ -109,8 +125,8 @@ func (p phrase) namesTimeInWords() bool {
 	return p.kind() == tagTime && !p.has(tagWeak) && !p.has(tagUnread) && slices.ContainsFunc(p.facts[1:], func(f grammar.Fact) bool { return f.From == f.To || f.Tag == tagWeekday })
 }
 
-func (r *parser) isNative(word token.Token) bool {
-	return word.Marks.Accented() && !word.Capital && r.Spells(r.text[word.Start:word.End])
+func (l *language) isNative(text string, word *token.Token) bool {
+	return word.Marks.Accented() && !word.Capital && l.Spells(text[word.Start:word.End])
 }
 
 func (r *parser) knows(at int) bool { return r.tokens[at].Kind == token.Word && r.matcher.Knows(at) }

@@ -55,8 +55,7 @@ func read(m *intent.Message, text string, at Situation) *parser {
 		return nil
 	}
 	text = strings.ToValidUTF8(text, "\uFFFD")
-	parsers := parsersOf(text, token.Split(text, at.Mentions...))
-	r := bestOf(parsers, at.Language)
+	r := bestOf(text, token.Split(text, at.Mentions...), at.Language)
 	r.quoted = at.Quoted
 	m.Draft = r.draft(at)
 	if m.Draft.Action == "" || r.command.has(tagOther) || m.Draft.Action == intent.Snooze && r.command.isEmpty() {
@@ -69,10 +68,10 @@ func read(m *intent.Message, text string, at Situation) *parser {
 		m.Draft = intent.Draft{Request: intent.Request{Action: intent.Other, Language: m.Draft.Language}}
 	}
 	if at.Asked {
-		m.Answer = r.answer(parsers, at.Now)
+		m.Answer = r.answer(at.Now)
 	}
 	if !m.Draft.Agrees && (at.Asked || m.Draft.Action == "" && !m.Draft.HasIntent) { // "uk" is a yes in Vietnamese
-		m.Zone, _ = findZone(parsers)
+		m.Zone, _ = findZone(text, r.tokens)
 	}
 	return r
 }

@@ -39,8 +39,6 @@ type parser struct {
 	text    string
 	tokens  []token.Token
 	matcher *grammar.Matcher
-	// known counts the words that are in the language's vocabulary, or have its letters.
-	known int
 	// clear says that no other language reads the message nearly as well.
 	clear bool
 	// quoted says that the message replies to someone's, which it may then be about.

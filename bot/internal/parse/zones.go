@@ -10,14 +10,13 @@ import (
 )
 
 // findZone reads a whole message that names a zone: by its name, a city, a country
-// with one zone or an offset, also inside "no, I'm in Hanoi". It takes a parser for
-// each language. The result loads with rule.LoadZone.
-func findZone(parsers []*parser) (name string, ok bool) {
-	text := parsers[0].text
+// with one zone or an offset, also inside "no, I'm in Hanoi", in any language.
+// The result loads with rule.LoadZone.
+func findZone(text string, tokens []token.Token) (name string, ok bool) {
 	if len(text) > 200 {
 		return "", false
 	}
-	for _, r := range parsers {
+	for _, r := range parsersOf(text, tokens) {
 		var names []string
 		for _, f := range r.match(r.rules.zoneAnswer, 0).facts {
 			if f.Tag == tagZone {

@@ -45,8 +45,10 @@ type Grammar struct {
 	tags  map[Tag]bool
 	// misspelt are the words that are recognised with one typo.
 	misspelt []string
-	// memberships are those of each id.
-	memberships []memberships
+	table    table
+	// needed starts the row of the sets that choices need.
+	needed      set
+	neededCount int
 }
 
 // entry is a word of the vocabulary, without its diacritics.
@@ -54,7 +56,12 @@ type entry struct {
 	id int
 	// bare says that the rules also have the word with no diacritic.
 	bare bool
+	// marks are those of all its spellings.
+	marks token.Marks
 }
+
+// spells says that a token has no accent that the word never has.
+func (e *entry) spells(t *token.Token) bool { return !(t.Marks &^ e.marks).Accented() }
 
 // A token that is not in the vocabulary has its token.Kind as its id. Those of the vocabulary follow.
 const (
@@ -91,6 +98,7 @@ type node struct {
 	next        *node
 
 	choices []choice
+	rows    rows
 	// own is the prediction of a group's choices, without what follows it.
 	own       prediction
 	adds      int // to the value
@@ -107,11 +115,10 @@ type node struct {
 	where place
 }
 
-// choice is one of a group's. Those lie side by side, and most are ruled out without a look at their nodes.
+// choice is one of a group's. Most are ruled out without a look at their nodes.
 type choice struct {
-	// opens are the tokens at which it can match.
-	opens set
-	prediction
+	// needs is a place in the row of needed sets. The first stands for no need.
+	needs set
 	start *node
 }
 
@@ -170,6 +177,12 @@ func Compile(shared, own []Source, tests map[string]Test) (*Grammar, error) {
 	}
 	g.noteMisspelt()
 	return g, nil
+}
+
+// Knows says whether a token is a word of the vocabulary.
+func (g *Grammar) Knows(t *token.Token) bool {
+	e := g.words[t.Key]
+	return e != nil && e.spells(t)
 }
 
 // Tags lists the tags that the rules can yield.

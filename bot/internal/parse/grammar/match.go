@@ -14,23 +14,28 @@ const tooLarge = 1_000_000
 type Matcher struct {
 	tokens []token.Token
 	looked []looked
-	// memberships are the grammar's, by id.
-	memberships []memberships
+	// met has a bit for each needed set that holds one of the tokens.
+	met []uint64
 }
 
 // looked is what the vocabulary says of a token.
 type looked struct {
+	sets   memberships
 	id     int32
 	number int32
 	// loose says that the token may stand for the same letters with diacritics.
 	loose bool
+	// plain says that neither it nor the vocabulary has it with any diacritic.
+	plain bool
+	// known says that it is a word of the vocabulary, with its accents or none.
+	known bool
 }
 
 // Matcher looks each token up, once. Typed diacritics win: a word with them is
 // only itself, and so is a bare word of the vocabulary among words that have them.
 func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 	accented := slices.ContainsFunc(tokens, func(t token.Token) bool { return t.Marks.Accented() })
-	m := &Matcher{memberships: g.memberships, tokens: tokens, looked: make([]looked, len(tokens)+2)}
+	m := &Matcher{tokens: tokens, looked: make([]looked, len(tokens)+2)}
 	m.looked[len(tokens)].id, m.looked[len(tokens)+1].id = int32(endID), int32(endID)
 	for i := range tokens {
 		t := &tokens[i]
@@ -38,14 +43,24 @@ func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 			n, _ := strconv.Atoi(t.Key) // too long a number comes back as the largest
 			m.looked[i].number = int32(min(n, tooLarge))
 		} else if e := g.lookUp(t.Key); e != nil {
-			m.looked[i] = looked{id: int32(e.id), loose: t.Marks == 0 && (!accented || !e.bare)}
+			m.looked[i] = looked{id: int32(e.id), loose: t.Marks == 0 && (!accented || !e.bare), plain: t.Marks|e.marks == 0, known: e.spells(t)}
 		}
 	}
+	met := make([]uint64, g.neededCount/64+1)
+	for i := range m.looked {
+		sets := g.table.of(int(m.looked[i].id))
+		for j := range met {
+			met[j] |= sets.from(g.needed + set(64*j))
+		}
+		m.looked[i].sets = sets
+	}
+	met[0] |= 1
+	m.met = met
 	return m
 }
 
-// Knows says whether a token is a word of the vocabulary.
-func (m *Matcher) Knows(at int) bool { return int(m.looked[at].id) >= firstWordID }
+// Knows says whether a token is a word of the vocabulary, or a typo for one.
+func (m *Matcher) Knows(at int) bool { return m.looked[at].known }
 
 // Match finds the longest match of a rule at a position; of equals, the first
 // written. It never ends inside a run of letters and digits such as "5kg".
@@ -71,23 +86,10 @@ func (m *Matcher) InsideWord(at int) bool {
 	return at > 0 && at < len(m.tokens) && m.tokens[at].Glued && m.tokens[at].Alphanumeric() && m.tokens[at-1].Alphanumeric()
 }
 
-func (m *Matcher) setsOf(at int) memberships { return m.memberships[m.looked[at].id] }
-
 // pair is the sets that hold each of the next two tokens.
 func (m *Matcher) pair(at int) (first, second memberships) {
-	return m.setsOf(at), m.setsOf(at + 1)
+	return m.looked[at].sets, m.looked[at+1].sets
 }
 
-// has reports whether the message, from a position on, may have one of the words. A long one is taken to.
-func (m *Matcher) has(words set, at int) bool {
-	const longest = 48
-	if words == none || len(m.tokens)-at > longest {
-		return true
-	}
-	for i := at; i < len(m.tokens); i++ {
-		if m.setsOf(i).in(words) {
-			return true
-		}
-	}
-	return false
-}
+// meets says that the message has a word that a choice needs.
+func (m *Matcher) meets(needs set) bool { return m.met[needs/64]&(1<<(needs%64)) != 0 }

@@ -224,7 +224,7 @@ func (r *reader) word(text string, strict bool) word {
 		e = &entry{id: firstWordID + len(r.g.words)}
 		r.g.words[key] = e
 	}
-	e.bare = e.bare || !marks.Accented()
+	e.bare, e.marks = e.bare || !marks.Accented(), e.marks|marks
 	return word{key: key, id: e.id, marks: marks, strict: strict}
 }
 

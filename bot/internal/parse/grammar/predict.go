@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unicode"
 
 	"tickler/bot/internal/parse/token"
@@ -22,6 +23,15 @@ type opening struct {
 
 func (o *opening) allows(first, second memberships) bool {
 	return o.empty || first.in(o.alone) || first.in(o.first) && second.in(o.second)
+}
+
+// rows are the openings of a group's choices, if it has several, side by side.
+// A choice that can be empty has all tokens as alone.
+type rows struct{ alone, first, second set }
+
+// allowed has a bit for each of the 64 choices from the nth on.
+func (r rows) allowed(nth set, first, second memberships) uint64 {
+	return first.from(r.alone+nth) | first.from(r.first+nth)&second.from(r.second+nth)
 }
 
 // needs are words of which a chain cannot match without one. They rule out the choices
@@ -47,6 +57,9 @@ type predictor struct {
 	everything, anything set
 	// uses counts the rules that have each word. A word that many have is taken for a common one.
 	uses []int32
+	// needed are the sets that some choice needs, and places say where each stands among them.
+	needed []set
+	places map[set]set
 }
 
 // progress is how far a predictor has come with a node.
@@ -60,7 +73,7 @@ const (
 
 func (g *Grammar) predict(nodes []*node) error {
 	ids := firstWordID + len(g.words)
-	p := predictor{sets: newSets(ids), uses: make([]int32, ids)}
+	p := predictor{sets: newSets(ids), uses: make([]int32, ids), needed: []set{none}, places: map[set]set{none: 0}}
 	var members [endID][]int
 	for key, e := range g.words {
 		kind := token.Sign
@@ -84,7 +97,8 @@ func (g *Grammar) predict(nodes []*node) error {
 			return err
 		}
 	}
-	g.memberships = p.table(ids)
+	g.needed, g.neededCount = p.row(p.needed), len(p.needed)
+	g.table = table{&sets{members: p.members}, make([]atomic.Pointer[memberships], ids)}
 	return nil
 }
 
@@ -101,7 +115,7 @@ func (p *predictor) chain(n *node) error {
 	switch n.kind {
 	case words:
 		n.alone = p.ofWords(n.words)
-		n.needs.words = n.alone
+		n.own.alone, n.needs.words = n.alone, n.alone
 		for _, w := range n.words {
 			n.needs.weight += p.uses[w.id]
 		}
@@ -146,7 +160,7 @@ func (p *predictor) chain(n *node) error {
 func (p *predictor) choices(n *node) error {
 	if n.rule != nil {
 		err := p.chain(n.rule)
-		n.own = n.rule.own
+		n.own, n.rows = n.rule.own, n.rule.rows
 		return err
 	}
 	var alone, first, second, needed []set
@@ -155,8 +169,8 @@ func (p *predictor) choices(n *node) error {
 		if err := p.chain(c); err != nil {
 			return err
 		}
-		if n.choices[i].opens, n.choices[i].prediction = p.anything, c.prediction; !c.empty {
-			n.choices[i].opens = p.union(c.alone, c.first)
+		if c.empty || c.needs.words != p.union(c.alone, c.first) { // else its opening tests the same
+			n.choices[i].needs = p.need(c.needs.words)
 		}
 		alone, first, second, needed = append(alone, c.alone), append(first, c.first), append(second, c.second), append(needed, c.needs.words)
 		n.own.empty, n.own.needs.weight = n.own.empty || c.empty, n.own.needs.weight+c.needs.weight
@@ -165,7 +179,24 @@ func (p *predictor) choices(n *node) error {
 	if !slices.Contains(needed, none) {
 		n.own.needs.words = p.union(needed...)
 	}
+	if len(n.choices) == 1 {
+		return nil
+	}
+	for i, c := range n.choices {
+		if c.start.empty {
+			alone[i] = p.anything
+		}
+	}
+	n.rows = rows{p.row(alone), p.row(first), p.row(second)}
 	return nil
+}
+
+// need returns the place of a set among those that are needed.
+func (p *predictor) need(words set) set {
+	if _, listed := p.places[words]; !listed {
+		p.places[words], p.needed = set(len(p.needed)), append(p.needed, words)
+	}
+	return p.places[words]
 }
 
 func (p *predictor) ofWords(words []word) set {

@@ -1,6 +1,7 @@
 package grammar
 
 import (
+	"math/bits"
 	"sync"
 
 	"tickler/bot/internal/parse/token"
@@ -63,7 +64,7 @@ func (s *search) take(n *node, at, up int) bool {
 	}
 	switch n.kind {
 	case words:
-		return s.isOneOf(n.words, at) && s.run(n.next, at+1, up) || n.least == 0 && s.run(n.next, at, up)
+		return s.isOneOf(n, at) && s.run(n.next, at+1, up) || n.least == 0 && s.run(n.next, at, up)
 	case typos:
 		return s.isTypoFor(n.words, at) && s.run(n.next, at+1, up)
 	case digits:
@@ -97,12 +98,13 @@ func (s *search) runWith(value int, more []Fact, n *node, at, up int) bool {
 	return stop
 }
 
-func (s *search) isOneOf(words []word, at int) bool {
-	if at == len(s.tokens) {
-		return false
+func (s *search) isOneOf(n *node, at int) bool {
+	got := &s.looked[at]
+	if in := got.sets.in(n.own.alone); !in || got.plain {
+		return in
 	}
-	got, marks := s.looked[at], s.tokens[at].Marks
-	for _, w := range words {
+	marks := s.tokens[at].Marks
+	for _, w := range n.words {
 		if w.id == int(got.id) && (w.marks == marks || !w.strict && (got.loose || w.marks == marks|token.Apostrophe)) {
 			return true
 		}
@@ -131,19 +133,28 @@ func (s *search) enter(g *node, at, up, round int) (stop bool) {
 // choose tries the choices of a group, in the order in which they were written.
 func (s *search) choose(g *node, at, up int) bool {
 	first, second := s.pair(at)
-	for i := range g.choices {
-		c := &g.choices[i]
-		if !first.in(c.opens) || !c.allows(first, second) || !s.has(c.needs.words, at) {
-			continue
-		}
-		if s.trace != nil {
-			s.frames[up].choice = c.start
-		}
-		if s.take(c.start, at, up) {
-			return true
+	if len(g.choices) == 1 {
+		return g.own.allows(first, second) && s.try(g.choices[0], at, up)
+	}
+	for from := 0; from < len(g.choices); from += 64 {
+		for left := g.rows.allowed(set(from), first, second); left != 0; left &= left - 1 {
+			i := from + bits.TrailingZeros64(left)
+			if i >= len(g.choices) {
+				break
+			}
+			if s.try(g.choices[i], at, up) {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+func (s *search) try(c choice, at, up int) bool {
+	if s.trace != nil {
+		s.frames[up].choice = c.start
+	}
+	return s.meets(c.needs) && s.take(c.start, at, up)
 }
 
 // leave goes on after the end of a chain.

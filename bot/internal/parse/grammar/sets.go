@@ -2,8 +2,8 @@ package grammar
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"slices"
+	"sync/atomic"
 )
 
 // set is the number of a set of token ids. Many nodes share each, so a node stays small.
@@ -63,24 +63,46 @@ func (s *sets) number() set {
 	return number
 }
 
-// memberships has a bit for each set that holds some token.
-type memberships []uint64
+// row gives some sets new numbers that follow each other, and returns the first, a multiple of 8.
+// A token can then be tested against 64 of them at once.
+func (s *sets) row(all []set) set {
+	for len(s.members)%8 != 0 {
+		s.members = append(s.members, s.members[none])
+	}
+	start := set(len(s.members))
+	for _, one := range all {
+		s.members = append(s.members, s.members[one])
+	}
+	return start
+}
 
-func (m memberships) in(s set) bool { return m[s/64]&(1<<(s%64)) != 0 }
+func (s *sets) holds(one set, id int) bool { return s.members[one][id/64]&(1<<(id%64)) != 0 }
+
+// memberships has a bit for each set that holds some token, and 64 spare ones at the end.
+type memberships []byte
+
+func (m memberships) in(s set) bool { return m[s/8]&(1<<(s%8)) != 0 }
+
+// from is the bits of the 64 sets from a multiple of 8 on.
+func (m memberships) from(s set) uint64 { return binary.LittleEndian.Uint64(m[s/8 : s/8+8]) }
 
 // table turns the sets round, so that all the tests of one token read the same few bytes.
-func (s *sets) table(ids int) []memberships {
-	width := len(s.members)/64 + 1
-	table, all := make([]memberships, ids), make(memberships, ids*width)
-	for id := range table {
-		table[id] = all[id*width:][:width]
+// It is filled as words come up, since most of them never do.
+type table struct {
+	sets *sets
+	byID []atomic.Pointer[memberships]
+}
+
+func (t *table) of(id int) memberships {
+	if known := t.byID[id].Load(); known != nil {
+		return *known
 	}
-	for number, members := range s.members {
-		for i, left := range members {
-			for ; left != 0; left &= left - 1 {
-				table[i*64+bits.TrailingZeros64(left)][number/64] |= 1 << (number % 64)
-			}
+	m := make(memberships, len(t.sets.members)/8+9)
+	for number := range t.sets.members {
+		if t.sets.holds(set(number), id) {
+			m[number/8] |= 1 << (number % 8)
 		}
 	}
-	return table
+	t.byID[id].Store(&m)
+	return m
 }

@@ -18,7 +18,7 @@ func (g *Grammar) noteMisspelt() {
 		return
 	}
 	for key, e := range g.words {
-		if g.memberships[e.id].in(rule.alone) {
+		if g.table.sets.holds(rule.alone, e.id) {
 			g.misspelt = append(g.misspelt, key)
 		}
 	}
