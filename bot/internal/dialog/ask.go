@@ -34,8 +34,11 @@ func (c *chat) setAnyway(q intent.Question, job scheduler.Job) wording.Text {
 	}
 	words, title := wording.Title(q.Words), wording.Title(job.Text)
 	at := c.when(c.withJob(c.restarted(item{owner: c.speaker}), job))
-	if whom := c.whom(job); whom.AreOthers() {
+	switch whom := c.whom(job); {
+	case whom.AreOthers():
 		return wording.SetAnywayForOthers(whom, words, at, title)
+	case q.Words == c.otherPerson(c.held.request().Meaning.Draft):
+		return wording.AskForYou(words, at, title)
 	}
 	return wording.SetAnyway(words, at, title)
 }
@@ -103,7 +106,9 @@ func (c *chat) remark() {
 	case intent.StartNamed:
 		c.say(wording.StartNoted)
 	default:
-		c.apologize()
+		if !c.askIfDone() {
+			c.apologize()
+		}
 	}
 }
 

@@ -48,7 +48,7 @@ func ReachOf(m Message, p Pending, inGroup bool) (r Reach) {
 			if d.For.ZoneOf != "" {
 				r.Names = append(r.Names, d.For.ZoneOf)
 			}
-			r.AllGroups = r.AllGroups || !inGroup && (d.For.Everyone || d.For.Room != "") || len(d.Follow.Tell) > 0
+			r.AllGroups = r.AllGroups || !inGroup && (d.For.Everyone || d.For.Room != "" || d.HasCapital) || len(d.Follow.Tell) > 0
 			r.Existing = r.Existing || d.Action != "" && d.Action != intent.Other
 		}
 	}
@@ -91,6 +91,9 @@ func (c *chat) groupOf(it item) (rooms.Group, bool) {
 // address sets where a new job comes, and for whom. If it reports false, the reply says why or asks.
 func (c *chat) address(job *scheduler.Job) bool {
 	audience, g := c.req.For, c.here()
+	if audience.Us && audience.Room == "" && !c.world.InGroup() {
+		audience.Everyone = false
+	}
 	if !c.world.InGroup() && len(audience.Names) == 1 && audience.Room == "" && len(c.held.meant(audience.Names[0], c.world.people())) == 0 {
 		if named, _ := c.rights().Room(audience.Names[0]); named.Token != "" { // "remind Ops"
 			audience.Names, audience.Room = nil, audience.Names[0]

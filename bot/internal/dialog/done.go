@@ -1,7 +1,9 @@
 package dialog
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/intent"
@@ -78,6 +80,34 @@ func (c *chat) justArrived(ref intent.Reference) (item, bool) {
 		return item{}, false
 	}
 	return c.find(last.Subject())
+}
+
+// askIfDone reports whether a reminder waits for the speaker's "done", and then asks if words that are not
+// understood, and are no question, mean that. Only a plain yes counts: "ok" may be a promise.
+func (c *chat) askIfDone() bool {
+	it, ok := c.atHand()
+	if !ok || !it.waits() || !c.mayAcknowledge(it) || c.State.Pending.leavesUnset() || strings.Contains(c.held.request().Text, "?") {
+		return false
+	}
+	switch c.held.Target = new(it.asFound()); {
+	case !c.confirmed(wording.AskIfDone(wording.Title(asItCame(it).Job.Text))):
+	case c.message.Meaning.Draft.Remark == intent.Yes:
+		c.guarded(func() { c.finish(it) })
+	default:
+		c.Nod = true
+	}
+	return true
+}
+
+// atHand returns the delivered reminder that a message replies to, or else one that has just come here and waits.
+func (c *chat) atHand() (item, bool) {
+	if about := cmp.Or(c.held.Target, c.held.request().About); about != nil {
+		return c.find(*about)
+	}
+	if last, ok := c.lastDelivery(c.waitsForDone); ok && c.justCameHere(last) {
+		return c.find(last.Subject())
+	}
+	return item{}, false
 }
 
 // finish takes note that a reminder has been dealt with.

@@ -82,15 +82,31 @@ func (s Snapshot) Named(names []string) (users []nextcloud.UserID) {
 	return users
 }
 
+// surelyCalled returns the people whom words that may be no name at all mean.
+func (s Snapshot) surelyCalled(name string) []nextcloud.Participant {
+	words := token.Split(name) // "tưới" is a verb, though someone is called Tươi
+	return only(called(name, s.people()), func(p nextcloud.Participant) bool { return words[0].Capital || hasAccents(p, words) })
+}
+
+// otherPerson returns the name of someone whom a request may be for, though no rule read it so.
+func (c *chat) otherPerson(d intent.Draft) string {
+	for _, name := range d.MayBeFor {
+		if slices.ContainsFunc(c.world.surelyCalled(name), func(p nextcloud.Participant) bool { return scheduler.Owner(p.User) != c.speaker }) {
+			return name
+		}
+	}
+	return ""
+}
+
 // withNames reads a message, and those that wait for an answer, with the words that may be
-// names as names, if there are such people or that cannot be looked up.
+// names as names, if there are such people or rooms, or that cannot be looked up.
 func (s Snapshot) withNames(m Message, p Pending) (Message, Pending) {
 	isNobody := func(name string) bool {
-		words := token.Split(name) // "tưới" is a verb, though someone is called Tươi
-		return !slices.ContainsFunc(called(name, s.people()), func(p nextcloud.Participant) bool { return words[0].Capital || hasAccents(p, words) })
+		room, _ := s.Rights.Room(name)
+		return len(s.surelyCalled(name)) == 0 && (s.InGroup() || room.Token == "")
 	}
 	read := func(m Message) Message {
-		if guess := m.Meaning.IfNames; guess != nil && (s.RightsErr != nil && !s.InGroup() || !slices.ContainsFunc(guess.Names, isNobody)) {
+		if guess := m.Meaning.IfNames; guess != nil && (s.InGroup() || !guess.InGroup) && (s.RightsErr != nil && !s.InGroup() || !slices.ContainsFunc(guess.Names, isNobody)) {
 			m.Meaning = guess.Meaning
 		}
 		return m

@@ -84,7 +84,14 @@ func TestWhomARequestIsFor(t *testing.T) {
 			send ben a reminder to call at 2pm
 			set a reminder for Ben at 2pm to call
 			send a reminder to ben tomorrow at 9am to call
-			nudge Ben at 2pm to call`,
+			nudge Ben at 2pm to call
+			give Ben a shove at 2pm to call
+			get onto ben at 2pm to call
+			Ben needs a nudge at 2pm to call
+			don't let Ben forget to call at 2pm`,
+		"AskForYou":        "Ben has to call at 2pm",
+		"SetAnyway":        "remind him at 2pm to call",
+		"Lunch with Ben[]": "lunch with Ben at 2pm",
 		"Call[cy]": `
 			remind Cy Young at 2pm to call
 			remind cy young to call at 2pm

@@ -35,6 +35,8 @@ type Message struct {
 type IfNames struct {
 	Names   []string
 	Meaning Message
+	// InGroup says that in private the words are as likely a thing to do: "chase Bob at 3".
+	InGroup bool
 }
 
 // Draft is a request before its time is worked out. Only a command or a remark
@@ -51,6 +53,10 @@ type Draft struct {
 	Foreign bool
 	// Start is one that the message names.
 	Start *Start
+	// MayBeFor are words of the title that make it unclear whom it is for, if they are someone's name.
+	// HasCapital says that one is written as a name.
+	MayBeFor   []string
+	HasCapital bool
 }
 
 // FollowUp is a message that neither asks for a reminder nor starts with a command.

@@ -197,6 +197,8 @@ type Audience struct {
 	// and the "Bob" of "remind Bob to".
 	Names    []string
 	Everyone bool
+	// Us says that in private, Everyone is only the speaker: "give us a nudge".
+	Us bool
 	// Speaker says that the speaker is among them: "remind me and @bob".
 	Speaker bool
 	// Room is the name of one that it is to come in: "remind #general".

@@ -45,6 +45,7 @@ func (c *timeChoice) consider(g timeGroup, rank timeRank) {
 		c.askAboutConflict(span{joint.from, g.to})
 	case c.isSecondTime(g, joint, rank):
 		c.takeAnother(g, joint)
+	case c.isToldInAside(g): // it stays in the title, where it is a leftover
 	case c.isBound(g):
 		c.takeBound(g)
 	case c.isEvent(g, rank):
@@ -93,15 +94,30 @@ func (c *timeChoice) isBound(g timeGroup) bool {
 // isInAside says that a group follows other words in a clause after the subject: "at 10
 // to call, keep trying hourly". The last item of a list is no such clause.
 func (c *timeChoice) isInAside(g timeGroup) bool {
-	if !c.sure() || !c.spec.HasTime() || g.from < c.timeSpans[0].to {
+	before, _ := c.wordsBefore(g)
+	return c.spec.HasTime() && !before.isEmpty() && c.find(c.rules.itemJoint, span{before.from + 1, before.to}).isEmpty()
+}
+
+// isToldInAside says that a start or a window of a series is part of a clause after the subject, which
+// may mean the opposite: "every 2 hours to turn him. He sleeps 11pm to 6am".
+func (c *timeChoice) isToldInAside(g timeGroup) bool {
+	if first := g.first(); !c.spec.Repeats() || !first.has(tagAhead) && (!first.has(tagUntil) || !first.has(tagHour)) {
 		return false
+	}
+	before, later := c.wordsBefore(g)
+	return later && (!before.isEmpty() || !c.endsClause(g))
+}
+
+// wordsBefore returns those that lead up to a group, if that stands in a clause after the subject.
+func (c *timeChoice) wordsBefore(g timeGroup) (before span, later bool) {
+	if !c.sure() || g.from < c.timeSpans[0].to {
+		return span{}, false
 	}
 	clauses := c.clauses(c.trimStart(span{c.timeSpans[0].to, g.to}, c.rules.opening))
 	if len(clauses) < 2 {
-		return false
+		return span{}, false
 	}
-	before := c.trimStart(span{clauses[len(clauses)-1].from, g.from}, c.rules.chatter)
-	return !before.isEmpty() && c.find(c.rules.itemJoint, span{before.from + 1, before.to}).isEmpty()
+	return c.trimStart(span{clauses[len(clauses)-1].from, g.from}, c.rules.chatter), true
 }
 
 // considerClash leaves a group that cannot add to the time to the subject, unless it may be the one that was meant.

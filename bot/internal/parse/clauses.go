@@ -13,11 +13,19 @@ type clause struct {
 	topic bool
 	// untimed says that a reminder is asked for with no time.
 	untimed bool
+	// aside says that it stands beside the subject: background, a reason or an afterthought.
+	aside bool
+	// verbless says that only a time makes the message a request.
+	verbless bool
+	// repeats says that the request does; dated, that it names its day in one place.
+	repeats, dated bool
 }
 
 // admits says that the clause is of the sort in which some words are an instruction.
 func (c clause) admits(p phrase) bool {
-	return (c.topic || !p.has(tagAfterTopic)) && (c.untimed || !p.has(tagUntimed))
+	isSureTime := !p.has(tagWeak) && !p.has(tagLeading) && !p.has(tagInner)
+	return (c.topic || !p.has(tagAfterTopic)) && (c.untimed || !p.has(tagUntimed)) && (!c.dated || !p.has(tagUndated)) &&
+		(!p.has(tagSeries) || isSureTime && (c.repeats || p.repeats()))
 }
 
 // asReasons makes the times in some clauses their own: "I'm away until Monday".

@@ -101,7 +101,7 @@ func (r *parser) readObject(req *intent.Request, rest span, named bool, now time
 	for _, piece := range left { // a name may look like anything, but what follows it may not
 		further = append(further, clause{span: piece, opened: !named && req.Action != intent.Change && piece.from == rest.from})
 	}
-	words := r.instructionIn(further, false)
+	words := r.instructionIn(further)
 	req.Leftover = r.words(words)
 	r.mark(roleLeftover, words)
 }
@@ -140,8 +140,8 @@ func (r *parser) commandTime(req *intent.Request, rest span, now time.Time) []sp
 	phrases, groups := []phrase{r.command}, r.timesIn(rest, now)
 	if context, ok := r.command.fact(tagContext); ok {
 		req.Ref.Context = r.nameOf(r.captured(context))
-		if len(groups) == 0 {
-			groups = r.timesIn(span{context.From, context.To}, now) // "no school next week, skip it"
+		if background := r.timesIn(span{context.From, context.To}, now); len(groups) == 0 || datesWeekday(background, groups) {
+			groups = append(groups, background...) // "no school next week, skip it"
 		}
 	}
 	for _, g := range groups {

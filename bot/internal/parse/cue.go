@@ -92,7 +92,7 @@ func (r *parser) readCue(cue phrase, clauses []clause, main int, now time.Time) 
 			d.Adds, phrases = d.Adds || p.has(tagAdds) && !cue.has(tagExtends), append(phrases, p)
 		}
 	}
-	for _, g := range r.withOtherClauses(groups, clauses, main, now) {
+	for _, g := range r.withOtherClauses(groups, clauses, main, d.Action != intent.Change, now) {
 		if d.Action != intent.Change || !g.first().has(tagInner) || !pickRun(&d.Request, g, now) {
 			phrases = append(phrases, g.phrases...)
 		}
@@ -156,14 +156,20 @@ func (r *parser) timesAmong(pieces []span, now time.Time) (groups []timeGroup) {
 
 // withOtherClauses adds a clause that is only a time and completes the groups
 // ("in the afternoon, at 4"). With no groups, it takes those of the first clause that has any.
-func (r *parser) withOtherClauses(groups []timeGroup, clauses []clause, main int, now time.Time) []timeGroup {
+func (r *parser) withOtherClauses(groups []timeGroup, clauses []clause, main int, skips bool, now time.Time) []timeGroup {
 	for i, c := range clauses {
 		more := r.timesAmong(r.withoutCues(c.span), now)
-		if i != main && (len(groups) == 0 || r.isOnlyTime(c.span, more) && !groups[len(groups)-1].spec.Clashes(more[0].spec)) {
+		if i != main && (len(groups) == 0 || r.isOnlyTime(c.span, more) && !groups[len(groups)-1].spec.Clashes(more[0].spec) || skips && datesWeekday(more, groups)) {
 			groups = append(groups, more...)
 		}
 	}
 	return groups
+}
+
+// datesWeekday is for "I'm away on 26 June, so no market that Saturday".
+func datesWeekday(background, own []timeGroup) bool {
+	return len(background) == 1 && len(own) == 1 && own[0].spec.Weekdays().Len() == 1 && own[0].spec.Recurs() && !own[0].spec.Repeats() &&
+		background[0].from < own[0].from && slices.ContainsFunc(background[0].phrases, func(p phrase) bool { return p.has(tagDay) && !p.has(tagUntil) })
 }
 
 func (r *parser) isOnlyTime(s span, groups []timeGroup) bool {

@@ -39,7 +39,7 @@ func (r *parser) readFollowUp(d intent.Draft, now time.Time) intent.FollowUp {
 	}
 	if f.Draft.Action != "" && f.Draft.Action != intent.List {
 		others := asReasons(slices.Delete(slices.Clone(clauses), main, main+1))
-		f.Draft.Leftover = cmp.Or(r.words(r.instructionIn(others, false)), f.Draft.Leftover)
+		f.Draft.Leftover = cmp.Or(r.words(r.instructionIn(others)), f.Draft.Leftover)
 	}
 	f.Words, f.Draft.Language = r.nameIn(r.withoutCues(r.all()), now), d.Language
 	return f

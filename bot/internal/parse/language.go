@@ -40,7 +40,7 @@ type rules struct {
 	// copula is a verb after which a day may be the subject's: "the party is on Saturday".
 	copula grammar.Rule
 	// These find the leftovers in a title: see leftover.go.
-	clauseBreak, subjectStart, ordinary, instruction, seriesInstruction, condition, looseTime grammar.Rule
+	clauseBreak, subjectStart, ordinary, instruction, seriesInstruction, condition, looseTime, aside, unknownRequest grammar.Rule
 	// These find who or what takes turns: see turns.go.
 	rota, turns grammar.Rule
 	// These read a message about a reminder that exists: see followup.go.
@@ -52,8 +52,8 @@ type rules struct {
 	// These read a question whether something was done: see ifdone.go.
 	ifDone, ifDoneWord, daysAgo grammar.Rule
 	// These read what is said of people: see people.go.
-	peopleCommand, maybeNames, justMe grammar.Rule
-	justStop                          grammar.Rule
+	peopleCommand, maybeNames, justMe, ownErrand grammar.Rule
+	justStop                                     grammar.Rule
 }
 
 func (r *rules) byName() map[string]*grammar.Rule {
@@ -70,6 +70,7 @@ func (r *rules) byName() map[string]*grammar.Rule {
 		"SharedVerb": &r.sharedVerb, "VerbObject": &r.verbObject, "Bullet": &r.bullet, "ListWords": &r.listWords, "HeadingMonth": &r.headingMonth,
 		"IfDone": &r.ifDone, "IfDoneWord": &r.ifDoneWord, "DaysAgo": &r.daysAgo,
 		"PeopleCommand": &r.peopleCommand, "MaybeNames": &r.maybeNames, "JustMe": &r.justMe,
+		"Aside": &r.aside, "UnknownRequest": &r.unknownRequest, "OwnErrand": &r.ownErrand,
 		"JustStop": &r.justStop,
 	}
 }

@@ -19,7 +19,7 @@ func (o *request) leftover(d intent.Draft) span {
 	if len(clauses) == 0 {
 		return span{}
 	}
-	return cmp.Or(o.besideVerbs(clauses), o.beforeSubject(clauses), o.instructionIn(clauses, d.When.Repeats()))
+	return cmp.Or(o.besideVerbs(clauses), o.beforeSubject(clauses), o.instructionIn(clauses))
 }
 
 func (o *request) titleClauses(d intent.Draft) (clauses []clause) {
@@ -29,15 +29,20 @@ func (o *request) titleClauses(d intent.Draft) (clauses []clause) {
 			continue
 		}
 		some[0].opened = slices.Contains(o.opened, piece.from)
-		some[0].later = i > 0 && !some[0].opened && (o.parted(span{o.titleSpans[i-1].to, piece.from}) || o.match(o.rules.clauseBreak, piece.from).has(tagJoins))
+		some[0].later = i > 0 && !some[0].opened && (o.parted(span{o.titleSpans[i-1].to, some[0].from}) || o.match(o.rules.clauseBreak, piece.from).has(tagJoins))
 		clauses = append(clauses, some...)
 	}
+	several := slices.ContainsFunc(clauses, func(c clause) bool { return c.later })
 	listed := false // the items under "buy:" are the subject, with any times in them
 	for i, c := range clauses {
 		listed = listed || c.from > 1 && o.tokens[c.from-2].IsSign(":") && o.tokens[c.from-1].IsSign("\n") && !o.match(o.rules.bullet, c.from).isEmpty() && d.When.HasTime()
 		clauses[i].later = c.later && !listed
 		clauses[i].untimed = d.HasVerb && d.When.IsZero() && !d.ForTasks && !d.Now
 		clauses[i].topic = !o.topic.isEmpty() && !o.topic.has(tagStatement) && o.topic.to <= clauses[i].from
+		isBackground := d.HasVerb && c.to <= o.verbs[len(o.verbs)-1].from || !d.HasVerb && several
+		clauses[i].aside = (c.later || isBackground) && !c.opened && !listed && !d.When.IsZero()
+		clauses[i].verbless = !d.HasVerb && !d.When.IsZero() && !d.ForTasks && d.Mode == intent.ModeNotify && d.Start == nil && !c.opened
+		clauses[i].repeats, clauses[i].dated = d.When.Repeats(), len(o.timeSpans) == 1 && d.When.Dated() && !d.When.Repeats()
 	}
 	return clauses
 }
@@ -70,7 +75,7 @@ func (o *request) beforeSubject(clauses []clause) span {
 }
 
 // instructionIn looks through clauses word by word.
-func (r *parser) instructionIn(clauses []clause, repeats bool) span {
+func (r *parser) instructionIn(clauses []clause) span {
 	takesIf := false // "check if": the condition is the subject's
 	for _, c := range clauses {
 		takesIf = takesIf && !c.later
@@ -99,8 +104,10 @@ func (r *parser) instructionIn(clauses []clause, repeats bool) span {
 			switch {
 			case fits(c.later, r.rules.looseTime):
 				return c.span
-			case fits(true, r.rules.instruction), fits(repeats, r.rules.seriesInstruction), fits(at == c.from && !c.opened, r.rules.condition):
+			case fits(true, r.rules.instruction), fits(c.repeats, r.rules.seriesInstruction), fits(at == c.from && !c.opened, r.rules.condition):
 				return span{at, c.to}
+			case fits(c.aside, r.rules.aside), fits(c.verbless, r.rules.unknownRequest):
+				return c.span
 			}
 		}
 	}

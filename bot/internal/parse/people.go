@@ -54,7 +54,7 @@ func (r *parser) ifNames(sure []string, at Situation) *intent.IfNames {
 	if len(names) == 0 {
 		return nil
 	}
-	return &intent.IfNames{Names: names, Meaning: named}
+	return &intent.IfNames{Names: names, Meaning: named, InGroup: slices.ContainsFunc(r.maybes, func(p phrase) bool { return p.has(tagInGroup) })}
 }
 
 // takePerson takes a fact about people into a draft.
@@ -64,6 +64,8 @@ func (r *parser) takePerson(d *intent.Draft, f grammar.Fact) {
 		d.For.Speaker = true
 	case tagEveryone:
 		d.For.Everyone = true
+	case tagUs:
+		d.For.Us = true
 	case tagRoom:
 		d.For.Room = token.Unquote(r.captured(f))
 	case tagName:
@@ -109,5 +111,52 @@ func (r *parser) addPeople(d *intent.Draft) {
 	}
 	if d.Action == intent.Skip || d.Action == intent.Pause || d.Action == intent.Cancel {
 		d.For.Speaker = d.For.Speaker || !r.find(r.rules.justMe, r.all()).isEmpty()
+	}
+}
+
+// takeThem takes the "him" of "remind him" for the one person who is mentioned before it.
+func (o *request) takeThem(d *intent.Draft, verb phrase) {
+	if !verb.has(tagThem) {
+		return
+	}
+	var names []string
+	for at, t := range o.tokens[:verb.from] {
+		if t.Kind == token.Mention {
+			names = appendNew(names, o.personOf(grammar.Fact{From: at, To: at + 1}))
+		}
+	}
+	if len(names) == 1 {
+		d.For.Names = appendNew(d.For.Names, names[0])
+	}
+}
+
+// unknownAddressee is a "him" or a "whoever's turn it is" that nothing in the request explains.
+func (o *request) unknownAddressee(d intent.Draft) span {
+	for _, v := range o.verbs {
+		for _, f := range v.facts {
+			if f.Tag == tagWhoseTurn && !d.Turns.Rota || f.Tag == tagThem && len(d.For.Names) == 0 {
+				return span{f.From, f.To}
+			}
+		}
+	}
+	return span{}
+}
+
+// findOthers notes the words that may name whom a request is for, if it does not say so in a known way.
+func (o *request) findOthers(d *intent.Draft) {
+	isForSpeaker := func(v phrase) bool { return v.has(tagSpeaker) || v.has(tagIntent) }
+	if d.For.HasOthers() || d.When.IsZero() || d.Mode != intent.ModeNotify || slices.ContainsFunc(o.verbs, isForSpeaker) {
+		return
+	}
+	var errands []span
+	for _, p := range o.findAll(o.rules.ownErrand, o.body) {
+		errands = append(errands, p.span)
+	}
+	for _, piece := range o.titleSpans {
+		for at := piece.from; at < piece.to && len(d.MayBeFor) < maxMaybes && !slices.Contains(o.opened, piece.from); at++ {
+			if t, word := o.tokens[at], (span{at, at + 1}); t.Kind == token.Word && (t.Capital || !d.HasVerb && !o.knows(at)) && !overlapsAny(word, errands) {
+				d.MayBeFor, d.HasCapital = append(d.MayBeFor, o.words(word)), d.HasCapital || t.Capital && at > 0
+			}
+		}
 	}
 }

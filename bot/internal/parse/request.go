@@ -65,7 +65,7 @@ func (o *request) read(now time.Time) intent.Draft {
 		d.Title = cmp.Or(started, o.eventTitle())
 	}
 	o.markParts()
-	left := cmp.Or(o.turnOfNobody(d), o.leftover(d))
+	left := cmp.Or(o.unknownAddressee(d), o.leftover(d))
 	if d.Mode == intent.ModeExecute && slices.ContainsFunc(o.phrases, func(p phrase) bool { return p.has(tagExecute) && p.to > left.from && p.from < left.to }) {
 		left = span{} // "and tell me" is what the assistant is for
 	}
@@ -73,6 +73,7 @@ func (o *request) read(now time.Time) intent.Draft {
 		d.Leftover, d.Title = cmp.Or(d.Leftover, d.Title), ""
 	}
 	o.mark(roleLeftover, left)
+	o.findOthers(&d)
 	return d
 }
 
@@ -133,6 +134,7 @@ func (o *request) findVerbs(d *intent.Draft) {
 			d.HasVerb = d.HasVerb || !p.has(tagIntent)
 			d.Alert = p.has(tagAlert)
 			o.takeOptions(d, p)
+			o.takeThem(d, p)
 		case p.has(tagVerbEnd) && slices.ContainsFunc(o.verbs, func(v phrase) bool { return v.has(tagSplit) }):
 			o.cuts = append(o.cuts, p.span)
 		}

@@ -240,6 +240,8 @@ func (p part) standsAfter(before part, joint phrase) bool {
 		return before.timeFirst() && !before.subjectHasHour() && before.find(p.rules.ownsTime, before.all()).isEmpty()
 	case !earlier.HasTime() && own.HasTime() && !own.Dated() && len(p.opened) == 0 && !p.subjectMatches(p.rules.partVerb):
 		return false // "descale it every 3 weeks. 20:00 is good"
+	case before.hasOnlyBackground() && !p.draft.HasVerb && p.timeFirst():
+		return false // "I'm on antibiotics. Remind me at 8 and at 20:00 to take them"
 	case p.draft.HasVerb, opened && p.timeFirst():
 		return true
 	case len(p.opened) > 0 && !opened && before.timeFirst(): // "remind Bob at 2 to sign and Jo at 4 to post it"
@@ -257,6 +259,11 @@ func (p part) standsAfter(before part, joint phrase) bool {
 	}
 	// "At 5 to leave, train at 6" is one request, and "at 5 to bake it and take it out in an hour" may count from then.
 	return (!joint.has(tagWeak) || p.subjectMatches(p.rules.partVerb)) && (!own.Exact() || earlier.Exact() || own.Lags() || joint.has(tagThen))
+}
+
+// hasOnlyBackground says that all of its subject comes before its verb, and its time after that.
+func (p part) hasOnlyBackground() bool {
+	return p.draft.HasVerb && len(p.titleSpans) > 0 && p.titleSpans[len(p.titleSpans)-1].to <= p.verbs[0].from && !p.timeFirst()
 }
 
 // subjectHasHour says that an hour is left in its subject, and does not describe a thing there.

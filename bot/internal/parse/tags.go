@@ -71,6 +71,7 @@ const (
 	tagEveryone   grammar.Tag = "everyone"
 	tagRoom       grammar.Tag = "room"       // the name of one
 	tagUntimed    grammar.Tag = "untimed"    // an instruction only where no time is named: "when the price drops"
+	tagUndated    grammar.Tag = "undated"    // an instruction unless the request names its day: "it is a 5 day course"
 	tagAfterTopic grammar.Tag = "afterTopic" // an instruction only where the subject is a thing: "about the clinic and text Bob"
 	tagStatement  grammar.Tag = "statement"  // a topic whose times are its own: "that"
 	tagReason     grammar.Tag = "reason"     // a statement wherever it stands: "because"
@@ -96,6 +97,9 @@ const (
 	tagRefuses        grammar.Tag = "refuses" // all reminders from the names
 	tagAccepts        grammar.Tag = "accepts" // takes that back
 	tagWhose          grammar.Tag = "whose"   // the name in "Bob's time"
+	tagThem           grammar.Tag = "them"    // an addressee who must be named before the verb: "remind him"
+	tagInGroup        grammar.Tag = "inGroup" // a possible name that counts only there: "chase Bob"
+	tagUs             grammar.Tag = "us"      // everyone in a group, and the speaker in private
 
 	// Of the words around a subject.
 	tagJoins   grammar.Tag = "joins"   // a break that is the first word of its clause: "but"
@@ -109,6 +113,7 @@ const (
 	// Those of package when that tell a request's own time from its subject's.
 	tagUsual      grammar.Tag = "usual"
 	tagMonth      grammar.Tag = "month"
+	tagDay        grammar.Tag = "day"
 	tagDaysAhead  grammar.Tag = "daysAhead"
 	tagMinutes    grammar.Tag = "minutes"
 	tagHours      grammar.Tag = "hours"
@@ -147,7 +152,7 @@ const (
 	tagTasks          grammar.Tag = "tasks"
 	tagReminders      grammar.Tag = "reminders"
 	tagOneRun         grammar.Tag = "oneRun"
-	tagSeries         grammar.Tag = "series"
+	tagSeries         grammar.Tag = "series" // also an instruction only if it repeats, or the request does
 	tagSingles        grammar.Tag = "singles"
 	tagRetimes        grammar.Tag = "retimes"
 	tagRename         grammar.Tag = "rename"

@@ -63,16 +63,6 @@ func (o *request) findRota(d *intent.Draft) []phrase {
 	return found
 }
 
-// turnOfNobody is the "whoever's turn it is" of a request that does not say who takes turns.
-func (o *request) turnOfNobody(d intent.Draft) span {
-	for _, v := range o.verbs {
-		if f, ok := v.fact(tagWhoseTurn); ok && !d.Turns.Rota {
-			return span{f.From, f.To}
-		}
-	}
-	return span{}
-}
-
 // takeTexts takes the texts of a match of the rule Turns. It refuses steps of different
 // things, or that come at different times, as in "twice a day for 3 days, then once a day".
 func (o *request) takeTexts(d *intent.Draft, p phrase) bool {

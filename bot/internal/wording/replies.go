@@ -230,6 +230,8 @@ var (
 	SetAnywayForOthers = asReminded.with3("SetAnywayForOthers", "Words", "When", "Title")
 	LeftoverInCommand  = with1("LeftoverInCommand", "Words")
 	AskSecond          = with2("AskSecond", "Item", "Request")
+	AskForYou          = with3("AskForYou", "Name", "When", "Title")
+	AskIfDone          = with1("AskIfDone", "Title")
 	AskMeant           = with1("AskMeant", "Item")
 	AskCancelIt        = with1("AskCancelIt", "Item")
 	AskFewerRuns       = with2("AskFewerRuns", "Old", "New")
