@@ -286,10 +286,16 @@ func (d *diary) skipAndMove(runs map[int64]diaryRun, skipped, moved int64) {
 		return // a file cannot name the second of a repeated time
 	}
 	to := local(moved + secondsPerDay + 7*60)
-	d.Except.Times, d.Moves = []Local{local(skipped)}, []Move{{local(moved), to}}
 	run := runs[moved]
+	if r, err := New(d.Schedule, d.zone, time.Unix(moved-1, 0)); run.occurrence != moved && (err != nil || r.Occurs(local(moved))) {
+		return // the time names another occurrence, and not this warning
+	}
+	d.Except.Times, d.Moves = []Local{local(skipped)}, []Move{{local(moved), to}}
 	if run.occurrence == moved {
 		run.occurrence = d.instant(to)
+		if leads := d.Leads(); len(leads) > 0 && leads[0].HasClock {
+			to.Clock = leads[0].Clock
+		}
 	}
 	delete(runs, skipped)
 	if delete(runs, moved); !d.skipsDate(local(run.occurrence).Date) {

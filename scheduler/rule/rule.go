@@ -40,7 +40,9 @@ type Rule struct {
 
 	leads      []Lead
 	dropped    []int64 // the times of single runs that are skipped or moved, in order
-	moved      []run   // in order
+	vacated    []int64 // the old times of occurrences that are moved
+	replanned  []run   // the runs at their new times
+	moved      []run   // those of them that are not skipped, in order
 	quietUntil int64   // firings come after it
 
 	past   int64
@@ -127,15 +129,19 @@ func (r Rule) next(instant int64) run {
 	return first
 }
 
-// occurrenceAfter applies the bounds.
+// occurrenceAfter applies the bounds, and leaves out what is moved.
 func (r Rule) occurrenceAfter(instant int64) int64 {
 	if instant >= r.until {
 		return never
 	}
-	if o := r.occurrences.after(max(instant, r.start-1), r.zone); o <= r.until {
+	switch o := r.occurrences.after(max(instant, r.start-1), r.zone); {
+	case o > r.until:
+		return never
+	case slices.Contains(r.vacated, o):
+		return r.occurrenceAfter(o)
+	default:
 		return o
 	}
-	return never
 }
 
 func (r Rule) time(instant int64) time.Time { return time.Unix(instant, 0).In(r.Zone()) }

@@ -26,7 +26,7 @@ type Range struct {
 	Until Date `json:"until"`
 }
 
-// Move gives the run at one time another.
+// Move gives the occurrence at one time another, with its warnings, or else the one warning at that time.
 type Move struct {
 	From Local `json:"from"`
 	To   Local `json:"to"`
@@ -148,29 +148,45 @@ func (r Rule) withSingleRuns(s Schedule) Rule {
 	whole.occurrences = r.series
 	for _, m := range s.Moves {
 		from, to := m.From.begin(r.zone), m.To.begin(r.zone)
-		moved := whole.plannedAfter(from - 1)
-		if moved.at != from {
-			continue
-		}
-		if moved.at = to; moved.occurrence == from {
-			moved.occurrence = to
-		}
-		_, daySkipped := r.skip.skipped.end(dayOf(moved.occurrence, r.zone))
-		if r.dropped = append(r.dropped, from); !daySkipped && !slices.Contains(skipped, to) {
-			r.moved = append(r.moved, moved)
+		if whole.occurrenceAfter(from-1) == from {
+			r.vacated, r.replanned = append(r.vacated, from), append(r.replanned, r.runsOf(to, from)...)
+		} else if warning := whole.plannedAfter(from - 1); warning.at == from {
+			warning.at = to
+			r.dropped, r.replanned = append(r.dropped, from), append(r.replanned, warning)
 		}
 	}
+	r.moved = slices.DeleteFunc(slices.Clone(r.replanned), func(moved run) bool {
+		_, daySkipped := r.skip.skipped.end(dayOf(moved.occurrence, r.zone))
+		return daySkipped || slices.Contains(skipped, moved.at)
+	})
 	slices.Sort(r.dropped)
 	slices.SortStableFunc(r.moved, func(a, b run) int { return cmp.Compare(a.at, b.at) })
 	return r
 }
 
-// IsPlanned reports whether a run would come at a time, were it not for the bounds, skips and moves.
+// runsOf returns the runs of an occurrence that has been moved from where it was planned.
+func (r Rule) runsOf(occurrence, planned int64) (runs []run) {
+	if len(r.leads) == 0 {
+		return []run{{occurrence, occurrence, planned}}
+	}
+	for _, l := range r.leads {
+		runs = append(runs, run{r.firing(l, occurrence), occurrence, planned})
+	}
+	return runs
+}
+
+// IsPlanned reports whether a run would come at a time, were it not for the bounds and skips, or has been moved from there.
 func (r Rule) IsPlanned(l Local) bool {
 	if r.series == nil {
 		return false
 	}
-	r.occurrences, r.start, r.until = r.series, always, never
+	r.occurrences, r.start, r.until, r.vacated = r.series, always, never, nil
 	at := l.begin(r.zone)
-	return r.plannedAfter(at-1).at == at
+	return r.plannedAfter(at-1).at == at || slices.ContainsFunc(r.replanned, func(moved run) bool { return moved.at == at })
+}
+
+// Occurs is like IsPlanned, for the occurrences that the warnings are of.
+func (r Rule) Occurs(l Local) bool {
+	r.leads, r.replanned = nil, nil
+	return r.IsPlanned(l)
 }

@@ -46,3 +46,17 @@ func TestLongListsAreNotMultiplied(t *testing.T) {
 		t.Errorf("it fires at %v, want %v", got, want)
 	}
 }
+
+func TestAMovedOccurrenceTakesItsWarningsAlong(t *testing.T) {
+	s := Schedule{Cron: []string{"0 19 * * thu"}, Moves: []Move{must(ParseMove("2027-03-11 19:00 -> 2027-03-12 17:00"))}}
+	from := time.Date(2027, time.March, 4, 0, 0, 0, 0, time.UTC)
+	r := must(New(s.WithLeads(must(ParseLead("1w")), Lead{}), time.UTC, from))
+	var got []string
+	for _, at := range r.Upcoming(from, 4) {
+		got = append(got, at.Format("2 15h for ")+r.Occurrence(at).Format("2"))
+	}
+	// The warning for the 18th stays at the time that the moved occurrence has left.
+	if want := []string{"4 19h for 4", "5 17h for 12", "11 19h for 18", "12 17h for 12"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -107,7 +107,7 @@ func (c *chat) saveFewer(it item, s rule.Schedule) (item, bool) {
 // tidied drops the skips and moves that are past, or that are for times at which nothing comes.
 func (c *chat) tidied(it item, s rule.Schedule) rule.Schedule {
 	planned := s
-	planned.Except.Times, planned.Moves = nil, nil
+	planned.Except.Times = nil
 	r, err := rule.New(planned, c.zoneOf(it.owner), it.Since)
 	if err != nil {
 		return s
@@ -115,11 +115,11 @@ func (c *chat) tidied(it item, s rule.Schedule) rule.Schedule {
 	isPast := func(d rule.Date) bool { return d.Compare(c.today().AddDays(-1)) < 0 } // in any zone
 	times := slices.Clone(s.Except.Times)
 	s.Moves = only(s.Moves, func(m rule.Move) bool {
-		if slices.Contains(times, m.To) {
-			times = append(times, m.From)
+		if slices.Contains(times, m.To) && (len(s.Leads()) == 0 || !r.Occurs(m.From)) {
+			times = append(slices.DeleteFunc(times, func(l rule.Local) bool { return l == m.To && !r.Occurs(l) }), m.From)
 			return false
 		}
-		return m.From != m.To && r.IsPlanned(m.From) && (!isPast(m.From.Date) || !isPast(m.To.Date))
+		return m.From != m.To && (r.IsPlanned(m.From) || r.Occurs(m.From)) && (!isPast(m.From.Date) || !isPast(m.To.Date))
 	})
 	slices.SortFunc(times, func(a, b rule.Local) int { return c.instant(a).Compare(c.instant(b)) })
 	s.Except.Times = only(slices.Compact(times), func(l rule.Local) bool { return !isPast(l.Date) && r.IsPlanned(l) })

@@ -165,9 +165,10 @@ func (c *chat) moveOneRun(it item) bool {
 	return true
 }
 
-// moveRun gives one run the time of a one-off, and leaves it in its entry.
+// moveRun gives one run, or one event with its warnings, the time of a one-off, and leaves it in its entry.
 func (c *chat) moveRun(it item, run time.Time, single item) {
-	job, move := it.Job, rule.Move{From: c.localOf(it, run), To: c.localOf(it, single.Next.Truncate(time.Minute))}
+	to := c.events(single)
+	job, move := it.Job, rule.Move{From: c.localOf(it, run), To: c.localOf(it, to.Next.Truncate(time.Minute))}
 	job.Schedule.Moves = slices.Clone(job.Schedule.Moves)
 	if i := slices.IndexFunc(job.Schedule.Moves, func(m rule.Move) bool { return m.To == move.From }); i >= 0 {
 		job.Schedule.Moves[i].To = move.To
@@ -175,9 +176,9 @@ func (c *chat) moveRun(it item, run time.Time, single item) {
 		job.Schedule.Moves = append(job.Schedule.Moves, move)
 	}
 	switch moved := c.next(c.withJob(it, job), single.Next.Add(-time.Minute)); {
-	case single.Next.Equal(run):
+	case to.Next.Equal(run):
 		c.say(wording.Unchanged(c.line(it)))
-	case single.recurs() || moved.Sub(single.Next).Abs() >= time.Minute:
+	case to.recurs() || moved.Sub(single.Next).Abs() >= time.Minute || single.warns() && !slices.Equal(single.Job.Schedule.Leads(), job.Schedule.Leads()):
 		c.say(wording.CannotMoveThere(c.line(it)))
 	default:
 		c.replace(it, job)

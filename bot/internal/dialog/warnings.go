@@ -6,7 +6,6 @@ import (
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
-	"tickler/scheduler"
 	"tickler/scheduler/rule"
 )
 
@@ -18,7 +17,7 @@ func (it item) warns() bool { return len(it.Job.Schedule.Leads()) > 0 }
 // events returns an item as it would stand if it came at its events, and not before them.
 func (c *chat) events(it item) item {
 	job := it.Job
-	job.Schedule.Moves, job.Schedule.Except.Times = nil, nil
+	job.Schedule.Except.Times = nil
 	job.Schedule = job.Schedule.WithLeads()
 	return c.withJob(it, job)
 }
@@ -75,8 +74,7 @@ func (c *chat) passedWarnings(it item) wording.Text {
 	return wording.If(len(passed) > 0, wording.WarningsPassed(wording.Count(len(passed)), wording.And(stamps)))
 }
 
-// moveEvent reports whether a change is about one event of a series with warnings. The file
-// can move a warning but not what it is for, so that event gets an entry of its own.
+// moveEvent reports whether a change is about one event of a series with warnings, and moves it with them.
 func (c *chat) moveEvent(it item) bool {
 	if !it.repeats() || !it.warns() {
 		return false
@@ -94,12 +92,7 @@ func (c *chat) moveEvent(it item) bool {
 	case !schedule.Once:
 		return false
 	default:
-		job.Name = c.newName(job, it.owner)
-		single := c.withJob(c.restarted(item{Entry: scheduler.Entry{ID: scheduler.ID(job.Name)}, owner: it.owner}), job)
-		if _, ok := c.saveFewer(it, c.withoutRuns(it, runs...)); ok {
-			c.save(it.owner, scheduler.Change{ID: single.ID, New: &job})
-			c.say(wording.MovedOneRun(c.line(single), wording.Stamp(event)))
-		}
+		c.moveRun(it, event, c.withJob(c.restarted(item{owner: it.owner}), job))
 	}
 	return true
 }

@@ -99,9 +99,9 @@ func retimeSingleRuns(was rule.Schedule, changed *rule.Schedule, now time.Time) 
 	if len(was.Moves)+len(was.Except.Times) == 0 {
 		return
 	}
-	before, _ := rule.New(Planned(was).WithLeads(was.Leads()...), now.Location(), now) // a refused rule has no runs
-	after, _ := rule.New(Planned(*changed).WithLeads(was.Leads()...), now.Location(), now)
-	retimed := func(l rule.Local) rule.Local {
+	retimed := func(l rule.Local, leads ...rule.Lead) rule.Local {
+		before, _ := rule.New(Planned(was).WithLeads(leads...), now.Location(), now) // a refused rule has no runs
+		after, _ := rule.New(Planned(*changed).WithLeads(leads...), now.Location(), now)
 		runs := after.Upcoming(rule.Instant(l.Date, rule.Clock{}, after.Zone()).Add(-time.Second), maxFirings)
 		added := slices.DeleteFunc(runs, func(t time.Time) bool { return rule.DateOf(t) != l.Date || before.IsPlanned(rule.LocalOf(t)) })
 		if after.IsPlanned(l) || !before.IsPlanned(l) || len(added) == 0 {
@@ -111,10 +111,10 @@ func retimeSingleRuns(was rule.Schedule, changed *rule.Schedule, now time.Time) 
 	}
 	changed.Moves, changed.Except.Times = slices.Clone(was.Moves), slices.Clone(was.Except.Times)
 	for i, m := range was.Moves {
-		changed.Moves[i].From = retimed(m.From)
+		changed.Moves[i].From = retimed(retimed(m.From), was.Leads()...) // an occurrence, or else a warning
 	}
 	for i, l := range was.Except.Times {
-		changed.Except.Times[i] = retimed(l)
+		changed.Except.Times[i] = retimed(l, was.Leads()...)
 	}
 }
 

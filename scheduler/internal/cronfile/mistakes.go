@@ -104,8 +104,9 @@ func skipWarning(s rule.Schedule, r rule.Rule, since time.Time) error {
 		times = append(times, m.From)
 	}
 	for i, l := range times {
-		if at := rule.Instant(l.Date, l.Clock, r.Zone()); at.After(since) && !r.IsPlanned(l) {
-			key := when(i < len(s.Except.Times), "skip") + when(i >= len(s.Except.Times), "move")
+		isMove := i >= len(s.Except.Times)
+		if at := rule.Instant(l.Date, l.Clock, r.Zone()); at.After(since) && !r.IsPlanned(l) && (!isMove || !r.Occurs(l)) {
+			key := when(!isMove, "skip") + when(isMove, "move")
 			return keyError{key, warning{problem.NoRunThen(problem.Time(at))}}
 		}
 	}
