@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"tickler/bot/internal/intent"
-	"tickler/bot/internal/marks"
 	"tickler/bot/internal/when"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler/rule"
@@ -60,23 +59,27 @@ func (c *chat) move(it item) {
 	case hasCome && (it.gone || !c.mayChange(it.owner)):
 		c.remindAgain(it, schedule)
 	case c.keepsUnnamedRuns(it, schedule):
-		c.update(it, c.withoutDoneToday(it, schedule))
+		c.update(it, c.withoutTodaysRepeat(it, schedule))
 	}
 }
 
-// withoutDoneToday keeps a run that was done today from coming again at its new time.
-func (c *chat) withoutDoneToday(it item, schedule rule.Schedule) rule.Schedule {
-	if said := c.req.When; !it.repeats() || schedule.Once || said.Dated() {
+// withoutTodaysRepeat keeps a run that has come today, or was done, from coming again at its new time.
+// Only one that still waits for "done" does, since the move ends that wait.
+func (c *chat) withoutTodaysRepeat(it item, schedule rule.Schedule) rule.Schedule {
+	if said := c.req.When; !it.repeats() || schedule.Once || said.Dated() || said.Repeats() && said.Exact() {
 		return schedule
 	}
 	job, today := it.Job, intent.Stretch{From: c.today(), Until: c.today()}
 	job.Schedule = schedule
 	changed := c.withJob(c.restarted(it), job)
-	done := only(c.world.Marks, func(m marks.Mark) bool {
-		return m.Settles && m.Run.Owner == it.owner && m.Run.ID == it.ID && c.dateOf(m.Run.At) == today.From
-	})
+	over := len(only(c.pastRuns(), func(run item) bool {
+		return run.owner == it.owner && run.ID == it.ID && c.dateOf(run.firing.At) == today.From
+	}))
+	if it.waits() {
+		over--
+	}
 	runs := c.runsIn(changed, today)
-	again := min(len(done), len(runs)-len(c.runsIn(it, today)))
+	again := min(over, len(runs)-len(c.runsIn(it, today)))
 	return c.withoutRuns(changed, runs[:max(again, 0)]...)
 }
 
