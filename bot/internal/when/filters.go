@@ -28,6 +28,17 @@ func amendFilters(f, answer filters) filters {
 	}
 }
 
+// weekdaysAlone returns the weekdays of a series that names no other days.
+func weekdaysAlone(s rule.Schedule) (days rule.Set, ok bool) {
+	for _, expr := range s.Cron {
+		p, _ := rule.ParseCron(expr) // one that cannot be read has no weekdays
+		if days |= p.Weekdays; p.EveryDay() || p.Weekdays == 0 || p.Days != 0 || p.LastDay || p.BeforeLast != 0 || len(p.Nth) > 0 {
+			return 0, false
+		}
+	}
+	return days, days != 0 && !s.Once && !s.Lunar
+}
+
 // applyFilters adds to the schedule what was said of weeks, months, holidays and a cycle.
 func (r *resolver) applyFilters() *Doubt {
 	s, f := &r.result.Schedule, r.repeat.filters
@@ -36,6 +47,9 @@ func (r *resolver) applyFilters() *Doubt {
 	}
 	s.Weeks, s.Shift = cmp.Or(f.weeks, s.Weeks), cmp.Or(r.offDay, s.Shift)
 	s.Except.Holidays = s.Except.Holidays && !f.alsoHolidays || f.exceptHolidays && r.holidays() != ""
+	if days, weekly := weekdaysAlone(*s); weekly { // the working calendar leaves out the holidays that are named later
+		s.Working = days&rule.Set(weekend) == 0 && (s.Working && !f.alsoHolidays || f.exceptHolidays && r.holidays() == "")
+	}
 	if doubt := cmp.Or(r.applyRegion(), r.leaveOutMonths(f.exceptMonths)); doubt != nil {
 		return doubt
 	}
