@@ -143,6 +143,8 @@ type payload struct {
 	Extended bool `json:"extended,omitempty"`
 	// Escalates marks a Text which says that the firing is not done.
 	Escalates bool `json:"escalates,omitempty"`
+	// Missing are those whose "done" such a Text is about.
+	Missing []string `json:"missing,omitempty"`
 	// Done is the mark that those who were told are to hear of, or that came ahead of the reminder.
 	// OwnerKnows leaves out the owner.
 	Done       *marks.Mark `json:"done,omitempty"`

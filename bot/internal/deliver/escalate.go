@@ -109,8 +109,8 @@ func (c *Courier) escalate(ctx context.Context, a attempt) (outbox.Result, error
 	}
 	result := outbox.Result{Outcome: outbox.Done}
 	for _, id := range f.Job.Tell {
-		p := payload{Firing: f, To: nextcloud.UserID(id), Post: a.Post, PostedIn: a.PostedIn, Escalates: true}
-		p.Text = c.voice(ctx, attempt{a.Attempt, p}).Render(c.notDone(ctx, *f, p.To, missing))
+		p := payload{Firing: f, To: nextcloud.UserID(id), Post: a.Post, PostedIn: a.PostedIn, Escalates: true, Missing: missing}
+		p.Text = c.notDone(ctx, attempt{a.Attempt, p})
 		item := c.personItem(key(f.Key(), "tell", id), p.To, p)
 		item.Topic, item.Group, item.NotBefore = runTopic(f)+"/"+id, a.Group, time.Now()
 		if f.Recovered {
@@ -122,8 +122,9 @@ func (c *Courier) escalate(ctx context.Context, a attempt) (outbox.Result, error
 }
 
 // notDone says only that nobody said so: the thing may well have been done.
-func (c *Courier) notDone(ctx context.Context, f scheduler.Firing, to nextcloud.UserID, missing []string) wording.Text {
+func (c *Courier) notDone(ctx context.Context, a attempt) string {
 	const mostNamed = 10
+	f, to, missing := a.Firing, a.recipient(), a.Missing
 	owner, due, title := nextcloud.UserID(f.Owner), wording.Stamp(f.At), wording.Title(f.Job.Text)
 	names := wording.Each(missing[:min(len(missing), mostNamed)], func(id string) wording.Person {
 		if id == string(to) {
@@ -138,7 +139,7 @@ func (c *Courier) notDone(ctx context.Context, f scheduler.Firing, to nextcloud.
 			news = wording.NoDoneFromAll(due, title)
 		}
 	}
-	return wording.Lines(news, wording.If(to != owner, wording.AskedToTell(c.nameFor(ctx, owner, owner))))
+	return c.voice(ctx, a).Render(wording.Lines(news, wording.If(to != owner, wording.AskedToTell(c.nameFor(ctx, owner, owner)))))
 }
 
 func (c *Courier) nameFor(ctx context.Context, owner, user nextcloud.UserID) wording.Text {

@@ -166,6 +166,9 @@ func (c *Courier) handlePostError(ctx context.Context, a attempt, err error) (ou
 		return c.redirect(a, key(a.Key, "privately"), p), nil
 	case a.recipient() != a.owner():
 		refusal.reason, p.To = wording.CannotReach(wording.Title(a.To)), ""
+		if p.Missing != nil { // it was worded for the other person
+			p.Text = c.notDone(ctx, attempt{a.Attempt, p})
+		}
 	case a.Room == "":
 		// There is nowhere else to go, unless the server now names another room.
 		if _, openErr := c.Rooms.OpenPrivate(ctx, a.owner()); errors.Is(openErr, nextcloud.ErrNotFound) {
