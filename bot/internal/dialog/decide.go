@@ -44,6 +44,8 @@ func Decide(m Message, state State, world Snapshot) Decision {
 		Decision: Decision{State: state, Person: world.Person, Voice: world.Person.Voice(world.Settings, world.Now)},
 		world:    world, message: m, speaker: scheduler.Owner(m.User), settings: world.Settings, held: Held{Said: []Message{m}},
 	}
+	m = c.withQuestionIfDone(m)
+	c.message, c.held = m, Held{Said: []Message{m}}
 	c.State.Handled, c.misses = state.withReceipt(m), state.Misses
 	if m.Attachment {
 		c.say(wording.If(m.Addressed, wording.OnlyText))
@@ -63,7 +65,6 @@ func Decide(m Message, state State, world Snapshot) Decision {
 		c.followEdit(state.latest())
 	case m.RepliesToReminder() && !m.Addressed && m.Meaning.Draft.Action != intent.Done && m.Meaning.Draft.Action != intent.Snooze:
 		// People are talking to each other in a thread on the reminder.
-	case c.answerIfDone():
 	case m.RepliesToReminder(): // about that reminder, whatever is pending
 		c.held.FollowUp = c.isSureFollowUp()
 		c.carryOutHeld(c.held)

@@ -9,6 +9,10 @@ import (
 const maxHistory = 10
 
 func (c *chat) history() {
+	if q := c.held.request().Meaning.IfDone; q != nil {
+		c.answerIfDone(*q)
+		return
+	}
 	var lines []wording.Text
 	for _, d := range c.world.Deliveries {
 		if !d.Nag && (d.InTalk() || !c.world.InGroup()) && len(lines) < maxHistory {

@@ -14,24 +14,29 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// answerIfDone reports whether the message asks if a reminder was done, and then answers from
-// the marks. The bot knows only what it was told, so it never says that a thing was not done.
-func (c *chat) answerIfDone() bool {
-	q := c.message.Meaning.IfDone
-	if q == nil || !c.message.Addressed {
-		return false
+// withQuestionIfDone reads a message as a request for history, if it asks whether a reminder that exists was done.
+func (c *chat) withQuestionIfDone(m Message) Message {
+	q := m.Meaning.IfDone
+	if q == nil {
+		return m
 	}
+	if coming, _ := c.askedAbout(c.visible(), q.Words); len(coming) == 0 && len(c.runsAskedAbout(q.Words)) == 0 {
+		m.Meaning.IfDone = nil
+		return m
+	}
+	history := intent.Request{Action: intent.History, Language: m.Meaning.Draft.Language}
+	m.Meaning = intent.Message{At: m.Meaning.At, Draft: intent.Draft{Request: history}, IfDone: q}
+	return m
+}
+
+// answerIfDone answers from the marks. The bot knows only what it was told, so it never says that a thing was not done.
+func (c *chat) answerIfDone(q intent.IfDone) {
 	runs := c.runsAskedAbout(q.Words)
-	coming, _ := c.askedAbout(c.visible(), q.Words)
-	if len(runs) == 0 && len(coming) == 0 {
-		return false
-	}
-	c.Request = intent.Request{Action: intent.History, Language: c.message.Meaning.Draft.Language}
-	c.adoptStyle(c.Request)
 	if len(runs) == 0 {
+		coming, _ := c.askedAbout(c.visible(), q.Words)
 		c.sayEach(coming, func(it item) wording.Text { return wording.NoDoneYet(c.line(it)) })
 		c.say(c.marksLost(c.today()))
-		return true
+		return
 	}
 	day := q.Day
 	if day.IsZero() {
@@ -53,7 +58,6 @@ func (c *chat) answerIfDone() bool {
 		c.say(wording.LastDone(wording.Moment(c.world.Marks[last].At)))
 	}
 	c.say(c.marksLost(day))
-	return true
 }
 
 // marksLost warns that what is known of a day may lack what was said before a backup was restored.

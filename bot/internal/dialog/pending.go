@@ -136,7 +136,7 @@ func (c *chat) abandonQuestion() {
 // still worth knowing after any message, and a detail after a mere remark.
 func (c *chat) closeQuestionFor(req intent.Request) {
 	switch p := c.State.Pending; {
-	case p.Kind == AskedForZone:
+	case p.Kind == AskedForZone, c.message.Meaning.IfDone != nil:
 	case p.Kind == AskedForDetail && req.Action == intent.Other && (!p.Question.Optional || req.Remark != intent.Thanks):
 	default:
 		c.abandonQuestion()
