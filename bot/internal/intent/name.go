@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"tickler/bot/internal/locale"
 	"tickler/bot/internal/parse/token"
 )
 
@@ -15,6 +14,8 @@ type Name struct {
 	Words []NameWord
 	// Compounds says that a word names any that starts or ends with it, and the other way round.
 	Compounds bool
+	// Endings are those by which a word may differ from a title's: "plant", "plants".
+	Endings []string
 }
 
 // NameWord is one token of a Name's Text.
@@ -83,7 +84,7 @@ func (n Name) HasSpecific() bool {
 
 // Parts splits "the water one and the payroll one".
 func (n Name) Parts() (parts []Name) {
-	part := Name{Text: n.Text, Compounds: n.Compounds}
+	part := Name{Text: n.Text, Compounds: n.Compounds, Endings: n.Endings}
 	for _, w := range append(slices.Clone(n.Words), NameWord{Weight: Joining}) {
 		if w.Weight > Little {
 			part.Words = append(part.Words, w)
@@ -102,7 +103,7 @@ func (n Name) indexIn(w NameWord, tokens []token.Token, title string) int {
 	}
 	at := slices.IndexFunc(own, func(t token.Token) bool { return t.Start == w.Start })
 	for i, t := range tokens {
-		if sameWord(w.Token, t, n.Text, title) || isCompound(w.Key, tokens[i:]) || isCompound(t.Key, own[at:]) || n.Compounds && isPartOf(w.Key, t.Key) {
+		if n.sameWord(w.Token, t, n.Text, title) || n.isCompound(w.Key, tokens[i:]) || n.isCompound(t.Key, own[at:]) || n.Compounds && n.isPartOf(w.Key, t.Key) {
 			return i
 		}
 	}
@@ -110,22 +111,22 @@ func (n Name) indexIn(w NameWord, tokens []token.Token, title string) int {
 }
 
 // isCompound says that a word is the first two of some tokens, with or without a hyphen between them.
-func isCompound(key string, tokens []token.Token) bool {
+func (n Name) isCompound(key string, tokens []token.Token) bool {
 	second := 1
 	if len(tokens) > 2 && tokens[1].IsSign("-") {
 		second++
 	}
-	return len(tokens) > second && tokens[0].Key != "" && tokens[second].Kind == token.Word && sameStem(key, tokens[0].Key+tokens[second].Key)
+	return len(tokens) > second && tokens[0].Key != "" && tokens[second].Kind == token.Word && n.sameStem(key, tokens[0].Key+tokens[second].Key)
 }
 
 // isPartOf says that one word is the first or the last noun of the other: "Zahnarzt" of "Zahnarzttermin".
-func isPartOf(short, long string) bool {
+func (n Name) isPartOf(short, long string) bool {
 	const shortestNoun = 4
 	if len(short) > len(long) {
 		short, long = long, short
 	}
 	for at := shortestNoun; len(short) >= shortestNoun && at <= len(long)-shortestNoun; at++ {
-		if long[:at] == short || sameStem(long[at:], short) {
+		if long[:at] == short || n.sameStem(long[at:], short) {
 			return true
 		}
 	}
@@ -133,17 +134,17 @@ func isPartOf(short, long string) bool {
 }
 
 // sameWord also takes "plant" for "plants", and "calling" for "call".
-func sameWord(a, b token.Token, textA, textB string) bool {
+func (n Name) sameWord(a, b token.Token, textA, textB string) bool {
 	if a.Kind > token.Sign || b.Kind > token.Sign {
 		return textA[a.Start:a.End] == textB[b.Start:b.End]
 	}
 	if a.Marks.Accented() && b.Marks.Accented() && a.Marks != b.Marks {
 		return false
 	}
-	if a.Marks != b.Marks && sameStem(respelt(a, textA), respelt(b, textB)) {
+	if a.Marks != b.Marks && n.sameStem(respelt(a, textA), respelt(b, textB)) {
 		return true
 	}
-	return a.Key == b.Key || a.Kind == token.Word && sameStem(a.Key, b.Key)
+	return a.Key == b.Key || a.Kind == token.Word && n.sameStem(a.Key, b.Key)
 }
 
 func respelt(t token.Token, text string) string {
@@ -151,11 +152,10 @@ func respelt(t token.Token, text string) string {
 	return key
 }
 
-func sameStem(short, long string) bool {
+func (n Name) sameStem(short, long string) bool {
 	if len(short) > len(long) {
 		short, long = long, short
 	}
 	ending, isStem := strings.CutPrefix(long, short)
-	return short == long || isStem && len(short) > 2 &&
-		slices.ContainsFunc(locale.All(), func(l *locale.Language) bool { return slices.Contains(l.Endings, ending) })
+	return short == long || isStem && len(short) > 2 && slices.Contains(n.Endings, ending)
 }

@@ -56,7 +56,7 @@ func read(m *intent.Message, text string, at Situation) *parser {
 	}
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	r := bestOf(text, token.Split(text, at.Mentions...), at.Language)
-	r.quoted = at.Quoted
+	r.quoted, r.usersLanguage = at.Quoted, at.Language
 	m.Draft = r.draft(at)
 	if m.Draft.Action == "" || r.command.has(tagOther) || m.Draft.Action == intent.Snooze && r.command.isEmpty() {
 		m.FollowUp = r.readFollowUp(m.Draft, at.Now)

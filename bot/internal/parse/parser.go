@@ -3,6 +3,7 @@ package parse
 import (
 	"slices"
 
+	"tickler/bot/internal/locale"
 	"tickler/bot/internal/parse/grammar"
 	"tickler/bot/internal/parse/token"
 )
@@ -43,6 +44,8 @@ type parser struct {
 	clear bool
 	// quoted says that the message replies to someone's, which it may then be about.
 	quoted bool
+	// usersLanguage is the one that the user has saved, which need not be the message's.
+	usersLanguage locale.Code
 
 	// command is the one that the message starts with, if any, and phrases are those after it.
 	command phrase

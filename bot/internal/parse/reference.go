@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/intent"
+	"tickler/bot/internal/locale"
 	"tickler/bot/internal/parse/grammar"
 	"tickler/bot/internal/parse/token"
 	"tickler/bot/internal/when"
@@ -95,13 +96,18 @@ func (r *parser) name(req *intent.Request, pieces []span, now time.Time) {
 	}
 }
 
-// nameOf gives each word the least weight that it has in any language.
+// nameOf gives each word the least weight that it has in the languages that the user may be mixing: the message's,
+// their own and English. Any other would make a small word of the "hat" of "cancel the hat one".
 func (r *parser) nameOf(text string) intent.Name {
 	name, tokens := intent.Name{Text: text, Compounds: r.Compounds}, token.Split(text)
 	for _, t := range tokens {
 		name.Words = append(name.Words, intent.NameWord{Token: t, Weight: intent.Specific})
 	}
 	for _, l := range languages() {
+		if l != r.language && l.Code != r.usersLanguage && l.Code != locale.English {
+			continue
+		}
+		name.Endings = append(name.Endings, l.Endings...)
 		words := l.parserOf(text, tokens)
 		for weight, rule := range [...]grammar.Rule{intent.Joining: l.rules.itemJoint, intent.Little: l.rules.little, intent.Common: l.rules.common} {
 			for _, p := range words.findAll(rule, words.all()) {
