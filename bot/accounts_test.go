@@ -332,7 +332,7 @@ func TestForgetLeavesNothingOfAUser(t *testing.T) {
 				}
 			}
 		}
-		if _, err := s.forgetLinh(); err == nil || !strings.Contains(err.Error(), "holds nothing") {
+		if _, err := s.forgetLinh(); err == nil || !strings.Contains(err.Error(), "has no data") {
 			t.Errorf("a second time: %v", err)
 		}
 

@@ -231,7 +231,7 @@ func (b *Bot) Close() (err error) {
 // Healthy reports an error if reminders have stopped firing.
 func (b *Bot) Healthy() error {
 	if still := min(time.Since(b.scheduler.Pulse()), time.Since(b.opened)); still > stalledAfter {
-		return fmt.Errorf("the scheduler has not moved for %s", still.Round(time.Second))
+		return fmt.Errorf("it has not looked for due reminders for %s", still.Round(time.Second))
 	}
 	return nil
 }

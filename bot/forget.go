@@ -92,12 +92,12 @@ func Forget(ctx context.Context, settings config.Config, transport http.RoundTri
 	case err != nil:
 		return fmt.Errorf("cannot clear %s; run this again: %w", path, err)
 	case rows == 0 && len(erased) == 0 && !inCalendar:
-		return fmt.Errorf("the bot holds nothing about user %q; ids are case-sensitive", user)
+		return fmt.Errorf("the bot has no data about user %q; ids are case-sensitive", user)
 	}
 	fmt.Fprintf(out, "Removed their jobs, deliveries, \"done\" marks, conversations and undo records from the database (rows: %d), and rewrote its file.\n", rows)
 	fmt.Fprintln(out, "Not touched: messages in Talk, other people's reminders that name them, the settings, logs and backups.")
 	if _, err := os.Stat(path + ".corrupt"); err == nil {
-		fmt.Fprintf(out, "%s.corrupt may still hold their data. Delete it if you do not need it.\n", path)
+		fmt.Fprintf(out, "%s.corrupt may still contain their data. Delete it if you do not need it.\n", path)
 	}
 	return nil
 }

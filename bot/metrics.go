@@ -19,7 +19,7 @@ func (b *Bot) measure(registry prometheus.Registerer) func(deliver.Delivery) {
 		metrics.NewCounterFunc(prometheus.CounterOpts{Name: "tickler_webhook_calls_total", Help: "Signed calls from Talk."},
 			func() float64 { return float64(b.webhook.Receiver.Calls()) })
 	}
-	deliveries := metrics.NewCounterVec(prometheus.CounterOpts{Name: "tickler_deliveries_total", Help: "Reminders that have arrived or failed for good."},
+	deliveries := metrics.NewCounterVec(prometheus.CounterOpts{Name: "tickler_deliveries_total", Help: "Reminders that have arrived or were given up on."},
 		[]string{"destination", "outcome"})
 	lateness := metrics.NewHistogram(prometheus.HistogramOpts{
 		Name: "tickler_lateness_seconds", Help: "From a reminder's due time to its arrival.",

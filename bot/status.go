@@ -115,7 +115,7 @@ func details(out io.Writer, s scheduler.Standing, deliveries []deliver.Delivery,
 		case e.Past:
 			next = "never: its time had passed when it was saved"
 		case e.Fired:
-			next = "fired, and stays until it is delivered"
+			next = "due, and stays in the file until it is delivered"
 		}
 		fmt.Fprintf(out, "%s\t%s\n", label(e.Job), next)
 	}

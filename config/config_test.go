@@ -202,7 +202,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		{variable: "NEXTCLOUD_APP_PASSWORD_FILE=hunter2", want: "NEXTCLOUD_APP_PASSWORD_FILE: cannot read"},
 		{variable: "NEXTCLOUD_APP_PASSWORD_FILE=" + os.DevNull, want: "is empty"},
 		{variable: "NEXTCLOUD_URL=cloud.example.org", want: "NEXTCLOUD_URL: it must be a web address"},
-		{variable: "NEXTCLOUD_URL=https://a:hunter2@example.org", want: "must not hold a user or password"},
+		{variable: "NEXTCLOUD_URL=https://a:hunter2@example.org", want: "must not contain a user or password"},
 		{variable: "TICKLER_BOT_DIR=../x", want: "one folder name"},
 		{variable: "TICKLER_TIMEZONE=Local", want: `"Local" is not a time zone`},
 		{variable: "TICKLER_USERS=,", want: "names nobody"},

@@ -72,7 +72,7 @@ type value struct {
 
 func assign[T ~string](to *T, v value) error {
 	if strings.ContainsFunc(v.text, unicode.IsControl) {
-		return errors.New("it holds a line break or another control character (in the file, a backslash needs 'single quotes')")
+		return errors.New("it contains a line break or another control character (in the file, a backslash needs 'single quotes')")
 	}
 	*to = T(v.text)
 	return nil
@@ -105,7 +105,7 @@ func (v value) webAddress(to *string) error {
 	case err != nil, u.Scheme != "http" && u.Scheme != "https", u.Hostname() == "":
 		return errors.New("it must be a web address that starts with https:// or http://")
 	case u.User != nil:
-		return errors.New("it must not hold a user or password: they have settings of their own")
+		return errors.New("it must not contain a user or password: they have settings of their own")
 	case u.RawQuery != "" || u.Fragment != "":
 		return errors.New("it must end before the ? or #")
 	}

@@ -125,7 +125,7 @@ func (c *Client) changeCalendar(ctx context.Context, id CalendarID, r request) e
 // sendToCalendars makes a request for a path below the account's calendars.
 func (c *Client) sendToCalendars(ctx context.Context, path string, r request) (answer, error) {
 	if c.gate.isRefusing() { // so that two gates do not double the failed logins
-		return answer{}, refused(ErrUnauthorized, "calendars wait until it is accepted")
+		return answer{}, refused(ErrUnauthorized, "no calendar is updated until the password works again")
 	}
 	r.path = "/remote.php/dav/calendars/" + url.PathEscape(string(c.Self())) + "/" + escapePath(path)
 	a, err := c.sendThrough(ctx, &c.calendarGate, r)

@@ -180,7 +180,7 @@ func ocs[T any](ctx context.Context, c *Client, method, path string, form url.Va
 	a, err := c.send(ctx, r)
 	switch {
 	case errors.Is(err, ErrNotFound) && strings.HasPrefix(path, talkAPI) && a.mentions("Invalid query"):
-		err = refused(ErrNoTalk, "the server does not know its routes")
+		err = refused(ErrNoTalk, "the server does not know Talk's API")
 	case err != nil, a.status == http.StatusNotModified && method == http.MethodGet:
 	case !bytes.HasPrefix(bytes.TrimSpace(a.body), []byte("{")) && len(a.body) > 0:
 		err = unsure(errUnexpectedAnswer, "a page that is not JSON")

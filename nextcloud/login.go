@@ -62,7 +62,7 @@ func (l *Login) Wait(ctx context.Context) (Account, error) {
 		if err == nil {
 			var granted struct{ LoginName, AppPassword string }
 			if json.Unmarshal(a.body, &granted) != nil || granted.AppPassword == "" {
-				return Account{}, unsure(ErrUnavailable, "the answer holds no app password")
+				return Account{}, unsure(ErrUnavailable, "the answer has no app password")
 			}
 			return Account{URL: l.site.base, User: granted.LoginName, Password: granted.AppPassword}, nil
 		}

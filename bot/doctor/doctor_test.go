@@ -94,7 +94,7 @@ func (p *setup) examine(t *testing.T, want string) {
 	if strings.Contains(findings, "hunter") {
 		t.Errorf("a secret in\n%s", &out)
 	}
-	if left, _ := filepath.Glob(p.files + "/tickler-doctor-*"); len(left)+len(p.server.Shares("bot")) > 0 && !strings.Contains(want, "tidying") {
+	if left, _ := filepath.Glob(p.files + "/tickler-doctor-*"); len(left)+len(p.server.Shares("bot")) > 0 && !strings.Contains(want, "cleaning") {
 		t.Errorf("left behind: %v %v", left, p.server.Shares("bot"))
 	}
 }
@@ -147,7 +147,7 @@ func TestFindings(t *testing.T) {
 		"ok storage 0 B of the bot's 1.0 MiB":                         func(_ *testing.T, p *setup) { p.server.SetQuota("bot", 1<<20) },
 		"FAIL mount .*on the server was not in .*--dir-cache-time 3s": func(t *testing.T, p *setup) { p.uploadOnly(t) },
 		"FAIL writing not allowed":                                    func(_ *testing.T, p *setup) { p.answer("^PUT", 403) },
-		"WARN tidying up .*delete tickler-":                           func(_ *testing.T, p *setup) { p.answer("^DELETE /remote", 403) },
+		"WARN cleaning up .*delete tickler-":                          func(_ *testing.T, p *setup) { p.answer("^DELETE /remote", 403) },
 		"FAIL sharing with alice: not allowed":                        func(_ *testing.T, p *setup) { p.answer("^POST .*/shares", 403) },
 		"FAIL sharing with nobody":                                    func(_ *testing.T, p *setup) { p.ShareWith = "nobody" },
 		"WARN sharing .*20 new shares":                                func(_ *testing.T, p *setup) { p.answer("^POST .*/shares", 429) },

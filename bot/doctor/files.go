@@ -80,7 +80,7 @@ func fileAdvice(err error) string {
 
 func (c *checker) remove(ctx context.Context, client *nextcloud.Client, folder string) {
 	if err := client.DeleteFile(ctx, folder); err != nil && !c.failed {
-		c.warn("tidying up", err.Error(), "delete "+folder+" from the bot's files")
+		c.warn("cleaning up", err.Error(), "delete "+folder+" from the bot's files")
 	}
 }
 

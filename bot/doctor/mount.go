@@ -31,7 +31,7 @@ func (c *checker) mount(ctx context.Context, client *nextcloud.Client, folder st
 	} else if err := writeProbe(ctx, client.Files(), path, changed); err != nil {
 		c.fail("mount", err, fileAdvice(err))
 	} else if !arrives(ctx, mount, path, changed) {
-		c.fail("mount", fmt.Errorf("a change made on the server was not in %s after %s, so edits by hand would hold up saving", dir, syncTimeout),
+		c.fail("mount", fmt.Errorf("a change made on the server was not in %s after %s, so edits by hand would delay saving", dir, syncTimeout),
 			"shorten the mount's cache (rclone: --dir-cache-time 3s), or unset NEXTCLOUD_MOUNT_PATH to use WebDAV")
 	} else {
 		c.pass("mount", "changes went from "+dir+" to the server, and back")

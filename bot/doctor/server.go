@@ -82,7 +82,7 @@ func (c *checker) clock(offset time.Duration) {
 	finding := fmt.Sprintf("%s off the server's", offset.Abs().Round(time.Second))
 	switch {
 	case offset.Abs() > maxSkew:
-		c.fail("clock", errors.New(finding+", so no reminder would fire"), fix)
+		c.fail("clock", errors.New(finding+", so no reminder would be sent"), fix)
 	case offset.Abs() > noticeableSkew:
 		c.warn("clock", finding, fix)
 	default:

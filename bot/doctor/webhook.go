@@ -16,7 +16,7 @@ import (
 func (c *checker) webhook(ctx context.Context, client *nextcloud.Client) {
 	settings := c.Config.Webhook
 	if settings.Secret == "" {
-		c.skip("webhook", "not set up; the bot polls for messages")
+		c.skip("webhook", "not set up: the bot asks for new messages every two seconds")
 		return
 	}
 	taker := "the running bot"
@@ -41,7 +41,7 @@ func (c *checker) webhook(ctx context.Context, client *nextcloud.Client) {
 	}}
 	switch id, err := prober.Probe(ctx); {
 	case err == nil:
-		c.pass("webhook", fmt.Sprintf("Nextcloud made a test call, and %s took it on %s", taker, settings.Listen))
+		c.pass("webhook", fmt.Sprintf("Nextcloud made a test call, and %s received it on %s", taker, settings.Listen))
 	case errors.Is(err, webhook.ErrNotInstalled):
 		c.fail("webhook", err, "on the Nextcloud server, put the secret into the variable (`read -rs TICKLER_WEBHOOK_SECRET`, then paste it), and run:")
 		c.command(webhook.InstallCommand(client.Self(), settings.URL))

@@ -24,8 +24,8 @@ func TestWebhook(t *testing.T) {
 		talksSecret string       // empty if it is not installed
 		switchedOff bool
 	}{
-		"ok webhook .*doctor took it":                           {talksSecret: secret},
-		"ok webhook .*the running bot took it":                  {talksSecret: secret, listening: receiver(secret)},
+		"ok webhook .*doctor received it":                       {talksSecret: secret},
+		"ok webhook .*the running bot received it":              {talksSecret: secret, listening: receiver(secret)},
 		"FAIL webhook .*not installed.*" + install:              {},
 		"FAIL webhook .*not arrive.*uninstall \\d+ " + install:  {talksSecret: "an old one"},
 		"FAIL webhook .*switched it off.*talk:bot:state \\d+ 1": {talksSecret: secret, switchedOff: true},

@@ -23,9 +23,9 @@ func checkCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "check FILE",
-		Short: "Show the jobs, next times and problems of a CRON.md",
+		Short: "Show the reminders, next times and problems of a CRON.md",
 		Long: `Check reads a CRON.md, or standard input if FILE is -, and needs no server.
-It exits 1 if a problem keeps a job from running. Warnings exit 0.`,
+It exits 1 if a problem keeps a reminder from coming. Warnings exit 0.`,
 		Example: "  tickler check --tz Europe/Berlin CRON.md",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
@@ -55,8 +55,8 @@ It exits 1 if a problem keeps a job from running. Warnings exit 0.`,
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&nowFlag, "now", "", "the `time` of the check and of the save, in RFC 3339 (default: now)")
-	cmd.Flags().StringVar(&zoneFlag, "tz", os.Getenv("TICKLER_TIMEZONE"), "the profile's `zone`, used if the file names none (else TICKLER_TIMEZONE, or the host's)")
+	cmd.Flags().StringVar(&nowFlag, "now", "", "check as if the file had been saved at this `time`, such as 2027-03-01T10:00:00+07:00 (default: now)")
+	cmd.Flags().StringVar(&zoneFlag, "tz", os.Getenv("TICKLER_TIMEZONE"), "the time `zone` to use if the file names none (default: TICKLER_TIMEZONE, else this machine's)")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }

@@ -12,7 +12,7 @@ func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Try everything that the bot needs, and say how to fix what fails",
-		Long: `Doctor tries the data folder, the address and its TLS, the sign-in, Talk, the clock,
+		Long: `Doctor tries the data folder, Nextcloud's address, the sign-in, Talk, the clock,
 the webhook, the Users folder, writing, sharing, the mount, email and the assistant.
 It exits with 1 if one of them fails.
 

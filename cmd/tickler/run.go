@@ -44,7 +44,7 @@ settings are wrong or the password is refused, and with 1 on other failures.`,
 func statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status [USER]",
-		Short: "Show jobs, problems, and waiting and recent deliveries",
+		Short: "Show reminders, problems, and waiting and recent deliveries",
 		Long: `Status answers "my reminder never came". It reads the bot's database, also while
 the bot runs, and does not contact Nextcloud.`,
 		Example:           "  tickler status\n  tickler status 'mai tran'",
@@ -60,7 +60,7 @@ func healthCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "health",
 		Short:   "Exit with 0 if the running bot is healthy",
-		Long:    "Health asks /healthz at the address in TICKLER_LISTEN, for images that have no curl.",
+		Long:    "Health asks /healthz at the address in TICKLER_LISTEN. It is for containers that have no curl.",
 		Example: "  TICKLER_LISTEN=127.0.0.1:8080 tickler health",
 		Args:    cobra.NoArgs,
 	}

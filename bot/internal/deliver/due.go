@@ -162,7 +162,7 @@ func (c *Courier) limiter(owner scheduler.Owner) *rate.Limiter {
 // mergeExcess turns an owner's reminders past the cap into one list.
 func (c *Courier) mergeExcess(ctx context.Context, a attempt) (outbox.Result, error) {
 	if a.Firing == nil {
-		return outbox.Result{}, fmt.Errorf("%w: the payload has no firing", outbox.ErrFault)
+		return outbox.Result{}, fmt.Errorf("%w: its record in the database names no reminder", outbox.ErrFault)
 	}
 	waiting, err := c.Outbox.WaitingIn(ctx, excessKind, a.Lane)
 	if err != nil {

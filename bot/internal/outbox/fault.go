@@ -21,7 +21,7 @@ type FaultHook func(context.Context, Record) error
 // Decode reads the JSON payload into v. Its error is an ErrFault.
 func (it Item) Decode(v any) error {
 	if err := json.Unmarshal(it.Payload, v); err != nil {
-		return fmt.Errorf("%w: the payload cannot be decoded: %w", ErrFault, err)
+		return fmt.Errorf("%w: its record in the database cannot be read: %w", ErrFault, err)
 	}
 	return nil
 }
@@ -30,7 +30,7 @@ func (it Item) Decode(v any) error {
 func (o *Outbox) recovering(work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			o.log.Error("panic in the outbox", "panic", cause, "stack", string(debug.Stack()))
+			o.log.Error("a delivery has hit a bug", "panic", cause, "stack", string(debug.Stack()))
 			err = fmt.Errorf("%w: panic: %v", ErrFault, cause)
 		}
 	}()
@@ -40,7 +40,7 @@ func (o *Outbox) recovering(work func() error) (err error) {
 // reportFault returns the result of an item that is set aside. A hook that has
 // a fault of its own does not keep the item.
 func (o *Outbox) reportFault(ctx context.Context, r Record, fault error, hook FaultHook) (Result, error) {
-	o.log.Error("setting an item aside", "key", r.Key, "kind", r.Kind, "owner", r.Owner, "error", fault)
+	o.log.Error("giving up on a delivery", "key", r.Key, "kind", r.Kind, "owner", r.Owner, "error", fault)
 	r.Outcome, r.Note, r.Finished = Failed, fault.Error(), time.Now()
 	if err := o.recovering(func() error { return hook(ctx, r) }); err != nil && !errors.Is(err, ErrFault) {
 		return Result{}, err
@@ -54,7 +54,7 @@ func (c *change) failClosing(ctx context.Context, e *entry) error {
 		return nil
 	}
 	for _, closing := range c.queue.groups[e.Group].closing {
-		if _, err := c.finish(ctx, closing.Key, Failed, "an item of its group was set aside"); err != nil {
+		if _, err := c.finish(ctx, closing.Key, Failed, "a delivery that it waited for has hit a bug"); err != nil {
 			return err
 		}
 	}

@@ -36,7 +36,7 @@ func TestAFaultyItemIsSetAsideOnceAndItsLaneGoesOn(t *testing.T) {
 		b.run(decodeOrPanic)
 		b.tries(time.Hour, "poison@0s", "garbled@0s", "sound@0s")
 		b.ended("sound", outbox.Done)
-		for key, note := range map[string]string{"poison": "panic: a bug", "garbled": "cannot be decoded"} {
+		for key, note := range map[string]string{"poison": "panic: a bug", "garbled": "cannot be read"} {
 			if r := b.record(key); r.Outcome != outbox.Failed || !strings.Contains(r.Note, note) {
 				b.Errorf("%s ended as %q: %s", key, r.Outcome, r.Note)
 			}

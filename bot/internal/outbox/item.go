@@ -90,7 +90,7 @@ type Handler struct {
 }
 
 // ErrWithdrawn is returned by Mark for an item that is no longer wanted.
-var ErrWithdrawn = errors.New("the item was withdrawn")
+var ErrWithdrawn = errors.New("the delivery was called off")
 
 // Attempt is one try at an item. A change to its MaybeSentAt is kept for the next.
 type Attempt struct {

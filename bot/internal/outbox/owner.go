@@ -7,7 +7,7 @@ import (
 
 const forgottenPrefix = "forgotten/"
 
-var errRunning = errors.New("an item is being tried")
+var errRunning = errors.New("a delivery is under way")
 
 // Resume ends the pauses that handlers have asked for, for all of an owner's items.
 func (o *Outbox) Resume(ctx context.Context, owner string) error {

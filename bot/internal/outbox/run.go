@@ -31,7 +31,7 @@ func (o *Outbox) Run(ctx context.Context, handlers map[Kind]Handler, onFault Fau
 	}
 	for timer.Sleep(ctx, pruneEvery) == nil {
 		if err := o.table.prune(ctx, time.Now()); err != nil && ctx.Err() == nil {
-			o.log.Error("cannot prune the outbox", "error", err)
+			o.log.Error("cannot delete old deliveries from the database", "error", err)
 		}
 	}
 	defer time.AfterFunc(grace, stopWork).Stop()
@@ -98,7 +98,7 @@ func (o *Outbox) try(ctx context.Context, e *entry, h Handler, onFault FaultHook
 // postpone may fail without harm: at worst the disk still says that the item may have been sent.
 func (o *Outbox) postpone(ctx context.Context, a *Attempt, note string) {
 	if err := o.table.postpone(ctx, a.Record, note); err != nil && ctx.Err() == nil {
-		o.log.Error("cannot record an attempt", "error", err)
+		o.log.Error("cannot record that a delivery has begun", "error", err)
 	}
 }
 
@@ -123,7 +123,7 @@ func (o *Outbox) recordOutcome(ctx context.Context, e *entry, result Result) {
 		if err == nil || ctx.Err() != nil {
 			return
 		}
-		o.log.Error("cannot record an outcome", "error", err)
+		o.log.Error("cannot record how a delivery ended", "error", err)
 		if timer.Sleep(ctx, 5*time.Second) != nil {
 			return
 		}

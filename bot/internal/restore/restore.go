@@ -75,7 +75,7 @@ func (c *Checker) repair(ctx context.Context, backlogs []backlog) error {
 		return fmt.Errorf("drop the old deliveries: %w", err)
 	}
 	if err := c.Courier.Marks.NoteLoss(ctx); err != nil {
-		return fmt.Errorf("note the lost marks: %w", err)
+		return fmt.Errorf("record that a \"done\" may have been lost: %w", err)
 	}
 	if err := c.Scheduler.StartOver(ctx, lastPost.Add(-inFlight)); err != nil {
 		return fmt.Errorf("drop the old jobs: %w", err)

@@ -183,7 +183,7 @@ func (h *Handler) withTurn(ctx context.Context, key string, step func(context.Co
 
 // setAside tells the user in a reply to their message, which the key names.
 func (h *Handler) setAside(ctx context.Context, key string, cause error) error {
-	h.Log.Error("setting a turn aside", "turn", key, "error", cause)
+	h.Log.Error("giving up on an answer", "turn", key, "error", cause)
 	room, id, _ := strings.Cut(key, "/")
 	message, _ := strconv.ParseInt(id, 10, 64)
 	t, _, _ := h.Store.turn(ctx, key) // for its user and language, if it can be read

@@ -20,7 +20,7 @@ func (h *Handler) identify(ctx context.Context, room nextcloud.Room, m heard, ke
 	if err == nil || ctx.Err() != nil || room.Type == nextcloud.OneToOne || time.Since(m.At) < holdGroupFor {
 		return err == nil, err
 	}
-	h.Log.Warn("cannot take a message", "room", room.Token, "message", m.ID, "error", err)
+	h.Log.Warn("cannot check who wrote a message", "room", room.Token, "message", m.ID, "error", err)
 	if !m.Addressed {
 		return false, nil
 	}

@@ -56,7 +56,7 @@ func (h *Handler) Handle(ctx context.Context, room nextcloud.Room, posted nextcl
 	key := keyOf(room.Token, m.TurnID())
 	defer func() {
 		if cause := recover(); cause != nil {
-			h.Log.Error("cannot take a message", "room", room.Token, "message", m.ID, "panic", cause, "stack", string(debug.Stack()))
+			h.Log.Error("cannot answer a message", "room", room.Token, "message", m.ID, "panic", cause, "stack", string(debug.Stack()))
 			err = h.notify(ctx, room, m, key+"/reply", wording.InternalError)
 		}
 	}()
@@ -68,7 +68,7 @@ func (h *Handler) Handle(ctx context.Context, room nextcloud.Room, posted nextcl
 	}
 	state, err := h.Store.state(ctx, m.User, room.Token)
 	if errors.Is(err, errUndecodable) {
-		h.Log.Error("forgetting a conversation", "user", m.User, "room", room.Token, "error", err)
+		h.Log.Error("cannot read a stored conversation; starting it anew", "user", m.User, "room", room.Token, "error", err)
 		state, err = dialog.State{}, errors.Join(h.notify(ctx, room, m, "forgotten/"+key, wording.InternalError), h.Store.forget(ctx, m.User, room.Token))
 	}
 	if m.Edit != 0 {
