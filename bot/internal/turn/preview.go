@@ -59,10 +59,7 @@ func (p *Preview) Explain(text string) string {
 }
 
 func (p *Preview) save(edit scheduler.Edit) {
-	s, set := &p.World.Settings, edit.Settings
-	s.Zone, s.Language, s.DefaultTime = cmp.Or(set.Zone, s.Zone), cmp.Or(set.Language, s.Language), cmp.Or(set.DefaultTime, s.DefaultTime)
-	s.Holidays, s.ShowInCalendar = cmp.Or(set.Holidays, s.Holidays), cmp.Or(set.ShowInCalendar, s.ShowInCalendar)
-	s.Clock, s.Snooze = cmp.Or(set.Clock, s.Clock), cmp.Or(set.Snooze, s.Snooze)
+	p.World.Settings = edit.Settings.Or(p.World.Settings)
 	owner := p.World.Owners[edit.Owner]
 	for _, change := range edit.Changes {
 		owner.Jobs = slices.DeleteFunc(slices.Clone(owner.Jobs), func(j dialog.Job) bool { return j.ID == change.ID })

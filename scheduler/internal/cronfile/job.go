@@ -1,6 +1,7 @@
 package cronfile
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -90,6 +91,20 @@ type Settings struct {
 	Refuse *[]string `json:"refuse,omitempty"`
 	// ShowInCalendar says whether the owner wants their runs in a calendar.
 	ShowInCalendar Toggle `json:"show_in_calendar,omitempty"`
+}
+
+// Or returns the settings, with those of other where they are not set.
+func (s Settings) Or(other Settings) Settings {
+	return Settings{
+		Zone:           cmp.Or(s.Zone, other.Zone),
+		Language:       cmp.Or(s.Language, other.Language),
+		DefaultTime:    cmp.Or(s.DefaultTime, other.DefaultTime),
+		Holidays:       cmp.Or(s.Holidays, other.Holidays),
+		Clock:          cmp.Or(s.Clock, other.Clock),
+		Snooze:         cmp.Or(s.Snooze, other.Snooze),
+		Refuse:         cmp.Or(s.Refuse, other.Refuse),
+		ShowInCalendar: cmp.Or(s.ShowInCalendar, other.ShowInCalendar),
+	}
 }
 
 // Toggle is a setting that is true or false. The zero value is not set.

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -141,21 +140,6 @@ func (b Book) Replanned() Book {
 		}
 		return r
 	})
-}
-
-// mergeSettings returns the settings of top, with those of bottom where it has none.
-func mergeSettings(top, bottom cronfile.Settings) cronfile.Settings {
-	return cronfile.Settings{
-		Zone:        cmp.Or(top.Zone, bottom.Zone),
-		Language:    cmp.Or(top.Language, bottom.Language),
-		DefaultTime: cmp.Or(top.DefaultTime, bottom.DefaultTime),
-		Holidays:    cmp.Or(top.Holidays, bottom.Holidays),
-		Clock:       cmp.Or(top.Clock, bottom.Clock),
-		Snooze:      cmp.Or(top.Snooze, bottom.Snooze),
-		Refuse:      cmp.Or(top.Refuse, bottom.Refuse),
-
-		ShowInCalendar: cmp.Or(top.ShowInCalendar, bottom.ShowInCalendar),
-	}
 }
 
 func sameSettings(a, b cronfile.Settings) bool {

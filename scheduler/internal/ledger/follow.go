@@ -133,13 +133,13 @@ func (f *follower) followSettings(waiting []Edit) {
 	before := f.Settings
 	f.Settings = f.version.Settings
 	if f.version.SettingsBroken || f.version.ZoneBroken {
-		f.Settings = mergeSettings(f.Settings, before)
+		f.Settings = f.Settings.Or(before)
 	}
 	reported, byChat := cmp.Or(f.ReportedSettings, &before), false
 	for _, e := range waiting {
-		if sameSettings(mergeSettings(e.Settings, f.Settings), f.Settings) {
-			reported = new(mergeSettings(e.Settings, *reported))
-			byChat = byChat || !sameSettings(mergeSettings(e.Settings, before), before)
+		if sameSettings(e.Settings.Or(f.Settings), f.Settings) {
+			reported = new(e.Settings.Or(*reported))
+			byChat = byChat || !sameSettings(e.Settings.Or(before), before)
 		}
 	}
 	if byChat {

@@ -107,7 +107,7 @@ func (o *overlay) apply(e Edit, applied map[AppliedChange]bool) (err error) {
 		}
 		return err
 	}
-	o.settings = mergeSettings(e.Settings, o.settings)
+	o.settings = e.Settings.Or(o.settings)
 	return nil
 }
 

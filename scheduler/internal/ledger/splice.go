@@ -50,14 +50,14 @@ func (b Book) splice(v Version, waiting []Edit, housekeeping bool) (w Write, err
 	var settings cronfile.Settings
 	for _, e := range waiting {
 		if o.refused[e.Key] == nil {
-			w.Edits, settings = append(w.Edits, e), mergeSettings(e.Settings, settings)
+			w.Edits, settings = append(w.Edits, e), e.Settings.Or(settings)
 		}
 	}
 	if !v.Usable {
 		if len(w.Edits) == 0 {
 			return w, nil
 		}
-		settings = mergeSettings(settings, mergeSettings(v.Settings, b.Settings))
+		settings = settings.Or(v.Settings.Or(b.Settings))
 		if len(bytes.Trim(v.content, "\ufeff \t\r\n")) == 0 {
 			w.Content = cronfile.New(settings.Language)
 		}
