@@ -53,10 +53,11 @@ func parsersOf(text string, tokens []token.Token) (parsers []*parser) {
 	return parsers
 }
 
-// bestOf scans the message, and returns the parser that makes the most of it.
-func bestOf(text string, tokens []token.Token, preferred locale.Code) *parser {
-	preferred = cmp.Or(preferred, locale.English)
-	var best *parser
+// bestOf scans the message, and returns the parser that makes the most of it, or
+// that of the user's language if it makes nearly as much.
+func bestOf(text string, tokens []token.Token, own locale.Code) *parser {
+	own = cmp.Or(own, locale.English)
+	var best, usual *parser
 	most, second, known := 0, 0, 0
 	for _, c := range candidates(text, tokens) {
 		if best != nil && known > c.known && slices.ContainsFunc(best.phrases, phrase.asksOutright) {
@@ -65,10 +66,16 @@ func bestOf(text string, tokens []token.Token, preferred locale.Code) *parser {
 		r := c.parserOf(text, tokens)
 		r.command = r.matchCommand()
 		r.phrases = r.scan(span{r.command.to, len(r.tokens)})
-		score := c.known + r.score()
-		if second = max(second, min(score, most)); best == nil || score > most || score == most && r.Code == preferred {
-			best, most, known = r, score, c.known
+		r.score = c.known + r.understood()
+		if second = max(second, min(r.score, most)); best == nil || r.score > most {
+			best, most, known = r, r.score, c.known
 		}
+		if r.Code == own {
+			usual = r
+		}
+	}
+	if usual != nil && usual != best && (usual.score == most || most-usual.score < clearLead && !usual.knowsLittle()) {
+		return usual
 	}
 	best.clear = most-second >= clearLead
 	return best
@@ -77,8 +84,8 @@ func bestOf(text string, tokens []token.Token, preferred locale.Code) *parser {
 // asksOutright says that it is a language's own "remind me", which settles the language.
 func (p phrase) asksOutright() bool { return p.has(tagSpeaker) && !p.has(tagBorrowed) }
 
-// score is how much of the message the language understands.
-func (r *parser) score() int {
+// understood is how much of the message the language's rules read.
+func (r *parser) understood() int {
 	score := r.weigh(r.command.span, sureWord)
 	if slices.ContainsFunc(r.maybes, func(p phrase) bool { return p.has(tagMaybe) }) {
 		score += sureWord // a name may be a word of another language: "remind Mai"
@@ -98,9 +105,11 @@ func (r *parser) score() int {
 // isForeign says that nothing shows a message to be in the language: no request, no
 // day or repeat in words, and few known words. Its digits would look like a time in any language.
 func (r *parser) isForeign(d intent.Draft) bool {
-	if twelveHour, _ := d.When.Notation(); d.HasIntent || d.ForTasks || d.When.Repeats() || twelveHour {
-		return false
-	}
+	twelveHour, _ := d.When.Notation()
+	return !d.HasIntent && !d.ForTasks && !d.When.Repeats() && !twelveHour && r.knowsLittle()
+}
+
+func (r *parser) knowsLittle() bool {
 	const shortWord = 2 // many languages have "o", "me" and "de"
 	words, known, long := 0, 0, 0
 	for at, word := range r.tokens {

@@ -40,6 +40,8 @@ type parser struct {
 	text    string
 	tokens  []token.Token
 	matcher *grammar.Matcher
+	// score is how much the language makes of the message.
+	score int
 	// clear says that no other language reads the message nearly as well.
 	clear bool
 	// quoted says that the message replies to someone's, which it may then be about.

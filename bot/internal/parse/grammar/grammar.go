@@ -46,8 +46,8 @@ type Grammar struct {
 	// misspelt are the words that are recognised with one typo.
 	misspelt []string
 	table    table
-	// needed starts the row of the sets that choices need.
-	needed      set
+	// needed are the sets of words that choices need.
+	needed      row
 	neededCount int
 }
 
@@ -117,8 +117,7 @@ type node struct {
 
 // choice is one of a group's. Most are ruled out without a look at their nodes.
 type choice struct {
-	// needs is a place in the row of needed sets. The first stands for no need.
-	needs set
+	needs need
 	start *node
 }
 

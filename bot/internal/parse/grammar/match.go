@@ -20,7 +20,7 @@ type Matcher struct {
 
 // looked is what the vocabulary says of a token.
 type looked struct {
-	sets   memberships
+	sets   *memberships
 	id     int32
 	number int32
 	// loose says that the token may stand for the same letters with diacritics.
@@ -50,7 +50,7 @@ func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 	for i := range m.looked {
 		sets := g.table.of(int(m.looked[i].id))
 		for j := range met {
-			met[j] |= sets.from(g.needed + set(64*j))
+			met[j] |= sets.from(g.needed + row(8*j))
 		}
 		m.looked[i].sets = sets
 	}
@@ -87,9 +87,9 @@ func (m *Matcher) InsideWord(at int) bool {
 }
 
 // pair is the sets that hold each of the next two tokens.
-func (m *Matcher) pair(at int) (first, second memberships) {
+func (m *Matcher) pair(at int) (first, second *memberships) {
 	return m.looked[at].sets, m.looked[at+1].sets
 }
 
 // meets says that the message has a word that a choice needs.
-func (m *Matcher) meets(needs set) bool { return m.met[needs/64]&(1<<(needs%64)) != 0 }
+func (m *Matcher) meets(needs need) bool { return m.met[needs/64]&(1<<(needs%64)) != 0 }

@@ -21,17 +21,18 @@ type opening struct {
 	empty bool
 }
 
-func (o *opening) allows(first, second memberships) bool {
+func (o *opening) allows(first, second *memberships) bool {
 	return o.empty || first.in(o.alone) || first.in(o.first) && second.in(o.second)
 }
 
 // rows are the openings of a group's choices, if it has several, side by side.
 // A choice that can be empty has all tokens as alone.
-type rows struct{ alone, first, second set }
+type rows struct{ alone, first, second row }
 
 // allowed has a bit for each of the 64 choices from the nth on.
-func (r rows) allowed(nth set, first, second memberships) uint64 {
-	return first.from(r.alone+nth) | first.from(r.first+nth)&second.from(r.second+nth)
+func (r rows) allowed(nth int, first, second *memberships) uint64 {
+	skip := row(nth / 8)
+	return first.from(r.alone+skip) | first.from(r.first+skip)&second.from(r.second+skip)
 }
 
 // needs are words of which a chain cannot match without one. They rule out the choices
@@ -42,6 +43,9 @@ type needs struct {
 	// weight guesses how likely a message is to have one of them.
 	weight int32
 }
+
+// need is the place of such words in the row of all that some choice needs. The first stands for no need.
+type need uint32
 
 // prediction is what can be known of a chain before it is tried.
 type prediction struct {
@@ -59,7 +63,7 @@ type predictor struct {
 	uses []int32
 	// needed are the sets that some choice needs, and places say where each stands among them.
 	needed []set
-	places map[set]set
+	places map[set]need
 }
 
 // progress is how far a predictor has come with a node.
@@ -73,7 +77,7 @@ const (
 
 func (g *Grammar) predict(nodes []*node) error {
 	ids := firstWordID + len(g.words)
-	p := predictor{sets: newSets(ids), uses: make([]int32, ids), needed: []set{none}, places: map[set]set{none: 0}}
+	p := predictor{sets: newSets(ids), uses: make([]int32, ids), needed: []set{none}, places: map[set]need{none: 0}}
 	var members [endID][]int
 	for key, e := range g.words {
 		kind := token.Sign
@@ -98,7 +102,7 @@ func (g *Grammar) predict(nodes []*node) error {
 		}
 	}
 	g.needed, g.neededCount = p.row(p.needed), len(p.needed)
-	g.table = table{&sets{members: p.members}, make([]atomic.Pointer[memberships], ids)}
+	g.table = table{p.sets, make([]atomic.Pointer[memberships], ids)}
 	return nil
 }
 
@@ -191,10 +195,9 @@ func (p *predictor) choices(n *node) error {
 	return nil
 }
 
-// need returns the place of a set among those that are needed.
-func (p *predictor) need(words set) set {
+func (p *predictor) need(words set) need {
 	if _, listed := p.places[words]; !listed {
-		p.places[words], p.needed = set(len(p.needed)), append(p.needed, words)
+		p.places[words], p.needed = need(len(p.needed)), append(p.needed, words)
 	}
 	return p.places[words]
 }

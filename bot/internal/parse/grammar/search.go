@@ -137,7 +137,7 @@ func (s *search) choose(g *node, at, up int) bool {
 		return g.own.allows(first, second) && s.try(g.choices[0], at, up)
 	}
 	for from := 0; from < len(g.choices); from += 64 {
-		for left := g.rows.allowed(set(from), first, second); left != 0; left &= left - 1 {
+		for left := g.rows.allowed(from, first, second); left != 0; left &= left - 1 {
 			i := from + bits.TrailingZeros64(left)
 			if i >= len(g.choices) {
 				break

@@ -12,17 +12,19 @@ type set uint32
 // none is the empty set.
 const none set = 0
 
-// sets gives each set one number.
+// sets numbers the sets of one grammar.
 type sets struct {
 	// members has a bit for each id.
 	members [][]uint64
-	numbers map[string]set
+	// byHash lets equal sets share a number.
+	byHash  map[uint64]set
 	scratch []uint64
-	key     []byte
+	// rows are lists of sets, one after the other. A token is tested against 64 of a row at once.
+	rows []set
 }
 
 func newSets(ids int) *sets {
-	s := &sets{numbers: map[string]set{}, scratch: make([]uint64, ids/64+1)}
+	s := &sets{byHash: map[uint64]set{}, scratch: make([]uint64, ids/64+1)}
 	s.of()
 	return s
 }
@@ -40,10 +42,14 @@ func (s *sets) union(all ...set) set {
 	if !slices.ContainsFunc(all, func(one set) bool { return one != none && one != last }) {
 		return last
 	}
-	clear(s.scratch)
+	scratch := s.scratch
+	copy(scratch, s.members[last])
 	for _, one := range all {
-		for i, some := range s.members[one] {
-			s.scratch[i] |= some
+		if one == none || one == last {
+			continue
+		}
+		for i, some := range s.members[one][:len(scratch)] {
+			scratch[i] |= some
 		}
 	}
 	return s.number()
@@ -51,40 +57,36 @@ func (s *sets) union(all ...set) set {
 
 // number is that of the set in scratch.
 func (s *sets) number() set {
-	s.key = s.key[:0]
+	var hash uint64
 	for _, some := range s.scratch {
-		s.key = binary.AppendUvarint(s.key, some)
+		hash = (hash ^ hash>>32 ^ some) * 0x9e3779b97f4a7c15
 	}
-	number, known := s.numbers[string(s.key)]
-	if !known {
+	number, known := s.byHash[hash]
+	if !known || !slices.Equal(s.members[number], s.scratch) {
 		number = set(len(s.members))
-		s.members, s.numbers[string(s.key)] = append(s.members, slices.Clone(s.scratch)), number
+		s.members, s.byHash[hash] = append(s.members, slices.Clone(s.scratch)), number
 	}
 	return number
 }
 
-// row gives some sets new numbers that follow each other, and returns the first, a multiple of 8.
-// A token can then be tested against 64 of them at once.
-func (s *sets) row(all []set) set {
-	for len(s.members)%8 != 0 {
-		s.members = append(s.members, s.members[none])
-	}
-	start := set(len(s.members))
-	for _, one := range all {
-		s.members = append(s.members, s.members[one])
-	}
+func (s *sets) holds(one set, id int) bool { return s.members[one][id/64]&(1<<(id%64)) != 0 }
+
+// row is the byte at which a list of sets starts in memberships.rows.
+type row uint32
+
+func (s *sets) row(all []set) row {
+	start := row(len(s.rows) / 8)
+	s.rows = append(append(s.rows, all...), make([]set, -len(all)&7)...)
 	return start
 }
 
-func (s *sets) holds(one set, id int) bool { return s.members[one][id/64]&(1<<(id%64)) != 0 }
+// memberships says which sets hold some token: by their numbers, and by their places in the rows.
+type memberships struct{ sets, rows []byte }
 
-// memberships has a bit for each set that holds some token, and 64 spare ones at the end.
-type memberships []byte
+func (m *memberships) in(s set) bool { return m.sets[s/8]&(1<<(s%8)) != 0 }
 
-func (m memberships) in(s set) bool { return m[s/8]&(1<<(s%8)) != 0 }
-
-// from is the bits of the 64 sets from a multiple of 8 on.
-func (m memberships) from(s set) uint64 { return binary.LittleEndian.Uint64(m[s/8 : s/8+8]) }
+// from has a bit for each of the first 64 sets of a row. Those past its end are another's.
+func (m *memberships) from(r row) uint64 { return binary.LittleEndian.Uint64(m.rows[r : r+8]) }
 
 // table turns the sets round, so that all the tests of one token read the same few bytes.
 // It is filled as words come up, since most of them never do.
@@ -93,16 +95,21 @@ type table struct {
 	byID []atomic.Pointer[memberships]
 }
 
-func (t *table) of(id int) memberships {
+func (t *table) of(id int) *memberships {
 	if known := t.byID[id].Load(); known != nil {
-		return *known
+		return known
 	}
-	m := make(memberships, len(t.sets.members)/8+9)
+	m := &memberships{make([]byte, len(t.sets.members)/8+1), make([]byte, len(t.sets.rows)/8+8)}
 	for number := range t.sets.members {
 		if t.sets.holds(set(number), id) {
-			m[number/8] |= 1 << (number % 8)
+			m.sets[number/8] |= 1 << (number % 8)
 		}
 	}
-	t.byID[id].Store(&m)
+	for place, one := range t.sets.rows {
+		if m.in(one) {
+			m.rows[place/8] |= 1 << (place % 8)
+		}
+	}
+	t.byID[id].Store(m)
 	return m
 }
