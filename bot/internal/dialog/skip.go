@@ -81,14 +81,18 @@ func (c *chat) agreesToSkipForAll(items []item) bool {
 }
 
 // skipsOneOff reports whether "no dentist tomorrow" names a one-off on that day, and cancels it.
+// So does "the visit is called off", which names no day.
 func (c *chat) skipsOneOff(ref intent.Reference) bool {
 	named, how := mentioned(c.visible(), ref.Name)
-	if len(named) != 1 || how.Unsure || how.Lacks && ref.Strict || named[0].repeats() || len(c.req.Days) != 1 {
+	if len(named) != 1 || how.Unsure || how.Lacks && ref.Strict || named[0].repeats() {
 		return false
 	}
-	it, on := named[0], c.req.Days[0]
-	isOn := func(it item) bool { return !it.recurs() && !c.firstIn(it, on.From, on.Until).IsZero() }
-	if !isOn(it) && !isOn(c.events(it)) {
+	it, days := named[0], c.req.Days
+	isOn := func(it item) bool {
+		return !it.recurs() && len(days) == 1 && !c.firstIn(it, days[0].From, days[0].Until).IsZero()
+	}
+	isCalledOff := len(days) == 0 && c.held.FollowUp && ref.OneRun && !how.Lacks && !c.events(it).recurs()
+	if !isOn(it) && !isOn(c.events(it)) && !isCalledOff {
 		return false
 	}
 	c.sayEach(c.cancelEach(named), c.cancelled)
