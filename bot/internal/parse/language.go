@@ -47,6 +47,8 @@ type rules struct {
 	cue, common, itemJoint grammar.Rule
 	// feast makes a date lunar. A language need not have it.
 	feast grammar.Rule
+	// elision reads two words that are typed as one. Only a language with elisions has it.
+	elision grammar.Rule
 	// These find the several requests of a message: see parts.go.
 	partJoint, partVerb, partFor, noPart, ownsTime, sharedVerb, verbObject, bullet, listWords, headingMonth grammar.Rule
 	// These read a question whether something was done: see ifdone.go.
@@ -104,6 +106,7 @@ func compile(l *locale.Language) (*language, error) {
 	}
 	compiled := &language{Language: l, grammar: g}
 	compiled.rules.feast, _ = g.Rule("Feast")
+	compiled.rules.elision, _ = g.Rule("Elision")
 	wanted := compiled.rules.byName()
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
 		var defined bool

@@ -56,6 +56,9 @@ func read(m *intent.Message, text string, at Situation) *parser {
 	}
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	r := bestOf(text, token.Split(text, at.Mentions...), at.Language)
+	if tokens, cut := r.withElisions(text, r.tokens); cut {
+		r = bestOf(text, tokens, at.Language)
+	}
 	r.quoted, r.usersLanguage = at.Quoted, at.Language
 	m.Draft = r.draft(at)
 	if m.Draft.Action == "" || r.command.has(tagOther) || m.Draft.Action == intent.Snooze && r.command.isEmpty() {

@@ -62,7 +62,10 @@ type parser struct {
 	isPart bool
 }
 
-func (l *language) parser(text string) *parser { return l.parserOf(text, token.Split(text)) }
+func (l *language) parser(text string) *parser {
+	tokens, _ := l.withElisions(text, token.Split(text))
+	return l.parserOf(text, tokens)
+}
 
 func (l *language) parserOf(text string, tokens []token.Token) *parser {
 	return &parser{language: l, text: text, tokens: tokens, matcher: l.grammar.Matcher(tokens)}

@@ -1,0 +1,44 @@
+package parse
+
+import (
+	"strings"
+
+	"tickler/bot/internal/parse/token"
+)
+
+// withElisions cuts each word in two that is an elision typed without its apostrophe, as
+// "dappeler" is for "d'appeler". It reports whether there is any.
+func (l *language) withElisions(text string, tokens []token.Token) ([]token.Token, bool) {
+	if len(l.Elisions) == 0 {
+		return tokens, false
+	}
+	cut := make([]token.Token, 0, len(tokens)+2)
+	for _, t := range tokens {
+		if pair, ok := l.cutElision(text, t); ok {
+			cut = append(cut, pair...)
+		} else {
+			cut = append(cut, t)
+		}
+	}
+	return cut, len(cut) > len(tokens)
+}
+
+// cutElision returns the two words that the rule Elision reads in one. A word in capitals is left whole: "CEST".
+func (l *language) cutElision(text string, t token.Token) ([]token.Token, bool) {
+	typed := text[t.Start:t.End]
+	for _, elided := range l.Elisions {
+		n := len(elided)
+		if t.Kind != token.Word || len(typed) <= n || !strings.EqualFold(typed[:n], elided) || typed == strings.ToUpper(typed) {
+			continue
+		}
+		first, second := t, token.Token{Kind: token.Word, Start: t.Start + n, End: t.End}
+		first.End, first.Capital = second.Start, false
+		first.Key, first.Marks = token.Fold(typed[:n])
+		second.Key, second.Marks = token.Fold(typed[n:])
+		pair := []token.Token{first, second}
+		if l.parserOf(text, pair).match(l.rules.elision, 0).to == len(pair) {
+			return pair, true
+		}
+	}
+	return nil, false
+}
