@@ -51,6 +51,37 @@ var english = speaker{
 	},
 }
 
+var french = speaker{
+	frames:  []string{"rappelle-moi %s de %s", "fais-moi penser à %[2]s %[1]s stp", "%s, pourriez-vous me rappeler de %s ?"},
+	subject: "vérifier la chaudière",
+	dates: func(t time.Time) []string {
+		month := strings.Fields("janvier février mars avril mai juin juillet août septembre octobre novembre décembre")[t.Month()-1]
+		return append(formats(t, "le 2/1/2006", "le 02.01.2006", "le 2006-01-02"),
+			fmt.Sprintf("le %d %s %d", t.Day(), month, t.Year()), fmt.Sprintf("%s %d %s %d", frenchDays[t.Weekday()], t.Day(), month, t.Year()))
+	},
+	clocks: func(t time.Time) []string {
+		part := func(t time.Time) string {
+			return [...]string{" du matin", " du matin", " de l'après-midi", " du soir"}[t.Hour()/6]
+		}
+		ways := formats(t, "à 15h04", "à 15 h 04", "vers 15 heures 04")
+		if t.Hour()%12 != 0 {
+			ways = append(ways, t.Format("à 3h04")+part(t))
+		}
+		if next := t.Add(time.Hour); t.Minute() > 30 && next.Hour()%12 != 0 {
+			ways = append(ways, fmt.Sprintf("à %s heures moins %d%s", next.Format("3"), 60-t.Minute(), part(next)))
+		}
+		return ways
+	},
+	offsets: func(h, m int) []string {
+		return []string{fmt.Sprintf("dans %d minutes", h*60+m), fmt.Sprintf("dans %dh%02d", h, m), fmt.Sprintf("d'ici %d heures et %d min", h, m)}
+	},
+	weekly: func(d time.Weekday) []string {
+		return []string{"chaque " + frenchDays[d], "tous les " + frenchDays[d] + "s", "toutes les semaines le " + frenchDays[d]}
+	},
+}
+
+var frenchDays = strings.Fields("dimanche lundi mardi mercredi jeudi vendredi samedi")
+
 var vietnamese = speaker{
 	frames:  []string{"nhắc tôi %s %s", "nhắc mình %[2]s %[1]s nhé", "%s nhắc em %s"},
 	subject: "tưới cây",
@@ -106,7 +137,7 @@ func TestATimeInWordsReadsBack(t *testing.T) {
 	zones := []string{"Asia/Ho_Chi_Minh", "America/New_York", "Europe/Berlin", "Australia/Lord_Howe"}
 	rapid.Check(t, func(r *rapid.T) {
 		pick := func(label string, ways []string) string { return rapid.SampledFrom(ways).Draw(r, label) }
-		who := *rapid.SampledFrom([]*speaker{&english, &vietnamese}).Draw(r, "speaker")
+		who := *rapid.SampledFrom([]*speaker{&english, &french, &vietnamese}).Draw(r, "speaker")
 		now := at(t, "2027-01-01T00:00", pick("zone", zones)).Add(time.Duration(rapid.IntRange(0, 800*24*60).Draw(r, "now")) * time.Minute)
 		hours, minutes := rapid.IntRange(0, 23).Draw(r, "hours"), rapid.IntRange(0, 59).Draw(r, "minutes")
 		clock := rule.Clock{Hour: hours, Minute: minutes}

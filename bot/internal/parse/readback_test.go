@@ -124,6 +124,7 @@ func (d drawer) bounds(s *rule.Schedule) {
 func TestAScheduleInWordsReadsBack(t *testing.T) {
 	const schedules, runs = 400, 30
 	frames := map[locale.Code][2]string{"en": {"remind me %s to water the plants", "Water the plants"}, "vi": {"%s nhắc tôi tưới cây", "Tưới cây"}}
+	frames["fr"] = [2]string{"rappelle-moi %s d'arroser les plantes", "Arroser les plantes"}
 	random, start := rand.New(rand.NewPCG(1, 2)), at(t, "2027-01-01T10:20", "Europe/Berlin")
 	read := 0
 	for range schedules {
@@ -136,6 +137,9 @@ func TestAScheduleInWordsReadsBack(t *testing.T) {
 		}
 		read++
 		for language, frame := range frames {
+			if s.Lunar && language != "en" && language != "vi" { // only these read the lunar words
+				continue
+			}
 			text := fmt.Sprintf(frame[0], wording.Voice{Language: language, Now: now, Plain: true, TwelveHour: language == "en" && read%2 == 0}.Repeat(s))
 			switch req := understand(text, now); {
 			case req.Question != nil || req.Title != frame[1]:
