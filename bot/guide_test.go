@@ -125,7 +125,7 @@ func TestTheGuidesConversationsHappen(t *testing.T) {
 			s := newStage(t)
 			defer s.close()
 			s.opening = g.now
-			s.server.AddUser(standin.User{ID: g.reader, Zone: g.now.Location().String()})
+			s.server.AddUser(standin.User{ID: g.reader, Zone: g.now.Location().String(), Language: string(g.language)})
 			s.server.Group("team", g.reader, "bob", botID)
 			s.converse(g.text)
 		})

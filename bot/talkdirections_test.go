@@ -17,7 +17,8 @@ func (s *stage) useTalk(verb string, args []string) bool {
 	room := s.rooms[args[0]]
 	switch verb {
 	case "user":
-		s.server.AddUser(standin.User{ID: nextcloud.UserID(args[0]), Name: args[1]})
+		language := strings.ReplaceAll(strings.Join(args[2:], ""), " ", "_")
+		s.server.AddUser(standin.User{ID: nextcloud.UserID(args[0]), Name: args[1], Language: language})
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.added = append(s.added, nextcloud.UserID(args[0]))

@@ -3,8 +3,8 @@
 //
 //	TICKLER_TEST_URL    a Nextcloud with Talk, and the notifications and Teams apps
 //	TICKLER_TEST_BOT    id:app-password of the account under test
-//	TICKLER_TEST_USER   the same for a user with the zone Asia/Tokyo and the address ann@example.org
-//	TICKLER_TEST_OTHER  the same for a user with neither, best with a space in the id
+//	TICKLER_TEST_USER   the same for a user with the zone Asia/Tokyo, the address ann@example.org and the language de
+//	TICKLER_TEST_OTHER  the same for a user with none of those, best with a space in the id
 //	TICKLER_TEST_WEBHOOK  optional: "ADDRESS SECRET" of a Talk bot named "contract webhook", with the
 //	                    features webhook and reaction, whose URL leads to that address of this machine
 //
@@ -73,7 +73,7 @@ func onStandin(t *testing.T, test func(*world)) {
 		s := standin.New(standin.Options{})
 		w := &world{T: t, fake: s, transport: s.Transport()}
 		w.bot = w.signIn(s.AddUser(standin.User{ID: "bot"}))
-		w.ann = w.signIn(s.AddUser(standin.User{ID: "ann", Zone: "Asia/Tokyo", Email: "ann@example.org"}))
+		w.ann = w.signIn(s.AddUser(standin.User{ID: "ann", Zone: "Asia/Tokyo", Email: "ann@example.org", Language: "de"}))
 		w.binh = w.signIn(s.AddUser(standin.User{ID: "binh le"}))
 		test(w)
 	})

@@ -25,6 +25,13 @@ func TestContractContactCards(t *testing.T) {
 	})
 }
 
+func TestContractLanguage(t *testing.T) {
+	contract(t, func(w *world) {
+		equal(w, "a chosen one", must(w.bot.Language(w.Context(), w.ann.Self())), "de")
+		equal(w, "nobody's", must(w.bot.Language(w.Context(), "nobody at all")), "")
+	})
+}
+
 func TestContractMovingAndErasing(t *testing.T) {
 	contract(t, func(w *world) {
 		ctx, top := w.Context(), w.folder(w.bot)

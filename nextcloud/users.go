@@ -46,31 +46,44 @@ func (c *Client) Email(ctx context.Context, user UserID) (string, error) {
 			return address, nil
 		}
 	}
-	return c.principalEmail(ctx, user)
+	found, err := c.principal(ctx, user)
+	return found.Email, err
 }
 
-const emailPropfind = `<?xml version="1.0"?><d:propfind xmlns:d="DAV:" xmlns:s="http://sabredav.org/ns">` +
-	`<d:prop><s:email-address/></d:prop></d:propfind>`
+// Language returns the one that a user has chosen, such as "fr" or "de_DE", or else
+// the server's default. It is "" if the server does not tell.
+func (c *Client) Language(ctx context.Context, user UserID) (string, error) {
+	found, err := c.principal(ctx, user)
+	return found.Language, err
+}
 
-// principalEmail needs no address book.
-func (c *Client) principalEmail(ctx context.Context, user UserID) (string, error) {
+const principalPropfind = `<?xml version="1.0"?><d:propfind xmlns:d="DAV:" xmlns:s="http://sabredav.org/ns" xmlns:nc="http://nextcloud.com/ns">` +
+	`<d:prop><s:email-address/><nc:language/></d:prop></d:propfind>`
+
+// A principal is what WebDAV knows of a user. It needs no address book.
+type principal struct {
+	XMLName  xml.Name `xml:"DAV: multistatus"`
+	Email    string   `xml:"response>propstat>prop>email-address"`
+	Language string   `xml:"response>propstat>prop>language"`
+}
+
+func (c *Client) principal(ctx context.Context, user UserID) (found principal, err error) {
+	if !validSegment(string(user)) {
+		return found, refused(ErrRejected, "not a user id")
+	}
 	a, err := c.send(ctx, request{
-		method: "PROPFIND", path: "/remote.php/dav/principals/users/" + url.PathEscape(string(user)) + "/", body: []byte(emailPropfind),
+		method: "PROPFIND", path: "/remote.php/dav/principals/users/" + url.PathEscape(string(user)) + "/", body: []byte(principalPropfind),
 		header: http.Header{"Depth": {string(itself)}, "Content-Type": {"application/xml"}},
 	})
 	if hasNothingToTell(err) {
-		return "", nil
+		return found, nil
 	} else if err != nil {
-		return "", err
+		return found, err
 	}
-	var status struct {
-		XMLName xml.Name `xml:"DAV: multistatus"`
-		Address string   `xml:"response>propstat>prop>email-address"`
+	if xml.Unmarshal(a.body, &found) != nil {
+		return principal{}, unsure(ErrUnavailable, "the answer is malformed")
 	}
-	if xml.Unmarshal(a.body, &status) != nil {
-		return "", unsure(ErrUnavailable, "the answer is malformed")
-	}
-	return status.Address, nil
+	return found, nil
 }
 
 func hasNothingToTell(err error) bool {

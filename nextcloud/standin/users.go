@@ -18,6 +18,8 @@ import (
 type User struct {
 	ID                          nextcloud.UserID
 	Name, Password, Zone, Email string
+	// Language is such as "fr" or "de_DE".
+	Language string
 }
 
 type user struct {
@@ -193,7 +195,7 @@ func (s *Server) hovercard(c call) (int, any) {
 	return http.StatusOK, object{"userId": u.ID, "displayName": u.Name, "actions": actions}
 }
 
-// principal gives the email address, whatever is asked for.
+// principal gives the email address and the language, whatever is asked for.
 func (s *Server) principal(w http.ResponseWriter, r *http.Request) {
 	if asker, status := s.authenticate(r); asker == nil {
 		davError(w, status)
@@ -205,8 +207,9 @@ func (s *Server) principal(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	w.WriteHeader(http.StatusMultiStatus)
-	_, _ = fmt.Fprintf(w, `<?xml version="1.0"?><d:multistatus xmlns:d="DAV:" xmlns:s="http://sabredav.org/ns"><d:response>`+
-		`<d:propstat><d:prop><s:email-address>%s</s:email-address></d:prop></d:propstat></d:response></d:multistatus>`, html.EscapeString(u.Email))
+	_, _ = fmt.Fprintf(w, `<?xml version="1.0"?><d:multistatus xmlns:d="DAV:" xmlns:s="http://sabredav.org/ns" xmlns:nc="http://nextcloud.com/ns">`+
+		`<d:response><d:propstat><d:prop><s:email-address>%s</s:email-address><nc:language>%s</nc:language></d:prop></d:propstat></d:response></d:multistatus>`,
+		html.EscapeString(u.Email), html.EscapeString(u.Language))
 }
 
 func (s *Server) startLogin(w http.ResponseWriter, r *http.Request) {

@@ -6,6 +6,7 @@ import (
 
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/intent"
+	"tickler/bot/internal/locale"
 	"tickler/bot/internal/marks"
 	"tickler/bot/internal/tasks"
 	"tickler/bot/internal/wording"
@@ -146,8 +147,10 @@ func (c *chat) conclude() Decision {
 	c.record(last)
 	c.forgetResumed()
 	own := c.Edit != nil && c.Edit.Owner == c.speaker
-	if own && c.settings.Language == "" && c.world.LoadErr == nil {
-		c.Edit.Settings.Language = string(c.Person.Language)
+	// Nextcloud says English also of those who have chosen nothing, so that alone is not saved.
+	shown := c.Person.Language != "" || c.Person.NextcloudLanguage != locale.English
+	if own && c.settings.Language == "" && shown && c.world.LoadErr == nil {
+		c.Edit.Settings.Language = string(c.Person.OwnLanguage(c.settings))
 	}
 	c.ShowFolder = c.ShowFolder || !c.Person.Welcomed && (own || len(c.Tasks) > 0)
 	return c.Decision

@@ -39,7 +39,7 @@ func (c *chat) changeSettings() {
 	c.replacedSettings = &scheduler.Settings{}
 	if code := string(set.Language); code != "" {
 		c.replacedSettings.Language, edit.Settings.Language, c.settings.Language = old.Language, code, code
-		c.Voice.Language = set.Language
+		c.Voice.Language, c.Person.Language = set.Language, set.Language
 		c.say(wording.LanguageSet)
 	}
 	if clock := set.DefaultTime; clock != nil {

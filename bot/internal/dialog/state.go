@@ -110,6 +110,8 @@ func (s State) AskedInThreadOf(m Message) bool {
 type Person struct {
 	// Language is the last that they clearly wrote in.
 	Language locale.Code `json:"language,omitempty"`
+	// NextcloudLanguage is looked up only if they have no other.
+	NextcloudLanguage locale.Code `json:"-"`
 	// TwelveHour says that their first time of day had am or pm. Those belong to its ClockLanguage.
 	TwelveHour    bool        `json:"twelve_hour,omitempty"`
 	ClockLanguage locale.Code `json:"clock_language,omitempty"`
@@ -125,9 +127,14 @@ type Person struct {
 	Stamps []int64 `json:"stamps,omitempty"`
 }
 
+// OwnLanguage is empty if the person has none that the bot speaks.
+func (p Person) OwnLanguage(settings scheduler.Settings) locale.Code {
+	return cmp.Or(locale.Code(settings.Language), p.Language, p.NextcloudLanguage)
+}
+
 // Voice is how to speak to the person when no message of theirs shows a language.
 func (p Person) Voice(settings scheduler.Settings, now time.Time) wording.Voice {
-	language := cmp.Or(locale.Code(settings.Language), p.Language, locale.English)
+	language := cmp.Or(p.OwnLanguage(settings), locale.English)
 	return wording.Voice{Language: language, TwelveHour: p.usesTwelveHours(settings, language), Now: now}
 }
 

@@ -76,6 +76,15 @@ func Get(code Code) *Language {
 	return Get(English)
 }
 
+// Match finds the language for a name such as "de" or "es_MX". It is empty if there is none.
+func Match(name string) Code {
+	base, _, _ := strings.Cut(name, "_")
+	if code := Code(base); Get(code).Code == code {
+		return code
+	}
+	return ""
+}
+
 // Load reads the settings of one folder among the files.
 func Load(files fs.FS, code Code) (*Language, error) {
 	folder, err := fs.Sub(files, string(code))

@@ -31,6 +31,7 @@ func (h *Handler) snapshot(ctx context.Context, room nextcloud.Room, user nextcl
 	var records []outbox.Record
 	var personErr, recordErr, membersErr error
 	s.Person, personErr = h.Store.Person(ctx, user)
+	s.Person = h.People.WithNextcloudLanguage(ctx, user, s.Person, s.Settings)
 	s.LastRecord, recordErr = h.Store.lastRecord(ctx, user)
 	if s.InGroup() {
 		s.Members, membersErr = h.Rooms.Members(ctx, room.Token, time.Now())

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"tickler/bot/internal/dialog"
@@ -18,13 +17,6 @@ import (
 	"tickler/nextcloud"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
-)
-
-const (
-	// The server allows few looks at profiles, so a guess is kept for a while.
-	guessFor     = time.Hour
-	guessAgain   = 20 * time.Second
-	guessTimeout = 5 * time.Second
 )
 
 // Memory is what the conversation remembers of each user.
@@ -41,16 +33,8 @@ type People struct {
 	Scheduler *scheduler.Scheduler
 	Memory
 
-	mu      sync.Mutex
-	guesses map[nextcloud.UserID]guess
-}
-
-type guess struct {
-	zone      *time.Location
-	inProfile bool
-	until     time.Time
-	// err says that the profile could not be read, so zone is the server setting.
-	err error
+	zones     cache[*time.Location]
+	languages cache[locale.Code]
 }
 
 func (p *People) Allowed(user nextcloud.UserID) bool { return MayUse(p.Config, string(user)) }
@@ -75,12 +59,29 @@ func (p *People) Zone(ctx context.Context, user nextcloud.UserID) *time.Location
 	if zone, ok := confirmedZone(p.Scheduler.Settings(scheduler.Owner(user))); ok {
 		return zone
 	}
-	return p.profileZone(ctx, user).zone
+	zone, _ := p.profileZone(ctx, user)
+	return cmp.Or(zone, p.Config.Zone)
+}
+
+// WithNextcloudLanguage looks that up for a person who has no other.
+func (p *People) WithNextcloudLanguage(ctx context.Context, user nextcloud.UserID, person dialog.Person, settings scheduler.Settings) dialog.Person {
+	if user != "" && person.OwnLanguage(settings) == "" {
+		person.NextcloudLanguage, _ = p.languages.get(ctx, user, func(ctx context.Context, user nextcloud.UserID) (locale.Code, error) {
+			name, err := p.Client.Language(ctx, user)
+			return locale.Match(name), err
+		})
+	}
+	return person
+}
+
+func (p *People) preferences(ctx context.Context, user nextcloud.UserID) (dialog.Person, scheduler.Settings) {
+	person, _ := p.Person(ctx, user) // without it, only the style of the clock is lost
+	settings := p.Scheduler.Settings(scheduler.Owner(user))
+	return p.WithNextcloudLanguage(ctx, user, person, settings), settings
 }
 
 func (p *People) Voice(ctx context.Context, user nextcloud.UserID, fallback *time.Location) wording.Voice {
-	person, _ := p.Person(ctx, user) // without it, only the style of the clock is lost
-	settings := p.Scheduler.Settings(scheduler.Owner(user))
+	person, settings := p.preferences(ctx, user)
 	zone, ok := confirmedZone(settings)
 	if !ok {
 		zone = fallback
@@ -89,8 +90,8 @@ func (p *People) Voice(ctx context.Context, user nextcloud.UserID, fallback *tim
 }
 
 func (p *People) Language(ctx context.Context, user nextcloud.UserID) locale.Code {
-	person, _ := p.Person(ctx, user)
-	return cmp.Or(locale.Code(p.Scheduler.Settings(scheduler.Owner(user)).Language), person.Language)
+	person, settings := p.preferences(ctx, user)
+	return person.OwnLanguage(settings)
 }
 
 func (p *People) Introduced(ctx context.Context, user nextcloud.UserID) bool {
@@ -109,12 +110,11 @@ func (p *People) OwnZone(ctx context.Context, user nextcloud.UserID, lookUp bool
 	if zone, ok := confirmedZone(p.Scheduler.Settings(scheduler.Owner(user))); ok {
 		return zone
 	}
-	if lookUp {
-		if g := p.profileZone(ctx, user); g.inProfile {
-			return g.zone
-		}
+	if !lookUp {
+		return nil
 	}
-	return nil
+	zone, _ := p.profileZone(ctx, user)
+	return zone
 }
 
 func confirmedZone(s scheduler.Settings) (*time.Location, bool) {
@@ -136,42 +136,23 @@ func (p *People) GuessZone(ctx context.Context, owner scheduler.Owner) (*time.Lo
 			return nil, err
 		}
 	}
-	g := p.profileZone(ctx, user)
-	return g.zone, g.err
+	zone, err := p.profileZone(ctx, user)
+	return cmp.Or(zone, p.Config.Zone), err
 }
 
-// Forget drops the guess at a user's zone.
+// Forget drops what the server has said about a user.
 func (p *People) Forget(user nextcloud.UserID) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	delete(p.guesses, user)
+	p.zones.forget(user)
+	p.languages.forget(user)
 }
 
-func (p *People) profileZone(ctx context.Context, user nextcloud.UserID) guess {
-	p.mu.Lock()
-	last, known := p.guesses[user]
-	p.mu.Unlock()
-	if known && time.Now().Before(last.until) {
-		return last
-	}
-
-	ctx, cancel := context.WithTimeout(ctx, guessTimeout)
-	defer cancel()
-	next := guess{zone: p.Config.Zone, until: time.Now().Add(guessFor)}
-	if name, err := p.Client.Zone(ctx, user); err != nil {
-		if next.err = err; known {
-			next = last
+// profileZone is nil if the profile has none, or cannot be read.
+func (p *People) profileZone(ctx context.Context, user nextcloud.UserID) (*time.Location, error) {
+	return p.zones.get(ctx, user, func(ctx context.Context, user nextcloud.UserID) (*time.Location, error) {
+		name, err := p.Client.Zone(ctx, user)
+		if zone, ok := confirmedZone(scheduler.Settings{Zone: name}); ok {
+			return zone, nil
 		}
-		next.until = time.Now().Add(guessAgain)
-	} else if zone, ok := confirmedZone(scheduler.Settings{Zone: name}); ok {
-		next.zone, next.inProfile = zone, true
-	}
-
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.guesses == nil {
-		p.guesses = map[nextcloud.UserID]guess{}
-	}
-	p.guesses[user] = next
-	return next
+		return nil, err
+	})
 }
