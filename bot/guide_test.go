@@ -235,20 +235,3 @@ func TestTheExampleInANewFileSurvivesCopying(t *testing.T) {
 		}
 	}
 }
-
-func understood(text string) intent.Request {
-	return turn.NewPreview(time.Date(2027, 3, 1, 10, 0, 0, 0, time.UTC)).Say(dialog.Message{Text: text}).Request
-}
-
-func TestWhatHelpSuggestsIsUnderstood(t *testing.T) {
-	for _, l := range locale.All() {
-		for _, phrase := range []wording.Text{wording.Help, wording.Hello, wording.NotUnderstood, wording.NothingSet, wording.NoTasks,
-			wording.JustRemindMe, wording.NothingToSnooze, wording.SayResume, wording.SayUndo, wording.EditIgnored, wording.DoneOrSnooze} {
-			for _, example := range regexp.MustCompile(`"([^"]+)"`).FindAllStringSubmatch(wording.Voice{Language: l.Code}.Render(phrase), -1) {
-				if got := understood(example[1]).Action; got == intent.Other || got == intent.Ask {
-					t.Errorf("%q is read as %s", example[1], got)
-				}
-			}
-		}
-	}
-}

@@ -29,7 +29,7 @@ func TestEachPostToSomeoneElseCountsTowardsTheHourlyCap(t *testing.T) {
 				s.t.Errorf("%s got %d reminders, want 250", user, posts)
 			}
 		}
-		s.once("linh", "You are past 500")
+		s.once("linh", "You have more than 500")
 	})
 }
 

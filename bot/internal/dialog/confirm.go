@@ -47,9 +47,7 @@ func (c *chat) when(it item) wording.Text {
 	schedule := it.Job.Schedule
 	when := wording.Text(wording.Repeat(schedule))
 	if schedule.Once {
-		when = wording.And(wording.Each(wording.NextTimes(it.Entry, c.zoneOf(it.owner)), func(t time.Time) wording.Text {
-			return c.withLunarDay(wording.Moment(t), t)
-		}))
+		when = wording.Moments{Times: wording.NextTimes(it.Entry, c.zoneOf(it.owner)), Lunar: c.req.Lunar}
 	}
 	return wording.Spaced(when, wording.If(c.settings.Zone == "", wording.InZone(wording.Zone(c.zone().String()))))
 }

@@ -13,8 +13,9 @@ var (
 
 // WithRemarks puts those that are not nil in brackets after a line.
 func WithRemarks(line Text, remarks []Text) Text {
-	if !slices.ContainsFunc(remarks, func(t Text) bool { return t != nil }) {
+	remarks = slices.DeleteFunc(slices.Clone(remarks), func(t Text) bool { return t == nil })
+	if len(remarks) == 0 {
 		return line
 	}
-	return Aside(line, Joined{"; ", remarks})
+	return Aside(line, joinEach(remarks, listRemarks))
 }

@@ -9,10 +9,11 @@ import (
 
 // The sentences of calendar.json. The English file describes them.
 var (
-	listComma = with2("List.Comma", "Rest", "Last")
-	listAnd   = with2("List.And", "Rest", "Last")
-	listOr    = with2("List.Or", "Rest", "Last")
-	listAlso  = with2("List.Also", "Rest", "Last")
+	listComma   = with2("List.Comma", "Rest", "Last")
+	listAnd     = with2("List.And", "Rest", "Last")
+	listOr      = with2("List.Or", "Rest", "Last")
+	listAlso    = with2("List.Also", "Rest", "Last")
+	listRemarks = with2("List.Remarks", "Rest", "Last")
 
 	weekdayName  = fixedTable("Weekday", time.Sunday, time.Saturday)
 	weekdayShort = fixedTable("WeekdayShort", time.Sunday, time.Saturday)

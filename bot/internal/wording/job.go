@@ -1,7 +1,6 @@
 package wording
 
 import (
-	"slices"
 	"time"
 
 	"tickler/scheduler"
@@ -20,10 +19,7 @@ type Job struct {
 func (j Job) render(v Voice) string {
 	zone := v.Now.Location()
 	line := Dashed(j.standing(zone), Urgent(Title(NextTurn(j.Entry, zone).Text), j.Job))
-	if marks := j.marks(zone); len(marks) > 0 {
-		line = Aside(line, Joined{"; ", marks})
-	}
-	return v.Render(line)
+	return v.Render(WithRemarks(line, j.marks(zone)))
 }
 
 // standing is its next times, or why it has none.
@@ -40,7 +36,7 @@ func (j Job) standing(zone *time.Location) Text {
 	}
 	r, _ := rule.New(j.Job.Schedule, zone, j.Since) // a refused rule has no firings
 	if at, past := r.Past(); past {
-		return WasPast(Raw(at.In(zone).Format("2006-01-02 15:04")))
+		return WasPast(Stamp(at))
 	}
 	return WillNotFire
 }
@@ -54,9 +50,8 @@ func (j Job) marks(zone *time.Location) (marks []Text) {
 		marks = append(marks, markEvent(events))
 	}
 	marks = append(append(marks, Turns(job)), j.Remarks...)
-	marks = append(marks, If(job.Execute, MarkAssistant), If(job.Email, MarkEmail), If(!job.Talk && !job.Email, MarkNowhere),
+	return append(marks, If(job.Execute, MarkAssistant), If(job.Email, MarkEmail), If(!job.Talk && !job.Email, MarkNowhere),
 		If(job.Nag > 0 && !j.Fired, MarkNag), If(j.Unsaved, MarkUnsaved))
-	return slices.DeleteFunc(marks, func(t Text) bool { return t == nil })
 }
 
 // NextTimes are those that a list shows: the next of a series, and all that are left of a one-off.

@@ -18,7 +18,7 @@ func TestProblemText(t *testing.T) {
 			"mode: \"ask @\u2060all \\*\\*now\\*\\*\" is not known; write \"notify\" or \"execute\" or \"agenda\"",
 			"mode: \"ask @\u2060all \\*\\*now\\*\\*\" không hợp lệ; hãy viết \"notify\" hoặc \"execute\" hoặc \"agenda\""},
 		{"cron = '30 9 1 3 *'\nonce = true\ntimezone = 'Asia/Tokyo'",
-			"its time, Mon 1 Mar, 09:30, is in the past, so it will not fire; give it a later time or year, or remove it",
+			"its time, Mon 1 Mar, 09:30, is in the past, so it will not be sent; give it a later time or year, or remove it",
 			"thời điểm nhắc (thứ Hai 1/3, 09:30) đã qua nên mục này sẽ không chạy; hãy đặt giờ hoặc năm muộn hơn, hoặc xóa nó đi"},
 	} {
 		problems := scheduler.Check([]byte("```toml\n[[jobs]]\nname = 'a'\nprompt = 'b'\n"+c.toml+"\n```\n"), now, time.UTC).Problems

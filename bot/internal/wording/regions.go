@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"tickler/bot/internal/locale"
 	"tickler/scheduler/rule"
 )
@@ -34,6 +36,7 @@ func (KnownRegions) render(v Voice) string {
 			countries = append(countries, v.Render(Region(region)))
 		}
 	}
+	slices.SortFunc(countries, func(a, b string) int { return strings.Compare(norm.NFD.String(a), norm.NFD.String(b)) }) // "Ö" among the O
 	names := And(Each(countries, func(name string) Text { return Raw(name) }))
 	return v.Render(knownRegions(names, Or{Region("DE-BY"), Region("CH-ZH"), Region("AU-VIC")}))
 }

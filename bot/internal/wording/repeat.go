@@ -13,7 +13,7 @@ import (
 // would make no clearer is quoted.
 func (v Voice) Repeat(s rule.Schedule) string {
 	if firings := v.oneOffFirings(s); len(firings) > 0 {
-		return v.Render(And(Each(firings, func(t time.Time) Text { return Raw(v.Moment(t)) })))
+		return v.Render(Moments{Times: firings})
 	}
 	var text Text
 	if s.Every.IsZero() {

@@ -9,24 +9,40 @@ import (
 )
 
 // Moment words a time so that it follows "I'll remind you": "tomorrow, Tue 2 Mar, at 15:00".
-func (v Voice) Moment(t time.Time) string {
-	date, clock := v.dateAndClock(t)
-	moment := momentOnDate
-	switch dayNumber(date) - dayNumber(rule.DateOf(v.Now)) {
-	case -1:
-		moment = momentYesterday
-	case 0:
-		moment = momentToday
-	case 1:
-		moment = momentTomorrow
-	}
-	return v.Render(moment(v.dateText(date), atClocks(clock)))
+func (v Voice) Moment(t time.Time) string { return v.Render(Moments{Times: []time.Time{t}}) }
+
+// Moments are rising times, each day named once: "on Tue 2 Mar at 08:00 and 20:00".
+type Moments struct {
+	Times []time.Time
+	// Lunar adds the lunar date of each day.
+	Lunar bool
 }
 
-// Dated is a Moment that holds on any day: "on Tue 2 Mar at 15:00".
-func (v Voice) Dated(t time.Time) string {
-	date, clock := v.dateAndClock(t)
-	return v.Render(momentOnDate(v.dateText(date), atClocks(clock)))
+func (m Moments) render(v Voice) string {
+	var days And
+	var clocks []Text
+	for i, t := range m.Times {
+		date, clock := v.dateAndClock(t)
+		if clocks = append(clocks, clock); i+1 < len(m.Times) && rule.DateOf(m.Times[i+1].In(v.Now.Location())) == date {
+			continue
+		}
+		day := v.momentOn(date)(v.dateText(date), atClocks(clocks...))
+		days, clocks = append(days, WithRemarks(day, []Text{If(m.Lunar, LunarDay(date))})), nil
+	}
+	return v.Render(days)
+}
+
+func (v Voice) momentOn(date rule.Date) func(date, at Text) Message {
+	switch away := dayNumber(date) - dayNumber(rule.DateOf(v.Now)); {
+	case v.AnyDay:
+	case away == -1:
+		return momentYesterday
+	case away == 0:
+		return momentToday
+	case away == 1:
+		return momentTomorrow
+	}
+	return momentOnDate
 }
 
 // Stamp words a time briefly, for lists: "Tue 2 Mar, 15:00".

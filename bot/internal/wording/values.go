@@ -54,6 +54,7 @@ func (r Raw) render(Voice) string        { return string(r) }
 func (t UserText) render(v Voice) string { return v.escape(string(t)) }
 func (n Count) render(Voice) string      { return strconv.Itoa(int(n)) }
 func (m Mention) render(Voice) string    { return nextcloud.Mention(nextcloud.UserID(m)) }
+func (t Moment) render(v Voice) string   { return v.Moment(time.Time(t)) }
 func (t Stamp) render(v Voice) string    { return v.Stamp(time.Time(t)) }
 func (d Day) render(v Voice) string      { return v.Day(rule.Date(d)) }
 func (d LunarDay) render(v Voice) string { return v.LunarDay(rule.Date(d)) }
@@ -77,13 +78,6 @@ func (t Title) render(v Voice) string {
 
 func (z Zone) render(v Voice) string {
 	return cmp.Or(locale.Get(v.Language).Zones[string(z)], v.escape(string(z)))
-}
-
-func (t Moment) render(v Voice) string {
-	if v.AnyDay {
-		return v.Dated(time.Time(t))
-	}
-	return v.Moment(time.Time(t))
 }
 
 // LanguageNames lists the bot's languages, each in its own words.

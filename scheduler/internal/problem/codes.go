@@ -2,8 +2,9 @@ package problem
 
 // Parts of other problems.
 var (
-	InKey  = with2("ProblemInKey", "Key", "Problem")
-	either = with2("ProblemEither", "First", "Second")
+	InKey        = with2("ProblemInKey", "Key", "Problem")
+	either       = with2("ProblemEither", "First", "Second")
+	eitherOfMore = with2("ProblemEitherOfMore", "First", "Rest")
 )
 
 // The file as a whole.

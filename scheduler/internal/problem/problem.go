@@ -56,10 +56,13 @@ func Time(t time.Time) Text { return node{Time: t}.text() }
 
 // Or lists one or more alternatives.
 func Or(items ...Text) Text {
-	if len(items) == 1 {
+	switch len(items) {
+	case 1:
 		return items[0]
+	case 2:
+		return either(items[0], items[1])
 	}
-	return either(items[0], Or(items[1:]...))
+	return eitherOfMore(items[0], Or(items[1:]...))
 }
 
 // Of returns the Text that an error wraps, or else its message.

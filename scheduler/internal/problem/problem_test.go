@@ -32,7 +32,7 @@ func TestTheCodesAndArgumentsAreThoseOfTheCatalogue(t *testing.T) {
 func TestEnglish(t *testing.T) {
 	saigon := time.FixedZone("", 7*3600)
 	for text, want := range map[Text]string{
-		InKey(Words("mode"), UnknownValue(Quote("x"), Or(Quote("a"), Quote("b"), Quote("c")))): `mode: "x" is not known; write "a" or "b" or "c"`,
+		InKey(Words("mode"), UnknownValue(Quote("x"), Or(Quote("a"), Quote("b"), Quote("c")))): `mode: "x" is not known; write "a", "b" or "c"`,
 
 		UnknownValue(Quote("{{.Choices}}"), Or(Number(1))): `"{{.Choices}}" is not known; write 1`,
 		Time(time.Date(2027, 3, 1, 9, 30, 0, 0, saigon)):   "Mon 1 Mar 2027 09:30",
