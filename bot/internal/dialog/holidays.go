@@ -11,7 +11,8 @@ import (
 // is the answer to the question whose holidays are meant.
 func (c *chat) answersRegion() bool {
 	m := c.message.Meaning
-	return c.State.Pending.Question.Reason == when.WhichRegion && m.Draft.Action == intent.Settings && m.Answer.Region != ""
+	return c.State.Pending.Question.Reason == when.WhichRegion && m.Draft.Action == intent.Settings && m.Answer.Region != "" &&
+		m.Draft.Set.Language == "" // "English please" does not mean England
 }
 
 // keepRegion saves the first region that a request names, so that it is not asked for again.

@@ -6,6 +6,7 @@ import (
 
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/intent"
+	"tickler/bot/internal/locale"
 	"tickler/bot/internal/wording"
 )
 
@@ -71,6 +72,8 @@ type Held struct {
 	// Later are those of the others that wait to be asked about.
 	Part  int   `json:"part,omitempty"`
 	Later []int `json:"later,omitempty"`
+	// Language is one that the user has chosen while the request waits.
+	Language locale.Code `json:"language,omitempty"`
 }
 
 // request is the message that asked, or its part.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"tickler/bot/internal/intent"
+	"tickler/bot/internal/locale"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
@@ -39,7 +40,7 @@ func (c *chat) changeSettings() {
 	c.replacedSettings = &scheduler.Settings{}
 	if code := string(set.Language); code != "" {
 		c.replacedSettings.Language, edit.Settings.Language, c.settings.Language = old.Language, code, code
-		c.Voice.Language, c.Person.Language = set.Language, set.Language
+		c.useLanguage(set.Language)
 		c.say(wording.LanguageSet)
 	}
 	if clock := set.DefaultTime; clock != nil {
@@ -69,6 +70,16 @@ func (c *chat) changeSettings() {
 		}
 		c.releaseHeld()
 	}
+}
+
+// useLanguage also holds for the requests that wait for the time zone.
+func (c *chat) useLanguage(code locale.Code) {
+	c.Voice.Language, c.Person.Language = code, code
+	held := slices.Clone(c.State.Pending.Held)
+	for i := range held {
+		held[i].Language = code
+	}
+	c.State.Pending.Held = held
 }
 
 func (c *chat) sayWhatMoves() {
