@@ -99,6 +99,13 @@ func (r *parser) understood() int {
 			score += r.weigh(p.span, sureWord)
 		}
 	}
+	if r.command.isEmpty() && !slices.ContainsFunc(r.phrases, phrase.asksOutright) {
+		for _, p := range r.cuesIn(r.all()) {
+			if p.has(tagSure) {
+				score += r.weigh(p.span, unsureWord)
+			}
+		}
+	}
 	return score
 }
 
