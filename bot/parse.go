@@ -9,6 +9,7 @@ import (
 
 	"tickler/bot/internal/dialog"
 	"tickler/bot/internal/intent"
+	"tickler/bot/internal/locale"
 	"tickler/bot/internal/turn"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler/rule"
@@ -33,6 +34,8 @@ type Parsed struct {
 	Date *string `json:"date"`
 	// Output is the JSON answer, or the question if something is missing.
 	Output string `json:"output"`
+	// Language is the code of the one in which the bot answers: the message's, where that is clear.
+	Language string `json:"language"`
 	// Parts are the requests of a message that has several. The fields above are then those
 	// of the first that lacks something, or else of the first, and Output has a line for each.
 	Parts []Parsed `json:"parts,omitempty"`
@@ -86,7 +89,7 @@ func parsed(d dialog.Decision, shownIn *time.Location) (Parsed, error) {
 	voice.Plain = true
 	p := Parsed{
 		Action: string(req.Action), Title: orNull(req.Title), Recurrence: orNull(req.Recurrence), Priority: orNull(req.Priority),
-		Note: orNull(req.Note), Mode: orNull(req.Mode), Target: orNull(req.Target),
+		Note: orNull(req.Note), Mode: orNull(req.Mode), Target: orNull(req.Target), Language: string(cmp.Or(voice.Language, locale.English)),
 	}
 	if req.Action != intent.Change {
 		p.Title = cmp.Or(p.Title, orNull(req.Ref.Name.Text))
