@@ -12,9 +12,10 @@ import (
 
 // What a word counts for a language. Any word of its vocabulary counts 1.
 const (
-	sureWord   = 8 // in a command or a phrase
-	unsureWord = 3 // in a phrase that could be something else
-	nativeWord = 3 // with a letter that only this language has
+	sureWord     = 8 // in a command or a phrase
+	unsureWord   = 3 // in a phrase that could be something else
+	borrowedWord = 2 // in a phrase that another language has too
+	nativeWord   = 3 // with a letter that only this language has
 	// clearLead is how far ahead a language must be for the message to be clearly in it.
 	clearLead = 3
 )
@@ -93,7 +94,9 @@ func (r *parser) understood() int {
 	for _, p := range r.phrases {
 		switch {
 		case p.kind() == tagPlain || p.kind() == tagTopic:
-		case p.has(tagWeak) || p.has(tagBorrowed):
+		case p.has(tagBorrowed):
+			score += r.weigh(p.span, borrowedWord)
+		case p.has(tagWeak):
 			score += r.weigh(p.span, unsureWord)
 		default:
 			score += r.weigh(p.span, sureWord)
@@ -147,10 +150,10 @@ func (l *language) isNative(text string, word *token.Token) bool {
 
 func (r *parser) knows(at int) bool { return r.tokens[at].Kind == token.Word && r.matcher.Knows(at) }
 
-// weigh counts little for digits, signs and unknown words, which show no language.
+// weigh counts little for digits, signs, typos and unknown words, which show no language.
 func (r *parser) weigh(s span, word int) (weight int) {
 	for at := s.from; at < s.to; at++ {
-		if weight++; r.knows(at) {
+		if weight++; r.tokens[at].Kind == token.Word && r.grammar.Knows(&r.tokens[at]) {
 			weight += word
 		}
 	}

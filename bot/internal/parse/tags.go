@@ -28,7 +28,7 @@ const (
 	tagAfter    grammar.Tag = "after"    // an offset that may count from a start instead: "after 45 minutes"
 	tagSubject  grammar.Tag = "subject"  // words of the subject inside a lead or a request
 	tagLength   grammar.Tag = "length"   // an offset with no "in"
-	tagBorrowed grammar.Tag = "borrowed" // from another language, and so no sign of this one
+	tagBorrowed grammar.Tag = "borrowed" // also another language's, and so no sign of this one
 
 	// Those of package when that also bear on which time is the request's.
 	tagStep      grammar.Tag = "step"
