@@ -51,10 +51,9 @@ func pickByTime(ref *intent.Reference, g timeGroup, now time.Time) bool {
 
 // pickByClock reports whether spec has one time of day to pick by.
 func pickByClock(ref *intent.Reference, spec when.Spec) bool {
-	c, ok := spec.Clock()
+	c, eitherHalf, ok := spec.ClockToPickBy()
 	if ok {
-		twelveHour, twentyFourHour := spec.Notation()
-		ref.Clock, ref.Rough, ref.EitherHalf = &c, !spec.HasHour(), !twelveHour && !twentyFourHour
+		ref.Clock, ref.Rough, ref.EitherHalf = &c, !spec.HasHour(), eitherHalf
 	}
 	return ok
 }

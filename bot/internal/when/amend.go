@@ -170,7 +170,7 @@ func (c clock) merge(answer clock) clock {
 		if c.is24Hour && c.hour > 12 {
 			merged.hour -= 12
 		}
-		merged.half, merged.part = answer.half, answer.part
+		merged.half, merged.inWords, merged.part = answer.half, answer.inWords, answer.part
 	case !c.hasHour && answer.part == noPart:
 		merged.part = c.part
 	}

@@ -15,7 +15,9 @@ type clock struct {
 	// past is minutes to add: 15 for "quarter past", -15 for "quarter to".
 	past int
 	half half
-	part dayPart
+	// inWords is set if the half was said without "am" or "pm".
+	inWords bool
+	part    dayPart
 	// usual is the hour of a named time, such as "end of day", unless another is said.
 	usual int
 	// is24Hour is set if the hour is on the 24-hour clock.

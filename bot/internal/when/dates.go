@@ -92,6 +92,17 @@ func (s Spec) Clock() (rule.Clock, bool) {
 	return c, doubt == nil
 }
 
+// ClockToPickBy is its one time of day, as the name of a reminder. eitherHalf says that nothing
+// shows it to be am or pm. That needs no question, since the reminders that exist settle it.
+func (s Spec) ClockToPickBy() (c rule.Clock, eitherHalf, ok bool) {
+	clocks := flatten(s.points).clocks
+	eitherHalf = len(clocks) == 1 && clocks[0].isAmbiguous()
+	if c, ok = s.Clock(); !ok && eitherHalf {
+		c, ok = clocks[0].candidates()[0], clocks[0].valid()
+	}
+	return c, eitherHalf, ok
+}
+
 // Clocks are all the times of day that it names, if each is certain.
 func (s Spec) Clocks() []rule.Clock {
 	r := &resolver{Spec: s, Setting: Setting{Now: time.Unix(0, 0)}}

@@ -26,6 +26,9 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"now":    func(b *Builder, _ Fact) { b.thisTime() },
 	"same":   func(b *Builder, _ Fact) { b.thisTime().same = true },
 
+	// Words for pm that reach past one part of the day, and choose no 12-hour clock: "de la tarde".
+	"pmInWords": func(b *Builder, _ Fact) { c := b.sameClock(); c.half, c.inWords = pm, true },
+
 	"morning":   partOfDay(morning),
 	"noon":      partOfDay(noon),
 	"afternoon": partOfDay(afternoon),

@@ -213,7 +213,7 @@ func (s Spec) Notation() (twelveHour, twentyFourHour bool) {
 	anywhere := func(is func(point) bool) bool {
 		return slices.ContainsFunc(s.points, is) || is(s.repeat.from) || is(s.repeat.until) || s.repeat.quiet != nil && slices.ContainsFunc(s.repeat.quiet[:], is)
 	}
-	return anywhere(func(p point) bool { return p.clock.half != noHalf }),
+	return anywhere(func(p point) bool { return p.clock.half != noHalf && !p.clock.inWords }),
 		anywhere(func(p point) bool { return p.clock.half == noHalf && p.clock.hour > 12 })
 }
 
