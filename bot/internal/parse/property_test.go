@@ -108,6 +108,37 @@ var vietnamese = speaker{
 	},
 }
 
+var spanish = speaker{
+	frames:  []string{"recuérdame %s %s", "recordame %[2]s %[1]s porfa", "%s, ¿me puede recordar %s?"},
+	subject: "regar los rosales del jardín",
+	dates: func(t time.Time) []string {
+		month := strings.Fields("enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre")[t.Month()-1]
+		return append(formats(t, "el 2/1/2006", "el 02-01-2006", "el 2006-01-02"),
+			fmt.Sprintf("el %d de %s de %d", t.Day(), month, t.Year()), fmt.Sprintf("el día %d %s %d", t.Day(), month[:3], t.Year()))
+	},
+	clocks: func(t time.Time) []string {
+		part := [...]string{"madrugada", "mañana", "mañana", "tarde", "tarde", "noche"}[t.Hour()/4]
+		ways := formats(t, "a las 3:04 de la "+part, "a las 3 con 04 de la "+part, "a las 3:04 pm")
+		if t.Minute() == 0 {
+			ways[1] = t.Format("a las 3 en punto de la " + part)
+		}
+		if t.Hour() < 10 || t.Hour() > 12 {
+			ways = append(ways, formats(t, "a las 15:04", "a las 15.04 hs")...)
+		}
+		if next := t.Add(time.Hour); t.Minute() > 30 && t.Hour() < 23 {
+			ways = append(ways, fmt.Sprintf("a las %s menos %d %s", next.Format("3"), 60-t.Minute(), next.Format("pm")))
+		}
+		return ways
+	},
+	offsets: func(h, m int) []string {
+		return []string{fmt.Sprintf("en %d minutos", h*60+m), fmt.Sprintf("en %dh%02d", h, m), fmt.Sprintf("dentro de %d horas y %d min", h, m)}
+	},
+	weekly: func(d time.Weekday) []string {
+		name := strings.Fields("domingo lunes martes miércoles jueves viernes sábado")[d]
+		return []string{"cada " + name, "todos los " + strings.TrimSuffix(name, "s") + "s", "semanalmente el " + name}
+	},
+}
+
 func formats(t time.Time, layouts ...string) (all []string) {
 	for _, layout := range layouts {
 		all = append(all, t.Format(layout))
@@ -137,7 +168,7 @@ func TestATimeInWordsReadsBack(t *testing.T) {
 	zones := []string{"Asia/Ho_Chi_Minh", "America/New_York", "Europe/Berlin", "Australia/Lord_Howe"}
 	rapid.Check(t, func(r *rapid.T) {
 		pick := func(label string, ways []string) string { return rapid.SampledFrom(ways).Draw(r, label) }
-		who := *rapid.SampledFrom([]*speaker{&english, &french, &vietnamese}).Draw(r, "speaker")
+		who := *rapid.SampledFrom([]*speaker{&english, &french, &spanish, &vietnamese}).Draw(r, "speaker")
 		now := at(t, "2027-01-01T00:00", pick("zone", zones)).Add(time.Duration(rapid.IntRange(0, 800*24*60).Draw(r, "now")) * time.Minute)
 		hours, minutes := rapid.IntRange(0, 23).Draw(r, "hours"), rapid.IntRange(0, 59).Draw(r, "minutes")
 		clock := rule.Clock{Hour: hours, Minute: minutes}
