@@ -142,3 +142,46 @@ func TestWhatTheBotTellsUsersToTypeWorks(t *testing.T) {
 		}
 	}
 }
+
+func TestHelpAndAChangeOfLanguageAlwaysWork(t *testing.T) {
+	type answer struct {
+		language locale.Code
+		text     wording.Text
+	}
+	phrases := map[string]answer{
+		"help": {"en", wording.Help}, "English please": {"en", wording.LanguageSet}, "speak French": {"fr", wording.LanguageSet},
+		"Hilfe": {"de", wording.Help}, "Sprich Deutsch": {"de", wording.LanguageSet}, "auf Spanisch bitte": {"es", wording.LanguageSet},
+		"aide": {"fr", wording.Help}, "parle français": {"fr", wording.LanguageSet}, "réponds en allemand": {"de", wording.LanguageSet},
+		"ayuda": {"es", wording.Help}, "en español, por favor": {"es", wording.LanguageSet}, "habla francés": {"fr", wording.LanguageSet},
+		"trợ giúp": {"vi", wording.Help}, "nói tiếng Việt": {"vi", wording.LanguageSet}, "nói tiếng Đức": {"de", wording.LanguageSet},
+	}
+	const two = "every day at 9am take the pill, and every day at 8pm take the pill again"
+	for _, saved := range locale.All() {
+		for _, before := range []struct {
+			noZone   bool
+			messages []string
+		}{
+			{}, {noZone: true, messages: []string{"remind me tomorrow at 9am to call Ann"}},
+			{messages: []string{askedBy["ExampleTime"]}}, {messages: []string{askedBy["ExampleTitle"]}}, {messages: []string{askedBy["AskWhichRegion"]}},
+			{messages: []string{"add a task"}}, {messages: []string{two, "cancel all"}}, {messages: []string{two, "cancel the pill"}},
+		} {
+			for phrase, want := range phrases {
+				p := preview(monday, saved.Code)
+				if before.noZone {
+					p.World.Settings.Zone = ""
+				}
+				for _, text := range before.messages {
+					p.Say(dialog.Message{Text: text})
+				}
+				if len(before.messages) > 0 && p.State.Pending.Kind == "" {
+					t.Fatalf("%q raises no question", before.messages)
+				}
+				p.World.Person.Language = saved.Code
+				got := replyOf(p.Say(dialog.Message{Text: phrase}))
+				if !strings.Contains(got, plainSpaces(wording.Voice{Language: want.language}.Render(want.text))) {
+					t.Errorf("with %s saved, after %q, %q got: %s", saved.Code, before.messages, phrase, got)
+				}
+			}
+		}
+	}
+}
