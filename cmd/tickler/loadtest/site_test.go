@@ -112,7 +112,7 @@ func (p plan) file(nth int, u user) []byte {
 	for i := nth; i < len(p.probes); i += p.users {
 		add(fmt.Sprint("probe-", i), fmt.Sprintf("%s %d", probeWord, i), once(p.probes[i].UTC()))
 	}
-	return fmt.Appendf(nil, "```toml\ntimezone = %q\n%s```\n", berlin, &jobs)
+	return fmt.Appendf(nil, "```toml\ntimezone = %q\nlanguage = \"en\"\n%s```\n", berlin, &jobs)
 }
 
 var berlin, _ = time.LoadLocation("Europe/Berlin")
