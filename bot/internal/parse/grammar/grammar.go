@@ -53,15 +53,16 @@ type Grammar struct {
 
 // entry is a word of the vocabulary, without its diacritics.
 type entry struct {
-	id int
+	key string
+	id  int
 	// bare says that the rules also have the word with no diacritic.
 	bare bool
-	// marks are those of all its spellings.
-	marks token.Marks
+	// allMarks are those of all its spellings.
+	allMarks token.Marks
 }
 
 // spells says that a token has no accent that the word never has.
-func (e *entry) spells(t *token.Token) bool { return !(t.Marks &^ e.marks).Accented() }
+func (e *entry) spells(t *token.Token) bool { return !(t.Marks &^ e.allMarks).Accented() }
 
 // A token that is not in the vocabulary has its token.Kind as its id. Those of the vocabulary follow.
 const (
@@ -81,38 +82,38 @@ const (
 	position
 	facts
 	group // choices: in brackets, or a rule's
-	call
-	callShared
 	ahead
 	notAhead
 )
 
-// node is one item of a rule. A sequence is a chain of nodes. What every step of a search reads comes first.
+// node is one item of a rule. A sequence is a chain of nodes. There are many, so what only some need is behind a pointer.
 type node struct {
 	// prediction is that of the chain from here.
 	prediction
 	kind        kind
 	least, most uint8 // repeats of a group
 	width       uint8 // of digits; 0 for any
+	sign        byte  // of a position
 	progress    progress
 	next        *node
 
-	choices []choice
-	rows    rows
-	// own is the prediction of a group's choices, without what follows it.
-	own       prediction
-	adds      int // to the value
-	low, high int // bounds of the value, if high is not 0
-	capture   Tag
-
+	body  *body
+	yield *yield
 	words []word
-	facts []Fact
-	test  Test
-	holds func(tokens []token.Token, at int) bool
-
-	name  string // of the rule that it is, or calls
-	rule  *node  // that it calls
+	test  *Test
 	where place
+	// among is the set of the words.
+	among set
+}
+
+// body is the choices of a group. All the uses of a rule share one.
+type body struct {
+	// prediction is that of the choices, without what follows the group.
+	prediction
+	rows     rows
+	progress progress
+	choices  []choice
+	name     string // of the rule, if it is one
 }
 
 // choice is one of a group's. Most are ruled out without a look at their nodes.
@@ -121,20 +122,25 @@ type choice struct {
 	start *node
 }
 
+// yield is what a group does with its value, or the facts that a node stands for.
+type yield struct {
+	adds      int // to the value
+	low, high int // bounds of the value, if high is not 0
+	capture   Tag
+	facts     []Fact
+}
+
 // place is a line of a file.
 type place struct {
 	source *Source
-	line   int
+	line   int32
 }
 
 func (p place) String() string { return fmt.Sprintf("%s:%d", p.source.Name, p.line) }
 
-// yieldsNothing says that a group does nothing with its value.
-func (n *node) yieldsNothing() bool { return n.adds == 0 && n.high == 0 && n.capture == "" }
-
+// word is one spelling of an entry.
 type word struct {
-	key   string
-	id    int
+	*entry
 	marks token.Marks
 	// strict says that the diacritics must be typed.
 	strict bool
@@ -144,34 +150,32 @@ type word struct {
 // An own rule replaces the shared one of its name, which it can still use as Shared.
 func Compile(shared, own []Source, tests map[string]Test) (*Grammar, error) {
 	g := &Grammar{tests: tests, words: map[string]*entry{}, tags: map[Tag]bool{}}
-	sharedRules, nodes, err := g.readAll(shared)
+	sharedPart, err := g.readAll(shared)
 	if err != nil {
 		return nil, err
 	}
-	ownRules, ownNodes, err := g.readAll(own)
+	ownPart, err := g.readAll(own)
 	if err != nil {
 		return nil, err
 	}
-	g.rules, nodes = maps.Clone(sharedRules), append(nodes, ownNodes...)
-	maps.Copy(g.rules, ownRules)
+	g.rules = maps.Clone(sharedPart.rules)
+	maps.Copy(g.rules, ownPart.rules)
 	var missing []error
-	for _, n := range nodes {
-		rule := g.rules[n.name]
-		if n.kind == callShared {
-			rule = sharedRules[n.name]
+	for _, c := range append(sharedPart.calls, ownPart.calls...) {
+		rule := g.rules[c.name]
+		if c.shared {
+			rule = sharedPart.rules[c.name]
 		}
-		switch {
-		case n.kind != call && n.kind != callShared:
-		case rule == nil:
-			missing = append(missing, fmt.Errorf("%s: no rule is named %s", n.where, n.name))
-		default:
-			n.kind, n.rule, n.choices = group, rule, rule.choices
+		if rule == nil {
+			missing = append(missing, fmt.Errorf("%s: no rule is named %s", c.where, c.name))
+			continue
 		}
+		c.body = rule.body
 	}
 	if missing != nil {
 		return nil, errors.Join(missing...)
 	}
-	if err := g.predict(slices.AppendSeq(nodes, maps.Values(g.rules))); err != nil {
+	if err := g.predict(append(sharedPart.nodes, ownPart.nodes...)); err != nil {
 		return nil, err
 	}
 	g.noteMisspelt()

@@ -43,7 +43,7 @@ func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 			n, _ := strconv.Atoi(t.Key) // too long a number comes back as the largest
 			m.looked[i].number = int32(min(n, tooLarge))
 		} else if e := g.lookUp(t.Key); e != nil {
-			m.looked[i] = looked{id: int32(e.id), loose: t.Marks == 0 && (!accented || !e.bare), plain: t.Marks|e.marks == 0, known: e.spells(t)}
+			m.looked[i] = looked{id: int32(e.id), loose: t.Marks == 0 && (!accented || !e.bare), plain: t.Marks|e.allMarks == 0, known: e.spells(t)}
 		}
 	}
 	met := make([]uint64, g.neededCount/64+1)

@@ -14,39 +14,47 @@ import (
 const mostRepeats = 32
 
 // positions are the signs that take no token and test a place between two.
-var positions = map[byte]func(tokens []token.Token, at int) bool{
-	'~': func(tokens []token.Token, at int) bool { return at < len(tokens) && tokens[at].Glued },
-	'$': func(tokens []token.Token, at int) bool { return at == len(tokens) },
-	'^': func(_ []token.Token, at int) bool { return at == 0 },
-	'%': func(tokens []token.Token, at int) bool { return at == 0 || tokens[at-1].Kind == token.Sign },
+const positions = "~$^%"
+
+// part is the rules of some files.
+type part struct {
+	rules map[string]*node
+	nodes []*node
+	calls []call
+}
+
+// call is the use of a rule, which may be defined later.
+type call struct {
+	*node
+	name string
+	// shared says that it means the shared rule, though the language has its own.
+	shared bool
 }
 
 // reader reads the notation.
 type reader struct {
-	g     *Grammar
-	rules map[string]*node
+	g *Grammar
+	part
 	rule  *node  // that is being read
 	rest  string // of the line
 	where place
-	nodes []*node
 	spare []node // made many at a time, which is quicker
 	err   error
 }
 
-// readAll returns the rules of some files, and every node that it made.
-func (g *Grammar) readAll(sources []Source) (map[string]*node, []*node, error) {
-	r := reader{g: g, rules: map[string]*node{}}
+func (g *Grammar) readAll(sources []Source) (part, error) {
+	r := reader{g: g, part: part{rules: map[string]*node{}}}
 	for file, source := range sources {
 		r.rule = nil
 		for i, line := range strings.Split(source.Text, "\n") {
 			r.rest, _, _ = strings.Cut(line, "//")
-			r.where = place{&sources[file], i + 1}
+			r.where = place{&sources[file], int32(i + 1)}
 			if r.line(); r.err != nil {
-				return nil, nil, r.err
+				return part{}, r.err
 			}
 		}
 	}
-	return r.rules, r.nodes, nil
+	return r.part, nil
 }
 
 // line reads "Name = choices", or "| choices" to go on with the rule above.
@@ -62,10 +70,10 @@ func (r *reader) line() {
 		if first := r.rules[name]; first != nil {
 			r.fail(name + " is defined at " + first.where.String() + " already")
 		}
-		r.rule = &node{kind: group, name: name, least: 1, most: 1, where: r.where}
+		r.rule = r.add(node{kind: group, body: &body{name: name}})
 		r.rules[name] = r.rule
 	}
-	if r.rule.choices = append(r.rule.choices, r.choices()...); r.rest != "" {
+	if r.rule.body.choices = append(r.rule.body.choices, r.choices()...); r.rest != "" {
 		r.fail("unexpected " + r.rest)
 	}
 }
@@ -94,9 +102,9 @@ func (r *reader) sequence() *node {
 func (r *reader) item() *node {
 	switch {
 	case r.take("&"):
-		return r.add(node{kind: ahead, choices: []choice{{start: r.item()}}})
+		return r.add(node{kind: ahead, body: bodyOf(r.item())})
 	case r.take("!"):
-		return r.add(node{kind: notAhead, choices: []choice{{start: r.item()}}})
+		return r.add(node{kind: notAhead, body: bodyOf(r.item())})
 	case r.take("{"):
 		return r.facts()
 	}
@@ -107,7 +115,7 @@ func (r *reader) primary() *node {
 	first, _ := utf8.DecodeRuneInString(r.rest)
 	switch {
 	case r.take("("):
-		n := r.add(node{kind: group, choices: r.choices()})
+		n := r.add(node{kind: group, body: &body{choices: r.choices()}})
 		r.expect(")")
 		return n
 	case first == '#':
@@ -116,20 +124,22 @@ func (r *reader) primary() *node {
 			n.width = uint8(width)
 		}
 		return n
-	case first < utf8.RuneSelf && positions[byte(first)] != nil:
+	case strings.ContainsRune(positions, first):
 		r.rest = r.rest[1:]
-		return r.add(node{kind: position, holds: positions[byte(first)]})
+		return r.add(node{kind: position, sign: byte(first)})
 	case r.take("…"):
-		return r.add(node{kind: test, test: r.endings()})
+		return r.add(node{kind: test, test: new(r.endings())})
 	case unicode.IsUpper(first):
 		name := r.name()
 		if t, ok := r.g.tests[name]; ok {
-			return r.add(node{kind: test, test: t})
+			return r.add(node{kind: test, test: new(t)})
 		}
-		if name == "Shared" {
-			return r.add(node{kind: callShared, name: r.rule.name})
+		c := call{r.add(node{kind: group}), name, name == "Shared"}
+		if c.shared {
+			c.name = r.rule.body.name
 		}
-		return r.add(node{kind: call, name: name})
+		r.calls = append(r.calls, c)
+		return c.node
 	}
 	n := r.add(node{kind: words})
 	if r.take("≈") {
@@ -164,27 +174,18 @@ func (r *reader) endings() Test {
 
 // suffixes reads what follows an item: =value, [low-high], :tag, and ? * +.
 func (r *reader) suffixes(n *node) *node {
-	wrap := func() { n = r.add(node{kind: group, choices: []choice{{start: n}}}) }
+	wrap := func() { n = r.add(node{kind: group, body: bodyOf(n)}) }
 	if n.kind == words && r.take("?") {
 		n.least = 0
 		return n
 	}
-	if n.kind != group && n.kind != call && n.kind != callShared && strings.IndexAny(r.rest, "=[:?*+") == 0 {
+	if n.kind != group && r.sees("=[:?*+") {
 		wrap()
 	}
-	if r.take("=") {
-		n.adds = r.number()
+	if r.sees("=[:") {
+		n.yield = r.yield()
 	}
-	if r.take("[") {
-		n.low = r.number()
-		r.expect("-")
-		n.high = r.number()
-		r.expect("]")
-	}
-	if r.take(":") {
-		n.capture = r.tag()
-	}
-	if strings.IndexAny(r.rest, "*+") == 0 && !n.yieldsNothing() {
+	if r.sees("*+") && n.yield != nil {
 		wrap()
 	}
 	switch {
@@ -197,6 +198,25 @@ func (r *reader) suffixes(n *node) *node {
 	}
 	return n
 }
+
+func (r *reader) yield() *yield {
+	y := &yield{}
+	if r.take("=") {
+		y.adds = r.number()
+	}
+	if r.take("[") {
+		y.low = r.number()
+		r.expect("-")
+		y.high = r.number()
+		r.expect("]")
+	}
+	if r.take(":") {
+		y.capture = r.tag()
+	}
+	return y
+}
+
+func bodyOf(only *node) *body { return &body{choices: []choice{{start: only}}} }
 
 // spellings reads a word, and adds the way that it is typed without its letters.
 func (r *reader) spellings() []word {
@@ -221,21 +241,21 @@ func (r *reader) word(text string, strict bool) word {
 	key, marks := token.Fold(text)
 	e := r.g.words[key]
 	if e == nil {
-		e = &entry{id: firstWordID + len(r.g.words)}
+		e = &entry{key: key, id: firstWordID + len(r.g.words)}
 		r.g.words[key] = e
 	}
-	e.bare, e.marks = e.bare || !marks.Accented(), e.marks|marks
-	return word{key: key, id: e.id, marks: marks, strict: strict}
+	e.bare, e.allMarks = e.bare || !marks.Accented(), e.allMarks|marks
+	return word{e, marks, strict}
 }
 
 func (r *reader) facts() *node {
-	n := r.add(node{kind: facts})
+	n := r.add(node{kind: facts, yield: &yield{}})
 	for r.err == nil && !r.take("}") {
 		f := Fact{Tag: r.tag()}
 		if r.take("=") {
 			f.Value = r.number()
 		}
-		n.facts = append(n.facts, f)
+		n.yield.facts = append(n.yield.facts, f)
 		r.skipSpace()
 	}
 	return n
@@ -279,6 +299,11 @@ func (r *reader) while(ok func(rune) bool) string {
 	whole := r.rest
 	r.rest = strings.TrimLeftFunc(whole, ok)
 	return whole[:len(whole)-len(r.rest)]
+}
+
+// sees says that one of the signs comes next.
+func (r *reader) sees(signs string) bool {
+	return r.rest != "" && strings.IndexByte(signs, r.rest[0]) >= 0
 }
 
 func (r *reader) take(prefix string) (found bool) {

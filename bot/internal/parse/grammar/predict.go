@@ -66,7 +66,7 @@ type predictor struct {
 	places map[set]need
 }
 
-// progress is how far a predictor has come with a node.
+// progress is how far a predictor has come with a node or a body.
 type progress uint8
 
 const (
@@ -102,24 +102,20 @@ func (g *Grammar) predict(nodes []*node) error {
 		}
 	}
 	g.needed, g.neededCount = p.row(p.needed), len(p.needed)
+	p.byHash = nil
 	g.table = table{p.sets, make([]atomic.Pointer[memberships], ids)}
 	return nil
 }
 
 // chain predicts a node together with those that follow it.
 func (p *predictor) chain(n *node) error {
-	switch n.progress {
-	case predicted:
+	if n.progress == predicted {
 		return nil
-	case underWay:
-		return fmt.Errorf("%s: the rule contains itself", n.where)
-	default:
-		n.progress = underWay
 	}
 	switch n.kind {
 	case words:
 		n.alone = p.ofWords(n.words)
-		n.own.alone, n.needs.words = n.alone, n.alone
+		n.among, n.needs.words = n.alone, n.alone
 		for _, w := range n.words {
 			n.needs.weight += p.uses[w.id]
 		}
@@ -138,7 +134,7 @@ func (p *predictor) chain(n *node) error {
 		if err := p.choices(n); err != nil {
 			return err
 		}
-		if n.prediction = n.own; n.most > 1 {
+		if n.prediction = n.body.prediction; n.most > 1 {
 			n.opening = p.or(n.opening, p.then(n.opening, n.opening))
 		}
 	default:
@@ -162,36 +158,40 @@ func (p *predictor) chain(n *node) error {
 
 // choices predicts a group by itself.
 func (p *predictor) choices(n *node) error {
-	if n.rule != nil {
-		err := p.chain(n.rule)
-		n.own, n.rows = n.rule.own, n.rule.rows
-		return err
+	b := n.body
+	switch b.progress {
+	case predicted:
+		return nil
+	case underWay:
+		return fmt.Errorf("%s: the rule contains itself", n.where)
+	default:
+		b.progress = underWay
 	}
 	var alone, first, second, needed []set
-	for i := range n.choices {
-		c := n.choices[i].start
+	for i := range b.choices {
+		c := b.choices[i].start
 		if err := p.chain(c); err != nil {
 			return err
 		}
 		if c.empty || c.needs.words != p.union(c.alone, c.first) { // else its opening tests the same
-			n.choices[i].needs = p.need(c.needs.words)
+			b.choices[i].needs = p.need(c.needs.words)
 		}
 		alone, first, second, needed = append(alone, c.alone), append(first, c.first), append(second, c.second), append(needed, c.needs.words)
-		n.own.empty, n.own.needs.weight = n.own.empty || c.empty, n.own.needs.weight+c.needs.weight
+		b.empty, b.needs.weight = b.empty || c.empty, b.needs.weight+c.needs.weight
 	}
-	n.own.alone, n.own.first, n.own.second = p.union(alone...), p.union(first...), p.union(second...)
+	b.alone, b.first, b.second = p.union(alone...), p.union(first...), p.union(second...)
 	if !slices.Contains(needed, none) {
-		n.own.needs.words = p.union(needed...)
+		b.needs.words = p.union(needed...)
 	}
-	if len(n.choices) == 1 {
+	if b.progress = predicted; len(b.choices) == 1 {
 		return nil
 	}
-	for i, c := range n.choices {
+	for i, c := range b.choices {
 		if c.start.empty {
 			alone[i] = p.anything
 		}
 	}
-	n.rows = rows{p.row(alone), p.row(first), p.row(second)}
+	b.rows = rows{p.row(alone), p.row(first), p.row(second)}
 	return nil
 }
 
@@ -205,7 +205,7 @@ func (p *predictor) need(words set) need {
 func (p *predictor) ofWords(words []word) set {
 	ids := make([]int, 0, 32)
 	for _, w := range words {
-		ids = append(ids, int(w.id))
+		ids = append(ids, w.id)
 	}
 	return p.of(ids...)
 }

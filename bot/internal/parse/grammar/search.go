@@ -76,16 +76,16 @@ func (s *search) take(n *node, at, up int) bool {
 		length := n.test.Takes(s.tokens[at:])
 		return length > 0 && s.run(n.next, at+length, up)
 	case position:
-		return n.holds(s.tokens, at) && s.run(n.next, at, up)
+		return s.isAt(n.sign, at) && s.run(n.next, at, up)
 	case facts:
-		return s.runWith(s.value, n.facts, n.next, at, up)
+		return s.runWith(s.value, n.yield.facts, n.next, at, up)
 	case ahead, notAhead:
-		return (s.depth == deepestLook || s.sees(n.choices[0].start, at) == (n.kind == ahead)) && s.run(n.next, at, up)
+		return (s.depth == deepestLook || s.sees(n.body.choices[0].start, at) == (n.kind == ahead)) && s.run(n.next, at, up)
 	default:
 		if n.least > 0 {
 			return s.enter(n, at, up, 1)
 		}
-		return n.own.allows(s.pair(at)) && s.enter(n, at, up, 1) || s.run(n.next, at, up)
+		return n.body.allows(s.pair(at)) && s.enter(n, at, up, 1) || s.run(n.next, at, up)
 	}
 }
 
@@ -100,7 +100,7 @@ func (s *search) runWith(value int, more []Fact, n *node, at, up int) bool {
 
 func (s *search) isOneOf(n *node, at int) bool {
 	got := &s.looked[at]
-	if in := got.sets.in(n.own.alone); !in || got.plain {
+	if in := got.sets.in(n.among); !in || got.plain {
 		return in
 	}
 	marks := s.tokens[at].Marks
@@ -112,6 +112,20 @@ func (s *search) isOneOf(n *node, at int) bool {
 	return false
 }
 
+// isAt tests one of the positions.
+func (s *search) isAt(sign byte, at int) bool {
+	switch sign {
+	case '~':
+		return at < len(s.tokens) && s.tokens[at].Glued
+	case '$':
+		return at == len(s.tokens)
+	case '^':
+		return at == 0
+	default:
+		return at == 0 || s.tokens[at-1].Kind == token.Sign
+	}
+}
+
 func (s *search) sees(n *node, at int) bool {
 	s.depth++
 	seen := s.run(n, at, lookAhead)
@@ -121,20 +135,20 @@ func (s *search) sees(n *node, at int) bool {
 
 func (s *search) enter(g *node, at, up, round int) (stop bool) {
 	depth, here := len(s.frames), up
-	if g.next != nil || g.most > 1 || !g.yieldsNothing() || s.trace != nil { // else there is nothing to come back for
+	if g.next != nil || g.most > 1 || g.yield != nil || s.trace != nil { // else there is nothing to come back for
 		here = depth
 		s.frames = append(s.frames, frame{group: g, up: up, start: at, value: s.value, round: round})
 	}
-	stop = s.choose(g, at, here)
+	stop = s.choose(g.body, at, here)
 	s.frames = s.frames[:depth]
 	return stop
 }
 
 // choose tries the choices of a group, in the order in which they were written.
-func (s *search) choose(g *node, at, up int) bool {
+func (s *search) choose(g *body, at, up int) bool {
 	first, second := s.pair(at)
 	if len(g.choices) == 1 {
-		return g.own.allows(first, second) && s.try(g.choices[0], at, up)
+		return g.allows(first, second) && s.try(g.choices[0], at, up)
 	}
 	for from := 0; from < len(g.choices); from += 64 {
 		for left := g.rows.allowed(from, first, second); left != 0; left &= left - 1 {
@@ -170,10 +184,10 @@ func (s *search) leave(at, up int) bool {
 		return false
 	}
 	f := s.frames[up]
-	if s.trace == nil || f.group.name == "" || at == f.start {
+	if s.trace == nil || f.group.body.name == "" || at == f.start {
 		return s.close(f, at)
 	}
-	s.trace.push(Step{Rule: f.group.name, Where: f.choice.where.String(), From: f.start, To: at})
+	s.trace.push(Step{Rule: f.group.body.name, Where: f.choice.where.String(), From: f.start, To: at})
 	defer s.trace.pop()
 	return s.close(f, at)
 }
@@ -181,14 +195,16 @@ func (s *search) leave(at, up int) bool {
 // close checks and captures the value of a group that ends here, and goes on after it.
 func (s *search) close(f frame, at int) bool {
 	g := f.group
-	value := s.value - f.value + g.adds
-	switch {
-	case g.high != 0 && (value < g.low || value > g.high):
-		return false
-	case g.capture != "":
-		return s.runWith(f.value, []Fact{{Tag: g.capture, Value: value, From: f.start, To: at}}, g.next, at, f.up)
-	case f.round < int(g.most) && at > f.start && s.enter(g, at, f.up, f.round+1):
-		return true
+	y := g.yield
+	if y == nil {
+		return f.round < int(g.most) && at > f.start && s.enter(g, at, f.up, f.round+1) || s.run(g.next, at, f.up)
 	}
-	return s.runWith(f.value+value, nil, g.next, at, f.up)
+	switch value := s.value - f.value + y.adds; {
+	case y.high != 0 && (value < y.low || value > y.high):
+		return false
+	case y.capture != "":
+		return s.runWith(f.value, []Fact{{Tag: y.capture, Value: value, From: f.start, To: at}}, g.next, at, f.up)
+	default:
+		return s.runWith(f.value+value, nil, g.next, at, f.up)
+	}
 }
