@@ -104,7 +104,7 @@ func (r *parser) understood() int {
 	}
 	if r.command.isEmpty() && !slices.ContainsFunc(r.phrases, phrase.asksOutright) {
 		for _, p := range r.cuesIn(r.all()) {
-			if p.has(tagSure) {
+			if !slices.ContainsFunc(r.phrases, func(counted phrase) bool { return counted.from < p.to && p.from < counted.to }) {
 				score += r.weigh(p.span, unsureWord)
 			}
 		}
@@ -145,7 +145,7 @@ func (p phrase) namesTimeInWords() bool {
 }
 
 func (l *language) isNative(text string, word *token.Token) bool {
-	return word.Marks.Accented() && !word.Capital && l.Spells(text[word.Start:word.End])
+	return (word.Marks.Accented() && !word.Capital || word.Kind == token.Sign) && l.Spells(text[word.Start:word.End])
 }
 
 func (r *parser) knows(at int) bool { return r.tokens[at].Kind == token.Word && r.matcher.Knows(at) }

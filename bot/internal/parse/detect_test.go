@@ -19,6 +19,7 @@ func TestAMessageShowsItsLanguageOnlyWhereThatIsClear(t *testing.T) {
 		{"remind me at 5pm to acheter du pain pour la maison", "fr", "en"},
 		{"2 Stunden Timer", "en", "de"},
 		{"j'ai arrêté le yoga", "en", "fr"},
+		{"¿y la cena?", "en", "es"},
 		{"14h30", "fr", ""},
 		{"ok", "de", ""},
 		{"timer", "de", ""},
