@@ -75,6 +75,46 @@ func TestARestoredBackupPostsNothingAgain(t *testing.T) {
 	})
 }
 
+func TestAnEscalationThatWaitsInABackupComesOnce(t *testing.T) {
+	for name, lost := range map[string]time.Duration{"restored before it": time.Minute, "restored after it": 15 * time.Minute} {
+		t.Run(name, func(t *testing.T) {
+			trial(t, func(s *stage) {
+				s.say("bob", "remind me in 1 minute to lock up. If I haven't said done within 10 minutes, tell me")
+				time.Sleep(2 * time.Minute)
+				restore := s.backUp()
+				s.say("bob", "help")
+				s.faults.set(fault{"PUT", "CRON.md", "423"}) // so that the entry stays
+				time.Sleep(lost)
+				restore()
+				s.faults.set()
+
+				s.start()
+				time.Sleep(time.Hour)
+				s.once("bob", "Reminder: Lock up")
+				s.once("bob", `I've had no "done"`)
+			})
+		})
+	}
+}
+
+// A warning must not come after its event, nor go without a word if a restore follows.
+func TestAnUnconfirmedRunIsSettledBeforeTheNext(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("bob", "remind me in 40 seconds to stir, with a warning 20 seconds before")
+		restore := s.backUp()
+		s.faults.set(fault{"POST", "Stir", "500"}, fault{"PUT", "CRON.md", "423"})
+		time.Sleep(20 * time.Second)
+		s.faults.set(fault{"PUT", "CRON.md", "423"})
+		time.Sleep(time.Minute)
+		s.once("bob", "Reminder: Stir")
+		s.once("bob", "1 earlier run was missed")
+
+		restore()
+		s.faults.set()
+		s.silentFor("bob", 5*time.Minute, s.start)
+	})
+}
+
 func TestWhatFellDueDuringARestoreComesLate(t *testing.T) {
 	trial(t, func(s *stage) {
 		s.say("linh", "my timezone is Asia/Ho_Chi_Minh", "remind me every day at 10:30 to take the pill")

@@ -58,6 +58,10 @@ func (c *Courier) post(ctx context.Context, a attempt) (outbox.Result, error) {
 		}
 	}
 
+	if a.isRun() && c.Outbox.HasEarlier(a.Key) { // that run is unconfirmed, and must not come after this one
+		return outbox.Result{Pause: time.Second, Note: a.Note}, nil
+	}
+
 	if a.Kind == nagKind && a.Firing == nil { // what was said may have made a nudge needless
 		if err := c.Rooms.WakeAndWait(ctx, room.Token); err != nil {
 			return c.handlePostError(ctx, a, err)

@@ -48,18 +48,25 @@ func (c *Courier) checkUnconfirmed(ctx context.Context, a attempt, room nextclou
 
 // mergeIntoLaterRun merges a run that never arrived into the next of its series, if that is waiting.
 func (c *Courier) mergeIntoLaterRun(ctx context.Context, a attempt) (outbox.Result, bool, error) {
-	if a.Firing == nil || a.Topic == "" || a.Nag > 0 {
+	if !a.isRun() {
 		return outbox.Result{}, false, nil
 	}
 	waiting, err := c.Outbox.WaitingIn(ctx, a.Kind, a.Lane)
-	for _, r := range waiting {
-		if later := r.Item; later.Topic == a.Topic && later.Key != a.Key && later.MaybeSentAt.IsZero() {
-			// Being of the same topic, it replaces the waiting item and adds that one's count.
-			later.Key, later.Count = key(later.Key, a.Key), a.Count
-			return outbox.Result{Outcome: outbox.Merged, Then: []outbox.Item{later}}, true, nil
+	for _, later := range waiting {
+		if later.Topic == a.Topic && later.Key != a.Key && later.MaybeSentAt.IsZero() {
+			return outbox.Result{Outcome: outbox.Merged, Into: later.Key}, true, nil
 		}
 	}
 	return outbox.Result{}, false, err
+}
+
+// isRun reports whether an attempt is one that the next run of its job may stand for.
+func (a attempt) isRun() bool { return a.Firing != nil && a.Topic != "" && a.Nag == 0 }
+
+// StartOver is for an old copy of the database. An open run is forgotten together with its post, so that
+// it is looked for in Talk when it fires again, and gets its deadline back.
+func (c *Courier) StartOver(ctx context.Context) error {
+	return c.Outbox.DropWaiting(ctx, talkKind, deadlineKind)
 }
 
 // lastUnrecordedSend is the latest that a process with another database may have sent a post,

@@ -77,6 +77,8 @@ type Result struct {
 	// Then is added, and the items keyed by Merged end, in the same commit.
 	Then   []Item
 	Merged []string
+	// Into is the key of a waiting item of the same lane, which takes over this one's Count.
+	Into string
 
 	setAside bool
 }

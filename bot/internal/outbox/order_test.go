@@ -115,6 +115,20 @@ func TestAResultCanMergeOtherItems(t *testing.T) {
 	})
 }
 
+func TestAnItemCanMergeIntoAnother(t *testing.T) {
+	onBench(t, func(b *bench) {
+		b.add(outbox.Item{Key: "a", Count: 2}, outbox.Item{Key: "b", Topic: "t", NotBefore: time.Now().Add(time.Hour)})
+		b.run(func(context.Context, *outbox.Attempt) (outbox.Result, error) {
+			return outbox.Result{Outcome: outbox.Merged, Into: "b"}, nil
+		})
+		b.tries(time.Minute, "a@0s")
+		b.add(outbox.Item{Key: "c", Topic: "t", NotBefore: time.Now().Add(time.Hour)})
+		if got, replacing := b.record("b").Count, b.record("c").Count; got != 3 || replacing != 4 {
+			b.Errorf("they stand for %d and %d, want 3 and 4", got, replacing)
+		}
+	})
+}
+
 func TestWithdrawingStopsAnItemUpToItsMark(t *testing.T) {
 	onBench(t, func(b *bench) {
 		var marking error

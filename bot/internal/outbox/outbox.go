@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -64,6 +65,14 @@ func (o *Outbox) HasTopic(topic string) bool {
 	return len(o.queue.within(topic)) > 0
 }
 
+// HasEarlier reports whether an item came after a waiting one of its topic, which it could not replace.
+func (o *Outbox) HasEarlier(key string) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	e := o.queue.entries[key]
+	return e != nil && slices.ContainsFunc(o.queue.within(e.Topic), func(other *entry) bool { return other.Topic == e.Topic && other.seq < e.seq })
+}
+
 // FirstDue is the earliest NotBefore of a topic's waiting items, or zero.
 func (o *Outbox) FirstDue(topic string) (first time.Time) {
 	o.mu.Lock()
@@ -91,16 +100,17 @@ func (o *Outbox) Depth() int {
 
 // change is a transaction, with what the queue must do once it has committed.
 type change struct {
-	tx    *sql.Tx
-	queue *queue
-	added []Item
-	ended []string
+	tx     *sql.Tx
+	queue  *queue
+	added  []Item
+	ended  []string
+	counts map[string]int // to add, by key
 }
 
 func (o *Outbox) commit(ctx context.Context, work func(*change) error) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	c := &change{queue: o.queue}
+	c := &change{queue: o.queue, counts: map[string]int{}}
 	err := database.Transact(ctx, o.table.db, func(tx *sql.Tx) error {
 		c.tx = tx
 		return work(c)
@@ -110,6 +120,11 @@ func (o *Outbox) commit(ctx context.Context, work func(*change) error) error {
 	}
 	for _, it := range c.added {
 		o.queue.add(it)
+	}
+	for key, count := range c.counts {
+		if e := o.queue.entries[key]; e != nil {
+			e.Count += count
+		}
 	}
 	for _, key := range c.ended {
 		o.queue.remove(key)
@@ -146,6 +161,12 @@ func (c *change) add(ctx context.Context, items []Item) error {
 		}
 	}
 	return nil
+}
+
+func (c *change) addCount(ctx context.Context, key string, count int) error {
+	c.counts[key] += count
+	_, err := c.tx.ExecContext(ctx, `UPDATE outbox SET count = count + ? WHERE key = ?`, count, key)
+	return err
 }
 
 // finish reports whether the item was still waiting.

@@ -118,6 +118,11 @@ func (o *Outbox) recordOutcome(ctx context.Context, e *entry, result Result) {
 					return err
 				}
 			}
+			if result.Into != "" {
+				if err := c.addCount(ctx, result.Into, e.Count); err != nil {
+					return err
+				}
+			}
 			return c.add(ctx, result.Then)
 		})
 		if err == nil || ctx.Err() != nil {

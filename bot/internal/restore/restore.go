@@ -71,7 +71,7 @@ func (c *Checker) repair(ctx context.Context, backlogs []backlog) error {
 	}
 	c.Log.Warn("the data folder is older than the chat, as after a restored backup; going on from the files and the chat", "last_post", lastPost)
 
-	if err := c.Outbox.DropWaiting(ctx); err != nil {
+	if err := c.Courier.StartOver(ctx); err != nil {
 		return fmt.Errorf("drop the old deliveries: %w", err)
 	}
 	if err := c.Courier.Marks.NoteLoss(ctx); err != nil {
