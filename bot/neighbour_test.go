@@ -57,3 +57,21 @@ func TestOneOwnersBacklogDelaysNobodyElse(t *testing.T) {
 		})
 	})
 }
+
+// An escalation has the owner's room read before it is posted, in case they have said "done".
+func TestAnEscalationThatWaitsForARoomDelaysNoReminder(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.server.Group("Home", "linh", "bob", botID)
+		s.say("bob", "remind me in 5 minutes to swim")
+		s.say("linh", "my timezone is Asia/Ho_Chi_Minh", "remind me in 1 minute to lock up. If I haven't said done within 1 minute, tell @bob")
+		s.faults.set(fault{"POST", string(s.private("bob")), "423"})
+		time.Sleep(3 * time.Minute)
+		s.faults.set(fault{"GET", "/chat/" + string(s.private("linh")), "500"})
+		time.Sleep(3 * time.Minute)
+		s.onTime("bob", "Reminder: Swim", 5*time.Minute)
+
+		s.faults.set()
+		time.Sleep(2 * time.Minute)
+		s.once("bob", `I've had no "done"`)
+	})
+}

@@ -32,7 +32,7 @@ import (
 // The kinds of outbox item. Their names are stored.
 const (
 	talkKind outbox.Kind = "talk"
-	// A nag or a nudge is posted only after its room has been read, which may take a while.
+	// A nag, a nudge or an escalation is posted only after a room has been read, which may take a while.
 	nagKind       outbox.Kind = "follow-up"
 	emailKind     outbox.Kind = "email"
 	assistantKind outbox.Kind = "assistant"

@@ -113,6 +113,7 @@ func (c *Courier) escalate(ctx context.Context, a attempt) (outbox.Result, error
 		p.Text = c.notDone(ctx, attempt{a.Attempt, p})
 		item := c.personItem(key(f.Key(), "tell", id), p.To, p)
 		item.Topic, item.Group, item.NotBefore = runTopic(f)+"/"+id, a.Group, time.Now()
+		item.Kind = nagKind // it waits for rooms to be read, which must hold up no reminder
 		if f.Recovered {
 			item.MaybeSentAt = c.lastUnrecordedSend()
 		}
