@@ -11,115 +11,195 @@ import (
 	"tickler/nextcloud"
 )
 
-// What must not happen.
+// failure is something that must not happen, named as the report counts it.
+type failure string
+
 const (
-	lost         = "lost"
-	early        = "early"
-	doubled      = "doubled in Talk"
-	savedTwice   = "doubled in a file"
-	unsaved      = "confirmed but unsaved"
-	unanswered   = "unanswered messages"
-	overwrite    = "lost hand edits"
-	leftBehind   = "entries left behind"
-	takenForPast = "reported as past"
+	early           failure = "posts that came early"
+	unwanted        failure = "posts that nobody asked for"
+	answeredTwice   failure = "answers doubled"
+	unanswered      failure = "messages never answered"
+	savedTwice      failure = "entries doubled in a file"
+	unsaved         failure = "confirmed but not saved"
+	overwritten     failure = "hand edits lost"
+	leftInFile      failure = "finished entries left in a file"
+	notInCalendar   failure = "calendar entries lost"
+	twiceInCalendar failure = "calendar entries doubled"
+	leftInCalendar  failure = "finished entries left in a calendar"
 )
 
-type wrong struct{ kind, detail string }
+// postNames are the steps that a wish can be due for.
+var postNames = map[step]string{posting: "reminders", warning: "warnings", escalating: "escalations"}
+
+func lost(s step) failure    { return failure(postNames[s] + " lost") }
+func doubled(s step) failure { return failure(postNames[s] + " doubled") }
 
 type findings struct {
-	asked  tally
-	wrongs []wrong
+	// asked counts the wishes, came the posts, and excused what the guarantees allow to be missing.
+	asked, came, excused tally
+	failures             tally
+	details              []string
 }
 
-func (f findings) counts() tally {
-	counts := tally{lost: 0, early: 0, doubled: 0, savedTwice: 0, unsaved: 0, unanswered: 0, overwrite: 0, leftBehind: 0, takenForPast: 0}
-	for _, w := range f.wrongs {
-		counts[w.kind]++
+func newFindings() *findings {
+	f := &findings{asked: tally{}, came: tally{}, excused: tally{}, failures: tally{}}
+	for _, name := range []failure{early, unwanted, answeredTwice, unanswered, savedTwice, unsaved, overwritten, leftInFile, notInCalendar, twiceInCalendar, leftInCalendar} {
+		f.failures[string(name)] = 0
 	}
-	return counts
+	for s := range postNames {
+		f.failures[string(lost(s))], f.failures[string(doubled(s))] = 0, 0
+	}
+	return f
 }
 
-// audit holds each wish against what its user can see.
-func audit(users []*user, seen *witness) findings {
-	f := findings{asked: tally{}}
+func (f *findings) add(what failure, format string, args ...any) {
+	f.failures[string(what)]++
+	f.details = append(f.details, string(what)+": "+fmt.Sprintf(format, args...))
+}
+
+// seenPost is one of the bot's, in someone's chat.
+type seenPost struct {
+	to   nextcloud.UserID
+	at   time.Time
+	text string
+}
+
+// evidence is what the users can see, and what the witness has.
+type evidence struct {
+	*witness
+	posts   map[sighting][]seenPost
+	inFiles map[mark]int
+	// toCheck are the messages of which the bot has said that a restore left it unsure.
+	toCheck map[nextcloud.MessageID]bool
+	// refused are those of which it has said that it changed nothing, since it could not see the people named.
+	refused map[nextcloud.MessageID]bool
+}
+
+// audit holds each wish against what the users can see.
+func audit(users []*user, w *witness) *findings {
+	f, e := newFindings(), evidence{w, map[sighting][]seenPost{}, map[mark]int{}, map[nextcloud.MessageID]bool{}, map[nextcloud.MessageID]bool{}}
 	for _, u := range users {
-		posts, inFiles := u.botPosts(), u.marksInFiles()
-		said, references := map[sighting][]time.Time{}, map[string]bool{}
-		toCheck := map[nextcloud.MessageID]bool{}
-		for _, m := range posts {
-			if m.Parent != nil && strings.Contains(m.Text, "restored from a backup") {
-				toCheck[m.Parent.ID] = true
-			}
-			if references[m.Reference] {
-				f.wrongs = append(f.wrongs, wrong{doubled, fmt.Sprintf("to %s: %q", u.client.Self(), m.Text)})
-				continue
-			}
-			references[m.Reference] = true
-			text := m.Expand(func(p nextcloud.Parameter) string { return `@"` + p.ID + `"` })
-			for _, mark := range marksIn(text) {
-				said[sighting{mark, stepOf(text)}] = append(said[sighting{mark, stepOf(text)}], m.Time)
-			}
-		}
-		for _, w := range slices.Concat(u.said, u.typed) {
-			trace := trace{
-				wish: w, inFiles: inFiles[w.mark], savedFirst: savedFirst(seen, w.mark), posts: said[sighting{w.mark, posting}],
-				confirmations: len(said[sighting{w.mark, confirming}]), cancellations: len(said[sighting{w.mark, cancelling}]),
-				notices:     len(said[sighting{w.mark, noStep}]),
-				toldToCheck: slices.ContainsFunc(w.messages, func(id nextcloud.MessageID) bool { return toCheck[id] }),
-			}
+		u.auditCalendar(f)
+		maps.Copy(e.inFiles, u.marksInFiles())
+	}
+	for _, u := range users { // after the files, so that an entry that has left one is found here
+		e.readChat(u, f)
+	}
+	for _, u := range users {
+		for _, w := range u.wishesSoFar() {
 			f.asked[string(w.kind)]++
-			if trace.toldToCheck {
-				f.asked["of those by chat, answered with \"please check\" after a restore"]++
-			}
-			for _, kind := range trace.wrongs() {
-				f.wrongs = append(f.wrongs, wrong{kind, fmt.Sprintf("%s of %s (%s, due %s)",
-					w.mark, u.client.Self(), w.kind, w.due.Format(time.TimeOnly))})
+			for _, what := range e.judge(w, f) {
+				f.add(what, "%s, one of %s's %s", w.mark, u.client.Self(), w.kind)
 			}
 		}
 	}
 	return f
 }
 
-func savedFirst(seen *witness, m mark) bool {
-	written, ok := seen.saw(m, writing)
-	confirmed, _ := seen.saw(m, confirming)
-	return ok && written.Before(confirmed)
-}
-
-// trace is what has become of a wish.
-type trace struct {
-	wish
-	confirmations, cancellations, notices, inFiles int
-	posts                                          []time.Time
-	savedFirst                                     bool
-	// toldToCheck says that a restore cut one of its messages short, and the user was told.
-	toldToCheck bool
-}
-
-func (t trace) wrongs() (kinds []string) {
-	byHand, falls := t.kind == handJob || t.kind == handNote || t.kind == staleNote, t.kind == soon || t.kind == handJob
-	confirmed, posted := t.confirmations > 0, len(t.posts) > 0
-	// A reminder and its cancelling may share a write, which then shows neither.
-	saved := t.kind == cancelled || t.savedFirst && (falls || t.inFiles > 0)
-	for kind, happened := range map[string]bool{
-		lost:         falls && !posted && !t.toldToCheck,
-		takenForPast: t.kind == handJob && !posted && t.inFiles > 0 && t.notices > 0,
-		early:        posted && t.posts[0].Before(t.due),
-		doubled:      len(t.posts) > 1 || t.confirmations > 1 || t.cancellations > 1,
-		savedTwice:   t.inFiles > 1,
-		unsaved:      confirmed && !saved,
-		unanswered:   !t.toldToCheck && (!byHand && !confirmed || t.kind == cancelled && t.cancellations == 0),
-		overwrite:    byHand && !posted && t.inFiles == 0,
-		leftBehind:   (posted || t.cancellations > 0) && t.inFiles > 0,
-	} {
-		if happened {
-			kinds = append(kinds, kind)
+func (e evidence) readChat(u *user, f *findings) {
+	references, refusals := map[string]bool{}, []nextcloud.MessageID{}
+	for _, m := range u.botPosts() {
+		text := m.Expand(func(p nextcloud.Parameter) string { return `@"` + p.ID + `"` })
+		if m.Parent != nil && unsureAfterRestore.MatchString(text) {
+			e.toCheck[m.Parent.ID] = true
+		}
+		s, marks := readMessage(text)
+		if references[m.Reference] { // the bot may have deleted it, and with it the text
+			what := answeredTwice
+			if postNames[s] != "" {
+				what = doubled(s)
+			}
+			f.add(what, "to %s: %q", u.client.Self(), text)
+			continue
+		}
+		references[m.Reference] = true
+		for _, mark := range marks {
+			e.posts[sighting{mark, s}] = append(e.posts[sighting{mark, s}], seenPost{u.client.Self(), m.Time, text})
+		}
+		if cannotSeePeople.MatchString(text) {
+			refusals = append(refusals, m.ID)
 		}
 	}
-	return kinds
+	// A refusal does not name its request. So each counts for one earlier request that names someone, and that nothing came of.
+	for _, w := range slices.Backward(u.wishesSoFar()) {
+		if (w.kind == forOthers || w.kind == escalated) && !e.wasSaved(w.mark) && !e.toCheck[w.messages[0]] && len(refusals) > 0 && refusals[0] > w.messages[0] {
+			e.refused[w.messages[0]], refusals = true, refusals[1:]
+		}
+	}
 }
 
-// botPosts includes those that the bot has deleted: they were seen.
+func (e evidence) times(m mark, s step) int { return len(e.posts[sighting{m, s}]) }
+
+func (e evidence) wasSaved(m mark) bool {
+	_, written := e.saw(m, writing)
+	return written
+}
+
+// judge returns what went wrong with a wish, and counts what came of it.
+func (e evidence) judge(w wish, f *findings) (failures []failure) {
+	confirmed, posted, inFile := e.times(w.mark, confirming) > 0, e.times(w.mark, posting) > 0, e.inFiles[w.mark] > 0
+	toCheck := slices.ContainsFunc(w.messages, func(id nextcloud.MessageID) bool { return e.toCheck[id] })
+	refused := len(w.messages) > 0 && e.refused[w.messages[0]]
+	// Only what the bot has neither saved nor confirmed, and has told the user about, may be missing.
+	if (toCheck || refused) && !confirmed && !e.wasSaved(w.mark) {
+		w.posts = nil
+		if refused {
+			f.excused[`requests for others while the members could not be read, answered with "please try again"`]++
+		} else {
+			f.excused[`requests that a restore cut short, answered with "please check"`]++
+		}
+	}
+	removed := e.times(w.mark, cancelling) > 0 || w.kind == replaced && e.wasSaved(w.replacement)
+	writtenAt, _ := e.saw(w.mark, writing)
+	confirmedAt, _ := e.saw(w.mark, confirming)
+	savedFirst := e.wasSaved(w.mark) && writtenAt.Before(confirmedAt)
+	// A reminder and its removal may share a write, which then shows neither.
+	saved := removed || w.kind == cancelled && toCheck || savedFirst && (inFile || w.kind.fallsDue())
+	// The bot may never have seen the first version of an edited message.
+	answered := w.kind.isByHand() || w.kind == replaced || confirmed && (w.kind != cancelled || removed)
+
+	for what, happened := range map[failure]bool{
+		answeredTwice: e.times(w.mark, confirming) > 1 || e.times(w.mark, cancelling) > 1,
+		unanswered:    !answered && !toCheck && !refused,
+		savedTwice:    e.inFiles[w.mark] > 1,
+		unsaved:       confirmed && !saved,
+		overwritten:   w.kind.isByHand() && !posted && !inFile,
+		leftInFile:    (posted || removed) && inFile,
+	} {
+		if happened {
+			failures = append(failures, what)
+		}
+	}
+	return append(failures, e.judgePosts(w, f)...)
+}
+
+func (e evidence) judgePosts(w wish, f *findings) (failures []failure) {
+	for _, due := range w.posts {
+		came := slices.DeleteFunc(slices.Clone(e.posts[sighting{w.mark, due.step}]), func(p seenPost) bool { return p.to != due.to })
+		f.came[postNames[due.step]] += len(came)
+		switch {
+		case len(came) > 1:
+			failures = append(failures, doubled(due.step))
+		case len(came) == 1 && came[0].at.Before(due.due):
+			failures = append(failures, early)
+		case len(came) == 1:
+		case due.step == warning && slices.ContainsFunc(e.posts[sighting{w.mark, posting}], func(p seenPost) bool { return missedRun.MatchString(p.text) }):
+			f.excused["warnings that were still unsent when their reminder came, which said so"]++
+		default:
+			failures = append(failures, lost(due.step))
+		}
+	}
+	for s := range postNames {
+		for _, p := range e.posts[sighting{w.mark, s}] {
+			if !slices.ContainsFunc(w.posts, func(due duePost) bool { return due.step == s && due.to == p.to }) {
+				failures = append(failures, unwanted)
+			}
+		}
+	}
+	return failures
+}
+
+// botPosts returns the newest first. It includes those that the bot has deleted: they were seen.
 func (u *user) botPosts() (posts []nextcloud.Message) {
 	for before := nextcloud.MessageID(0); ; {
 		page, next, err := u.client.MessagesBefore(u.t.Context(), u.room, before)
@@ -127,7 +207,7 @@ func (u *user) botPosts() (posts []nextcloud.Message) {
 			u.t.Fatal(err)
 		}
 		for _, m := range page {
-			if m.ID > u.opening && m.Actor.ID == u.bot && m.Kind != nextcloud.System {
+			if m.ID > u.opening && m.Actor.ID == u.server.botID() && m.Kind != nextcloud.System {
 				posts = append(posts, m)
 			}
 		}
@@ -140,19 +220,23 @@ func (u *user) botPosts() (posts []nextcloud.Message) {
 func (u *user) marksInFiles() map[mark]int {
 	counts := map[mark]int{}
 	for _, name := range []string{cronFile, todoFile} {
-		file, err := u.editor.open(u.t.Context(), name)
-		for try := 0; file.status == http.StatusLocked && try < 50; try++ {
-			time.Sleep(100 * time.Millisecond)
-			file, err = u.editor.open(u.t.Context(), name)
-		}
-		if err != nil || file.status != http.StatusOK {
-			u.t.Fatalf("%s cannot read %s: HTTP %d, %v", u.client.Self(), name, file.status, err)
-		}
-		for _, m := range marksIn(string(file.body)) {
+		for _, m := range marksIn(string(u.read(name))) {
 			counts[m]++
 		}
 	}
 	return counts
+}
+
+func (u *user) read(name string) []byte {
+	file, err := u.editor.open(u.t.Context(), name)
+	for try := 0; file.status == http.StatusLocked && try < 50; try++ {
+		time.Sleep(100 * time.Millisecond)
+		file, err = u.editor.open(u.t.Context(), name)
+	}
+	if err != nil || file.status != http.StatusOK {
+		u.t.Fatalf("%s cannot read %s: HTTP %d, %v", u.client.Self(), name, file.status, err)
+	}
+	return file.body
 }
 
 // tally counts by name.
@@ -166,9 +250,9 @@ func (t tally) sum() (sum int) {
 }
 
 func (t tally) String() string {
-	var parts []string
+	var lines strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(t)) {
-		parts = append(parts, fmt.Sprintf("%s: %d", name, t[name]))
+		fmt.Fprintf(&lines, "%7d %s\n", t[name], name)
 	}
-	return strings.Join(parts, ", ")
+	return lines.String()
 }

@@ -6,6 +6,7 @@ package crashtest
 import (
 	"context"
 	"flag"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -19,22 +20,19 @@ import (
 
 var (
 	seed      = flag.Uint64("seed", 1, "seed of the faults, the kills and what the users do")
-	reminders = flag.Int("reminders", 120, "how many reminders fall due")
+	reminders = flag.Int("reminders", 60, "how many reminders fall due")
 	kills     = flag.Int("kills", 8, "how often the bot is killed at least")
-	life      = flag.Duration("life", 2500*time.Millisecond, "about how long the bot lives between kills: a real server needs more")
-	userCount = flag.Int("users", 4, "how many users the stand-in has: at most 20, and one for each 350 reminders")
+	life      = flag.Duration("life", time.Second, "about how long the bot lives between kills: a real server needs more")
+	userCount = flag.Int("users", 4, "how many users the stand-in has: at most 20, and one for each 320 reminders")
+	patience  = flag.Duration("patience", 3*time.Minute, "how long the audit is repeated without finding fewer failures")
 )
 
-const (
-	// An unconfirmed post is sent again after 30 s, so a duplicate cannot show before.
-	shortestDrain = 33 * time.Second
-	// The audit is repeated until it has found no less for this long, however long the bot's queue is.
-	longestStall = 2 * time.Minute
-)
+// resendAfter is a little over the 30 s after which the bot sends an unconfirmed post again. No duplicate can show before.
+const resendAfter = 32 * time.Second
 
 func TestCrash(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it takes a minute")
+		t.Skip("it takes 50 s")
 	}
 	random := func(stream int) *rand.Rand { return rand.New(rand.NewPCG(*seed, uint64(stream))) }
 	server := openServer(t, *userCount)
@@ -42,50 +40,62 @@ func TestCrash(t *testing.T) {
 	data := filepath.Join(t.ArtifactDir(), "data")
 	bot := installBot(t, server, proxy.url, data)
 	bot.Start()
-	killer := &killer{t: t, bot: bot, proxy: proxy, random: random(1), life: *life, kills: tally{}, data: data, backup: t.TempDir()}
+	killer := &killer{
+		t: t, bot: bot, proxy: proxy, random: random(1), life: *life, moments: deck[moment]{cards: allMoments()},
+		kills: tally{}, data: data, backup: t.TempDir(),
+	}
 	users := make([]*user, len(server.users))
-	for i, account := range server.users {
-		users[i] = meet(t, server, account, proxy.witness, &killer.lives, random(2+i))
+	for i := range users {
+		users[i] = meet(t, server, i, proxy.witness, &killer.count)
 	}
 	for _, u := range users {
-		u.awaitFolder()
+		u.awaitFile()
 	}
-	var active sync.WaitGroup
-	for _, u := range users {
-		active.Go(func() { u.raceWrite(&proxy.races, server) })
-	}
-	active.Wait()
 
+	began := time.Now()
 	proxy.storm()
+	var active sync.WaitGroup
 	busy, rest := context.WithCancel(t.Context())
-	for _, u := range users {
-		active.Go(func() { u.act((*reminders+len(users)-1)/len(users), killer.span(*kills)) })
+	for i, u := range users {
+		active.Go(func() { u.act((*reminders+len(users)-1)/len(users), killer.span(*kills), random(2+i)) })
 	}
 	go func() { active.Wait(); rest() }()
 	for busy.Err() == nil || killer.kills.sum() < *kills {
 		killer.endLife()
 	}
 	proxy.calm()
-	postedInStorm := proxy.witness.count(posting)
+	calmed, postedInStorm := time.Now(), proxy.witness.count(posting)
 	bot.Start()
 
-	calmed := time.Now()
-	time.Sleep(shortestDrain)
-	result := audit(users, proxy.witness)
-	for fewest, progressAt := len(result.wrongs), time.Now(); fewest > 0 && time.Since(progressAt) < longestStall; {
-		for _, u := range users { // after a save by hand, delivered entries go with the next chat change
-			u.say("my timezone is UTC")
-		}
-		time.Sleep(5 * time.Second)
-		if result = audit(users, proxy.witness); len(result.wrongs) < fewest {
-			fewest, progressAt = len(result.wrongs), time.Now()
-		}
+	for _, u := range users {
+		proxy.races.start(u)
 	}
-	t.Logf("seed %d, %d users, %d reminders sent before the faults ended, drained in %s\nasked for: %s\n%d kills: %s\n%d restores\n%d faults: %s\naudit: %s",
-		*seed, len(users), postedInStorm, time.Since(calmed).Round(time.Second), result.asked,
-		killer.kills.sum(), killer.kills, killer.restores, proxy.faults().sum(), proxy.faults(), result.counts())
-	for _, w := range result.wrongs[:min(len(result.wrongs), 20)] {
-		t.Errorf("%s: %s", w.kind, w.detail)
+	time.Sleep(time.Until(calmed.Add(resendAfter)))
+	result := auditUntilSettled(users, proxy.witness)
+	t.Logf("Seed %d, %d users. The faults lasted %s, in which %d reminders were sent. The last audit came %s later.\n"+
+		"Asked for:\n%sPosts that came:\n%sAllowed to be missing:\n%s%d kills, and %d restores of a backup:\n%s%d failed or slow requests:\n%s"+
+		"%d saves came between a read and a write, and left the ETag as it was.\nFailures:\n%s",
+		*seed, len(users), calmed.Sub(began).Round(time.Second), postedInStorm, time.Since(calmed).Round(time.Second),
+		result.asked, result.came, result.excused, killer.kills.sum(), killer.restores, killer.kills, proxy.faults().sum(), proxy.faults(),
+		proxy.races.hidden.Load(), result.failures)
+	for _, detail := range result.details[:min(len(result.details), 40)] {
+		t.Error(detail)
+	}
+}
+
+// auditUntilSettled gives the bot as long as it makes progress, so that a busy machine fails no run.
+func auditUntilSettled(users []*user, w *witness) *findings {
+	for fewest, progressAt, pause := math.MaxInt, time.Now(), time.Second; ; pause = min(2*pause, 8*time.Second) {
+		for _, u := range users { // after a save by hand, delivered entries go with the next chat change
+			u.say(confirmZone)
+		}
+		time.Sleep(time.Second + pause)
+		result := audit(users, w)
+		if n := result.failures.sum(); n == 0 || n >= fewest && time.Since(progressAt) > *patience {
+			return result
+		} else if n < fewest {
+			fewest, progressAt = n, time.Now()
+		}
 	}
 }
 

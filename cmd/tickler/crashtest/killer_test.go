@@ -32,21 +32,29 @@ func (m moment) String() string {
 	case m.step == noStep:
 		return "at any moment"
 	case m.after:
-		return "after a " + string(m.step)
+		return "just after " + string(m.step)
 	}
-	return "before a " + string(m.step)
+	return "just before " + string(m.step)
 }
 
-// killer deals the moments from a shuffled deck, so that each has its turn.
+func allMoments() []moment {
+	moments := make([]moment, 2)
+	for _, s := range steps {
+		moments = append(moments, moment{s, false}, moment{s, true})
+	}
+	return moments
+}
+
+// killer kills the bot again and again, and now and then restores a backup.
 type killer struct {
-	t      *testing.T
-	bot    *child.Daemon
-	proxy  *proxy
-	random *rand.Rand
-	life   time.Duration // about how long the bot lives
-	deck   []moment
-	kills  tally
-	lives  atomic.Int64 // the sum of kills, for others to read
+	t       *testing.T
+	bot     *child.Daemon
+	proxy   *proxy
+	random  *rand.Rand
+	life    time.Duration // about how long the bot lives
+	moments deck[moment]
+	kills   tally
+	count   atomic.Int64 // the sum of kills, for others to read
 
 	data, backup string // the data folder, and its copy
 	restores     int
@@ -65,8 +73,11 @@ func (k *killer) endLife() {
 	if k.kills.sum()%longLifeEvery == longLifeEvery/2 {
 		time.Sleep(longLife)
 	}
-	time.Sleep(time.Duration(k.random.Int64N(int64(k.life * 3 / 2))))
-	at := k.draw()
+	if k.random.IntN(4) > 0 { // the other lives may end during the start
+		k.awaitWork()
+	}
+	time.Sleep(time.Duration(k.random.Int64N(int64(k.life))))
+	at := k.moments.deal(k.random)
 	if at.step != noStep {
 		if release, sprung := k.proxy.ambush(at, k.life); sprung {
 			defer release()
@@ -83,7 +94,7 @@ func (k *killer) endLife() {
 	}
 	k.kills[at.String()]++
 	k.proxy.witness.events.Printf("kill %d, %s", k.kills.sum(), at)
-	switch k.lives.Add(1) % restoreEvery {
+	switch k.count.Add(1) % restoreEvery {
 	case backUpAt:
 		k.copyFolder(k.data, k.backup)
 	case restoreAt:
@@ -92,19 +103,15 @@ func (k *killer) endLife() {
 	}
 }
 
+// awaitWork waits for the bot's next confirmation or reminder, so that a slow machine too kills it at work.
+func (k *killer) awaitWork() {
+	work := func() int { return k.proxy.witness.count(confirming) + k.proxy.witness.count(posting) }
+	for before, began := work(), time.Now(); work() == before && time.Since(began) < 4*k.life; {
+		time.Sleep(50 * time.Millisecond)
+	}
+}
+
 func (k *killer) copyFolder(from, to string) {
 	check(k.t, os.RemoveAll(to))
 	check(k.t, os.CopyFS(to, os.DirFS(from)))
-}
-
-func (k *killer) draw() (next moment) {
-	if len(k.deck) == 0 {
-		k.deck = make([]moment, 2)
-		for _, s := range steps {
-			k.deck = append(k.deck, moment{s, false}, moment{s, true})
-		}
-		k.random.Shuffle(len(k.deck), func(i, j int) { k.deck[i], k.deck[j] = k.deck[j], k.deck[i] })
-	}
-	next, k.deck = k.deck[0], k.deck[1:]
-	return next
 }

@@ -134,7 +134,7 @@ func (p *proxy) forward(r *http.Request, body []byte) answer {
 	if err != nil {
 		hangUp()
 	}
-	if r.Method == http.MethodPut && a.status/100 == 2 {
+	if r.Method == http.MethodPut && a.status/100 == 2 && !isForCalendar(r) {
 		p.witness.stored(r.URL.Path, body, sent)
 	}
 	return a

@@ -1,7 +1,8 @@
 package crashtest
 
 import (
-	"fmt"
+	"bytes"
+	"math"
 	"math/rand/v2"
 	"net/http"
 	"slices"
@@ -14,67 +15,54 @@ import (
 	"tickler/nextcloud"
 )
 
-type wishKind string
-
-const (
-	soon      wishKind = "reminders by chat"
-	distant   wishKind = "distant reminders"
-	cancelled wishKind = "cancelled reminders"
-	task      wishKind = "tasks"
-	handJob   wishKind = "reminders by hand"
-	handNote  wishKind = "comments by hand"
-	staleNote wishKind = "comments in a stale save"
-)
-
-const distantWords = "remind me in 72 hours to feed "
-
-// wish is one thing that a user has asked for or typed.
-type wish struct {
-	kind wishKind
-	mark mark
-	due  time.Time // no earlier than this
-	// messages are those that asked for it, and for its cancelling.
-	messages []nextcloud.MessageID
-}
-
-// user chats and edits at once. Each of the two has wishes of its own.
+// user chats and edits their files at once.
 type user struct {
 	t       *testing.T
+	server  server
 	client  *nextcloud.Client
 	editor  editor
 	witness *witness
-	lives   *atomic.Int64 // how many of the bot's have ended
-	random  *rand.Rand
-	bot     nextcloud.UserID
+	kills   *atomic.Int64 // how often the bot has been killed
 	room    nextcloud.RoomToken
 	opening nextcloud.MessageID
+	// colleague gets the user's reminders for others, and their escalations.
+	colleague   nextcloud.UserID
+	hasCalendar bool
+	warningLead time.Duration
 
-	said, typed []wish
+	mu     sync.Mutex
+	wishes []wish
 }
 
-// meet has a user confirm a time zone, upon which the bot shares their folder.
-func meet(t *testing.T, s server, account nextcloud.Account, w *witness, lives *atomic.Int64, random *rand.Rand) *user {
+// meet has the server's nth user confirm a time zone, upon which the bot shares their folder.
+func meet(t *testing.T, s server, n int, w *witness, kills *atomic.Int64) *user {
 	u := &user{
-		t: t, client: signIn(t, account), witness: w, lives: lives, random: random, bot: nextcloud.UserID(s.bot.User),
-		editor: editor{account, s.botDir + "/config/", nextcloud.NewTransport()},
+		t: t, server: s, client: signIn(t, s.users[n]), witness: w, kills: kills,
+		editor:    editor{s.users[n], s.botDir + "/config/", nextcloud.NewTransport()},
+		colleague: nextcloud.UserID(s.users[(n+1)%len(s.users)].User), hasCalendar: n%2 == 0 && n < 2*maxCalendars,
 	}
-	room, err := u.client.OpenOneToOne(t.Context(), u.bot)
+	room, err := u.client.OpenOneToOne(t.Context(), s.botID())
 	if err != nil {
 		t.Fatal(err)
 	}
 	u.room = room.Token
-	u.opening = u.say("my timezone is UTC")
+	if u.opening = u.say(confirmZone); u.hasCalendar {
+		u.say(showInCalendar)
+	}
 	return u
 }
 
-func (u *user) awaitFolder() {
-	for began := time.Now(); ; time.Sleep(200 * time.Millisecond) {
+const confirmZone = "my timezone is UTC"
+
+// awaitFile waits until the user can open their CRON.md, and it has their settings.
+func (u *user) awaitFile() {
+	for began := time.Now(); ; time.Sleep(100 * time.Millisecond) {
 		file, err := u.editor.open(u.t.Context(), cronFile)
-		if err == nil && file.status == http.StatusOK {
+		if err == nil && file.status == http.StatusOK && bytes.Contains(file.body, []byte(calendarSetting)) == u.hasCalendar {
 			return
 		}
-		if time.Since(began) > 2*time.Minute {
-			u.t.Fatalf("%s was given no folder: HTTP %d, %v", u.client.Self(), file.status, err)
+		if time.Since(began) > 5*time.Minute {
+			u.t.Fatalf("%s has no CRON.md with their settings: HTTP %d, %v", u.client.Self(), file.status, err)
 		}
 	}
 }
@@ -86,14 +74,47 @@ func (u *user) say(text string) nextcloud.MessageID {
 	return id
 }
 
+func (u *user) record(w ...wish) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.wishes = append(u.wishes, w...)
+}
+
+func (u *user) wishesSoFar() []wish {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return slices.Clone(u.wishes)
+}
+
 // act sets so many reminders that fall due, over about a span of time, and does other things between.
-func (u *user) act(reminders int, span time.Duration) {
-	sittings := min(int(span/(8*time.Second)), reminders/2)
-	var editing sync.WaitGroup
-	handRandom := rand.New(rand.NewPCG(u.random.Uint64(), 0))
-	editing.Go(func() { spread(sittings, span, handRandom, func() { u.sitDown(handRandom) }) })
-	spread(reminders-sittings, span, u.random, u.chat)
-	editing.Wait()
+func (u *user) act(reminders int, span time.Duration, random *rand.Rand) {
+	var others sync.WaitGroup
+	defer others.Wait()
+	u.warningLead = min(span, time.Minute).Truncate(time.Second)
+
+	sittings, handRandom := min(max(int(span/(8*time.Second)), 2), reminders/2), rand.New(rand.NewPCG(random.Uint64(), 0))
+	byHand := deck[kind]{cards: []kind{handJob, handEscalated}}
+	others.Go(func() {
+		spread(sittings, span*3/4, handRandom, func() { u.sitDown(byHand.deal(handRandom), handRandom) })
+	})
+
+	byChat := deck[kind]{cards: []kind{plain, plain, plain, plain, warned, forOthers, edited}}
+	if span > chatWait { // or the wait would be most of the run
+		byChat.cards = append(byChat.cards, escalated)
+	}
+	asides := deck[func()]{cards: append(slices.Repeat([]func(){func() {}}, 16), u.askForDistant, u.askForDistant, u.cancel, func() { u.ask(task, 0) })}
+	spread(reminders-sittings, span, random, func() {
+		u.holdBack()
+		switch k, seconds := byChat.deal(random), 1+random.IntN(8); k {
+		case edited:
+			others.Go(func() { u.askAndEdit(time.Duration(seconds) * time.Second / 3) })
+		case warned:
+			u.ask(k, seconds+int(u.warningLead.Seconds()))
+		default:
+			u.ask(k, seconds)
+		}
+		asides.deal(random)()
+	})
 }
 
 // spread calls do at random moments of a span.
@@ -109,88 +130,103 @@ func spread(times int, span time.Duration, random *rand.Rand, do func()) {
 	}
 }
 
-// holdBack lets a bot that is far behind catch up a little. Its answers go ahead
-// of its reminders, which would otherwise all be sent when the faults are over.
-// Only recent ones count, since those that a restore has cut short never come.
+// holdBack lets a bot that is behind catch up a little. Otherwise, on a slow machine, a restore would
+// cut most requests short, and the reminders would all be sent when the faults are over.
 func (u *user) holdBack() {
-	const backlog, recent, timeout = 30, 2 * time.Minute, 3 * time.Second
+	const timeout = 3 * time.Second
 	for began := time.Now(); time.Since(began) < timeout; time.Sleep(100 * time.Millisecond) {
-		waiting := 0
-		for _, w := range u.said {
-			if _, posted := u.witness.saw(w.mark, posting); w.kind == soon && !posted && time.Since(w.due) < recent {
-				waiting++
-			}
-		}
-		if waiting < backlog {
+		if u.waitingFor(confirming, 20*time.Second) < 5 && u.waitingFor(posting, 2*time.Minute) < 30 {
 			return
 		}
 	}
 }
 
-func (u *user) chat() {
-	u.holdBack()
-	seconds := 1 + u.random.IntN(8)
-	u.ask(soon, time.Duration(seconds)*time.Second, fmt.Sprintf("remind me in %d seconds to feed ", seconds))
-	switch u.random.IntN(20) {
-	case 0, 1:
-		u.ask(distant, 72*time.Hour, distantWords)
-	case 2:
-		u.ask(task, 0, "add a task: feed ")
-	case 3:
-		if i := slices.IndexFunc(u.said, func(w wish) bool { return w.kind == distant }); i >= 0 {
-			u.said[i].kind = cancelled
-			u.said[i].messages = append(u.said[i].messages, u.say("cancel the "+string(u.said[i].mark)+" reminder"))
+// waitingFor counts the reminders by chat that have yet to take a step. Only recent ones count, since some never will.
+func (u *user) waitingFor(s step, recent time.Duration) (n int) {
+	for _, w := range u.wishesSoFar() {
+		if _, taken := u.witness.saw(w.mark, s); !taken && w.kind.fallsDue() && !w.kind.isByHand() && time.Since(w.made) < recent {
+			n++
 		}
+	}
+	return n
+}
+
+func (u *user) ask(k kind, seconds int) {
+	w := u.newWish(k, time.Now().Add(time.Duration(seconds)*time.Second))
+	w.messages = append(w.messages, u.say(u.wordsFor(w, seconds)))
+	u.record(w)
+}
+
+func (u *user) askForDistant() { u.ask(distant, 0) }
+
+// cancel cancels the oldest distant reminder, if there is one.
+func (u *user) cancel() {
+	wishes := u.wishesSoFar()
+	if i := slices.IndexFunc(wishes, func(w wish) bool { return w.kind == distant }); i >= 0 {
+		id := u.say("cancel the " + string(wishes[i].mark) + " reminder")
+		u.mu.Lock()
+		defer u.mu.Unlock()
+		u.wishes[i].kind, u.wishes[i].messages = cancelled, append(wishes[i].messages, id)
 	}
 }
 
-func (u *user) ask(kind wishKind, ahead time.Duration, words string) {
-	w := wish{kind: kind, mark: newMark(), due: time.Now().Add(ahead).Truncate(time.Second)}
-	w.messages = append(w.messages, u.say(words+string(w.mark)))
-	u.said = append(u.said, w)
+// askAndEdit asks for a distant reminder, and after a pause edits that message into another one that is due soon.
+func (u *user) askAndEdit(pause time.Duration) {
+	const margin = 10 // seconds: an edit to a time that has passed is refused
+	first, sent := u.newWish(distant, time.Time{}), time.Now()
+	id := u.say(u.wordsFor(first, 0))
+	time.Sleep(pause)
+
+	seconds := int(math.Ceil(time.Since(sent).Seconds())) + margin // they count from the first sending
+	second := u.newWish(edited, sent.Add(time.Duration(seconds)*time.Second))
+	text := u.wordsFor(second, seconds)
+	check(u.t, u.server.editMessage(u.editor.account, u.room, id, text))
+	u.witness.events.Printf("%s edits %d: %q", u.client.Self(), id, text)
+
+	first.kind, first.replacement = replaced, second.mark
+	first.messages, second.messages = []nextcloud.MessageID{id}, []nextcloud.MessageID{id}
+	u.record(first, second)
 }
 
 // sitDown types a job and some comments. The saves come within a second, as an
 // editor's do, and so share an ETag.
-func (u *user) sitDown(random *rand.Rand) {
-	job := wish{kind: handJob, mark: newMark(), due: time.Now().Add(time.Duration(8+random.IntN(12)) * time.Second).Truncate(time.Second)}
-	u.save(job, job.due.UTC().Format("\n[[jobs]]\ncron = \"4 15 2 1 *\"\nsecond = 5\nyear = 2006\nonce = true\n")+
-		fmt.Sprintf("name = \"reminder-hand-%d\"\nprompt = \"Feed %s\"\n", len(u.typed), job.mark))
+func (u *user) sitDown(k kind, random *rand.Rand) {
+	u.save(u.newWish(k, time.Now().Add(time.Duration(8+random.IntN(12))*time.Second)))
 	for range 1 + random.IntN(3) {
 		time.Sleep(time.Duration(random.IntN(200)) * time.Millisecond)
 		u.saveNote()
 	}
-	u.saveStale(random)
+	u.saveStale(time.Duration(500+random.IntN(3000)) * time.Millisecond)
 }
 
-func (u *user) saveNote() {
-	note := wish{kind: handNote, mark: newMark()}
-	u.save(note, "# "+string(note.mark)+"\n")
+func (u *user) saveNote() { u.save(u.newWish(handNote, time.Time{})) }
+
+func (u *user) save(w wish) {
+	err := u.editor.change(u.t.Context(), cronFile, func(text string) string { return typeInto(text, u.linesFor(w)) })
+	if check(u.t, err) {
+		u.record(w)
+		u.witness.events.Printf("%s types %s: %s", u.client.Self(), w.mark, w.kind)
+	}
 }
 
 // saveStale types a comment into a version that it opened a while ago, and saves it over whatever is there now.
-func (u *user) saveStale(random *rand.Rand) {
-	lives := u.lives.Load()
+func (u *user) saveStale(openFor time.Duration) {
+	killsAtOpening := u.kills.Load()
 	opened, err := u.editor.open(u.t.Context(), cronFile)
 	if !check(u.t, err) || opened.status != http.StatusOK {
 		return
 	}
-	time.Sleep(time.Duration(500+random.IntN(3000)) * time.Millisecond)
-	if isRolledBack(lives) || isRolledBack(u.lives.Load()) { // a restore loses the record of the chat changes since its backup
-		return
+	time.Sleep(openFor)
+	for kills := killsAtOpening; kills <= u.kills.Load(); kills++ {
+		if isRolledBack(kills) { // a restore loses the record of the chat changes since its backup
+			return
+		}
 	}
-	note := wish{kind: staleNote, mark: newMark()}
-	saved, err := u.editor.request(u.t.Context(), http.MethodPut, cronFile, typeInto(string(opened.body), "# "+string(note.mark)+"\n"), http.Header{})
+	note := u.newWish(staleNote, time.Time{})
+	saved, err := u.editor.request(u.t.Context(), http.MethodPut, cronFile, typeInto(string(opened.body), u.linesFor(note)), http.Header{})
 	if check(u.t, err) && saved.status/100 == 2 {
-		u.typed = append(u.typed, note)
-		u.witness.events.Printf("%s saves a stale copy: %s", u.client.Self(), summary(opened.body))
-	}
-}
-
-func (u *user) save(w wish, lines string) {
-	err := u.editor.change(u.t.Context(), cronFile, func(text string) string { return typeInto(text, lines) })
-	if check(u.t, err) {
-		u.typed = append(u.typed, w)
+		u.record(note)
+		u.witness.events.Printf("%s saves an old copy with %s: %s", u.client.Self(), note.mark, summary(opened.body))
 	}
 }
 

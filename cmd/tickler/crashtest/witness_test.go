@@ -42,31 +42,46 @@ type step string
 
 const (
 	noStep     step = "" // such as a notice
-	reading    step = "message"
-	writing    step = "write"
-	confirming step = "confirmation"
-	posting    step = "post"
-	removing   step = "removal"
-	cancelling step = "cancellation"
+	reading    step = "reading a message"
+	writing    step = "saving an entry"
+	confirming step = "confirming"
+	warning    step = "posting a warning"
+	posting    step = "posting a reminder"
+	escalating step = "posting an escalation"
+	removing   step = "removing an entry"
+	cancelling step = "confirming a cancellation"
+	mirroring  step = "changing a calendar"
 )
 
 // steps are those at which the bot is killed.
-var steps = []step{reading, writing, confirming, posting, removing}
+var steps = []step{reading, writing, confirming, warning, posting, escalating, removing, mirroring}
 
-var wordings = map[step]*regexp.Regexp{
-	confirming: regexp.MustCompile(`^(I'll remind you|Added|That is set already)`),
-	posting:    regexp.MustCompile(`^@"[^"]+" Reminder: `),
-	cancelling: regexp.MustCompile(`^Cancelled: `),
+// wordings match the part of a message that names what it is about. The first that fits counts.
+var wordings = []struct {
+	step step
+	*regexp.Regexp
+}{
+	{warning, regexp.MustCompile(`^@"[^"]+" Reminder: .*\nThis is for `)},
+	{posting, regexp.MustCompile(`^@"[^"]+" Reminder: .*`)},
+	{escalating, regexp.MustCompile(`^@"[^"]+" I've had no "done" .*`)},
+	{confirming, regexp.MustCompile(`(?m)^(I'll remind |Added|That is set already).*`)},
+	{cancelling, regexp.MustCompile(`(?m)^Cancelled: .*`)},
 }
 
-// stepOf tells what a message of the bot's is.
-func stepOf(message string) step {
-	for s, wording := range wordings {
-		if wording.MatchString(message) {
-			return s
+var (
+	unsureAfterRestore = regexp.MustCompile(`restored from a backup|I no longer know what it did`)
+	cannotSeePeople    = regexp.MustCompile(`I can't see who is in our rooms`)
+	missedRun          = regexp.MustCompile(`earlier run was missed`)
+)
+
+// readMessage tells what a message of the bot's is, and which wishes it is about.
+func readMessage(text string) (step, []mark) {
+	for _, w := range wordings {
+		if part := w.FindString(text); part != "" {
+			return w.step, marksIn(part)
 		}
 	}
-	return noStep
+	return noStep, marksIn(text)
 }
 
 // witness notes from the bot's requests what the end of a run no longer shows: which came first.
@@ -107,13 +122,15 @@ func (w *witness) asked(r *http.Request, body []byte) (taken []step) {
 	defer w.mu.Unlock()
 	inChat := strings.Contains(r.URL.Path, "/v1/chat/")
 	switch {
+	case isForCalendar(r) && r.Method != "PROPFIND" && r.Method != "REPORT":
+		return []step{mirroring}
 	case inChat && (r.URL.Query().Get("lookIntoFuture") == "1" || r.URL.Query().Get("limit") == "10"): // a page, or a room's end
 		return []step{reading}
 	case inChat && r.Method == http.MethodPost:
 		form, _ := url.ParseQuery(string(body))
 		w.events.Printf("the bot posts to %s: %.8s %q", r.URL.Path, form.Get("referenceId"), form.Get("message"))
-		s := stepOf(form.Get("message"))
-		w.note(marksIn(form.Get("message")), s, time.Now())
+		s, marks := readMessage(form.Get("message"))
+		w.note(marks, s, time.Now())
 		return []step{s}
 	case r.Method == http.MethodPut:
 		before, after := w.files[r.URL.Path], marksIn(string(body))
