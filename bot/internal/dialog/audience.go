@@ -48,7 +48,10 @@ func ReachOf(m Message, p Pending, inGroup bool) (r Reach) {
 			if d.For.ZoneOf != "" {
 				r.Names = append(r.Names, d.For.ZoneOf)
 			}
-			r.AllGroups = r.AllGroups || !inGroup && (d.For.Everyone || d.For.Room != "" || d.HasCapital) || len(d.Follow.Tell) > 0
+			if d.Them != "" {
+				r.Names = append(r.Names, d.MayBeFor...)
+			}
+			r.AllGroups = r.AllGroups || !inGroup && (d.For.Everyone || d.For.Room != "" || d.HasCapital || d.Them != "") || len(d.Follow.Tell) > 0
 			r.Existing = r.Existing || d.Action != "" && d.Action != intent.Other
 		}
 	}

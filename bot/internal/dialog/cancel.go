@@ -22,7 +22,7 @@ func (c *chat) cancel() {
 		c.askToCancel(wording.AskCancelOne(c.line(items[0])), items)
 	case ref.Weekdays != 0:
 		c.skipWeekdays(items)
-	case c.req.Unsure:
+	case c.req.Unsure, c.held.FollowUp && namesNothing(ref) && items[0].repeats() && items[0].waits(): // "no more" may be for this run
 		c.askToCancel(wording.AskCancelIt(wording.List{Items: wording.Each(items, c.line)}), items)
 	case one && c.hasOtherClocks(items[0]) && c.isOwn(items[0]):
 		c.askToCancel(wording.AskCancelSeries(c.line(items[0])), items)

@@ -6,7 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/intent"
+	"tickler/bot/internal/marks"
 	"tickler/bot/internal/when"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler/rule"
@@ -64,7 +66,7 @@ func (c *chat) move(it item) {
 }
 
 // withoutTodaysRepeat keeps a run that has come today, or was done, from coming again at its new time.
-// Only one that still waits for "done" does, since the move ends that wait.
+// Only one that has asked for "done" in vain does.
 func (c *chat) withoutTodaysRepeat(it item, schedule rule.Schedule) rule.Schedule {
 	if said := c.req.When; !it.repeats() || schedule.Once || said.Dated() || said.Repeats() && said.Exact() {
 		return schedule
@@ -73,11 +75,9 @@ func (c *chat) withoutTodaysRepeat(it item, schedule rule.Schedule) rule.Schedul
 	job.Schedule = schedule
 	changed := c.withJob(c.restarted(it), job)
 	over := len(only(c.pastRuns(), func(run item) bool {
-		return run.owner == it.owner && run.ID == it.ID && c.dateOf(run.firing.At) == today.From
+		isOpen := deliver.AwaitsDone(run.Job) && !slices.ContainsFunc(c.marksOf(*run.firing), func(m marks.Mark) bool { return m.Settles })
+		return run.owner == it.owner && run.ID == it.ID && c.dateOf(run.firing.At) == today.From && !isOpen
 	}))
-	if it.waits() {
-		over--
-	}
 	runs := c.runsIn(changed, today)
 	again := min(over, len(runs)-len(c.runsIn(it, today)))
 	return c.withoutRuns(changed, runs[:max(again, 0)]...)
@@ -136,7 +136,7 @@ func (c *chat) keepsUnnamedRuns(it item, schedule rule.Schedule) bool {
 	const weeks, mostRuns = 8, 500
 	said := c.req.When
 	onlyStarts := said.OpenEnded() && !said.HasTime() && !said.HasDay()
-	if !it.repeats() || said.Repeats() || said.Warns() || said.Ends() || onlyStarts {
+	if !it.repeats() || said.Repeats() && !c.isGuess(it) || said.Warns() || said.Ends() || onlyStarts {
 		return true
 	}
 	changed := it
@@ -150,6 +150,12 @@ func (c *chat) keepsUnnamedRuns(it item, schedule rule.Schedule) bool {
 		return true
 	}
 	return c.confirmed(wording.AskFewerRuns(c.line(it), c.line(c.withJob(changed, changed.Job))))
+}
+
+// isGuess says that only a weak cue among other talk makes a message a change: "no lunch on Fridays, pizza from now on".
+func (c *chat) isGuess(it item) bool {
+	f := c.held.request().Meaning.FollowUp
+	return c.held.FollowUp && !f.Sure && f.Words.Mentions(it.text()).Lacks
 }
 
 // startsLater reports whether a change leaves out the next runs by giving the series a start.

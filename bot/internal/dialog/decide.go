@@ -123,7 +123,7 @@ func (c *chat) threadOf(h Held) intent.Thread {
 		first.Draft = first.FollowUp.Draft
 		first.Draft.Ref.Context = first.FollowUp.Words
 	}
-	first.Draft.Leftover = cmp.Or(c.otherPerson(first.Draft), first.Draft.Leftover)
+	first.Draft.Leftover = cmp.Or(first.Draft.Them, c.otherPerson(first.Draft), first.Draft.Leftover)
 	first.Draft.Language = cmp.Or(h.Language, first.Draft.Language)
 	thread := intent.NewThread(first, intent.Context{DefaultTime: c.settings.DefaultTime, Holidays: c.settings.Holidays, Start: c.State.Start, TheirZone: c.theirZone(h)})
 	if h.isPart() && h.Part > 1 && h.parts()[h.Part-1].Follows {

@@ -54,12 +54,16 @@ func (c *chat) pickLoosely(ref intent.Reference, candidates []item) []item {
 	candidates = only(candidates, func(it item) bool { return matchesKind(ref, it) })
 	named, how := mentioned(candidates, ref.Name, ref.Context)
 	unsure := how.Unsure || isList || mentionsOthers(parts, candidates, named) || how.Lacks && c.needsWholeName(ref)
+	last, recent := c.justConfirmed()
+	if corrects := recent && c.req.Action == intent.Change && !how.Rival; corrects && len(named) == 1 && among(named, last) && !isList {
+		unsure = false // the rest of the words are a reason
+	}
 	if named == nil && c.held.FollowUp {
 		if !ref.Name.HasSpecific() {
 			ref.Name, ref.Context = intent.Name{}, intent.Name{}
 			return c.pick(ref, candidates)
 		}
-		if last, recent := c.justConfirmed(); recent && c.req.Action == intent.Change && among(candidates, last) {
+		if recent && c.req.Action == intent.Change && among(candidates, last) {
 			named, unsure = []item{last}, true
 		}
 	}

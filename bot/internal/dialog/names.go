@@ -88,14 +88,35 @@ func (s Snapshot) surelyCalled(name string) []nextcloud.Participant {
 	return only(called(name, s.people()), func(p nextcloud.Participant) bool { return words[0].Capital || hasAccents(p, words) })
 }
 
-// otherPerson returns the name of someone whom a request may be for, though no rule read it so.
-func (c *chat) otherPerson(d intent.Draft) string {
-	for _, name := range d.MayBeFor {
-		if slices.ContainsFunc(c.world.surelyCalled(name), func(p nextcloud.Participant) bool { return scheduler.Owner(p.User) != c.speaker }) {
-			return name
+// othersAmong returns the words that name someone but the speaker, one for each person.
+func (s Snapshot) othersAmong(words []string, speaker nextcloud.UserID) (names []string) {
+	seen := []nextcloud.UserID{speaker}
+	for _, word := range words {
+		people := s.surelyCalled(word)
+		if slices.ContainsFunc(people, func(p nextcloud.Participant) bool { return !slices.Contains(seen, p.User) }) {
+			names = append(names, word)
+		}
+		for _, p := range people {
+			seen = append(seen, p.User)
 		}
 	}
-	return ""
+	return names
+}
+
+// otherPerson returns the name of someone whom a request may be for, though no rule read it so.
+func (c *chat) otherPerson(d intent.Draft) string {
+	if d.Them != "" {
+		return ""
+	}
+	return cmp.Or(c.world.othersAmong(d.MayBeFor, nextcloud.UserID(c.speaker))...)
+}
+
+// withThem gives a request the people whom its "him" or "them" points back to, if that is clear.
+func (s Snapshot) withThem(d intent.Draft, speaker nextcloud.UserID) intent.Draft {
+	if names := s.othersAmong(d.MayBeFor, speaker); d.Them != "" && (len(names) == 1 && !d.Several || len(names) > 1 && d.Several) {
+		d.For.Names, d.Them, d.MayBeFor = names, "", nil
+	}
+	return d
 }
 
 // withNames reads a message, and those that wait for an answer, with the words that may be
@@ -109,6 +130,7 @@ func (s Snapshot) withNames(m Message, p Pending) (Message, Pending) {
 		if guess := m.Meaning.IfNames; guess != nil && (s.InGroup() || !guess.InGroup) && (s.RightsErr != nil && !s.InGroup() || !slices.ContainsFunc(guess.Names, isNobody)) {
 			m.Meaning = guess.Meaning
 		}
+		m.Meaning.Draft = s.withThem(m.Meaning.Draft, m.User)
 		return m
 	}
 	p.Held = slices.Clone(p.Held)

@@ -89,9 +89,12 @@ func TestWhomARequestIsFor(t *testing.T) {
 			get onto ben at 2pm to call
 			Ben needs a nudge at 2pm to call
 			don't let Ben forget to call at 2pm`,
-		"AskForYou":        "Ben has to call at 2pm",
-		"SetAnyway":        "remind him at 2pm to call",
-		"Lunch with Ben[]": "lunch with Ben at 2pm",
+		"Ben is slow, call[ben]":            "Ben is slow, chase him at 2pm to call",
+		"Ben's off, call[ben]":              "Ben's off, give him a nudge at 2pm to call",
+		"Ben and Cy are slow, call[ben cy]": "Ben and Cy are slow, remind them at 2pm to call",
+		"AskForYou":                         "Ben has to call at 2pm",
+		"SetAnyway":                         "remind him at 2pm to call\nBen and Cy are slow, remind him at 2pm to call\nBen's sister is slow, remind her at 2pm to call",
+		"Lunch with Ben[]":                  "lunch with Ben at 2pm",
 		"Call[cy]": `
 			remind Cy Young at 2pm to call
 			remind cy young to call at 2pm

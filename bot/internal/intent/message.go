@@ -57,6 +57,9 @@ type Draft struct {
 	// HasCapital says that one is written as a name.
 	MayBeFor   []string
 	HasCapital bool
+	// Them is the "him" of "remind him". It means the one who is known among MayBeFor, or with Several all of them.
+	Them    string
+	Several bool
 }
 
 // FollowUp is a message that neither asks for a reminder nor starts with a command.

@@ -91,10 +91,13 @@ func (c *timeChoice) isBound(g timeGroup) bool {
 	return g.spec.Bounded() && c.spec.Repeats() && (!g.spec.Repeats() || !c.spec.Clashes(g.spec))
 }
 
-// isInAside says that a group follows other words in a clause after the subject: "at 10
-// to call, keep trying hourly". The last item of a list is no such clause.
+// isInAside says that a group stands among other words in a clause after the subject: "at 10 to call, keep
+// trying hourly"; "daily at 6 to run, Sundays I rest". The last item of a list is no such clause.
 func (c *timeChoice) isInAside(g timeGroup) bool {
-	before, _ := c.wordsBefore(g)
+	before, later := c.wordsBefore(g)
+	if later && c.spec.Repeats() && g.spec.HasDay() && !c.spec.HasDay() && !c.endsClause(g) {
+		return true
+	}
 	return c.spec.HasTime() && !before.isEmpty() && c.find(c.rules.itemJoint, span{before.from + 1, before.to}).isEmpty()
 }
 

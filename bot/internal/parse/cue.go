@@ -43,7 +43,9 @@ func (r *parser) cuesIn(s span) []phrase {
 		if p.has(tagEither) {
 			return actionOf(r.command) != intent.Skip
 		}
-		return r.insidePhrase(p.from)
+		return r.insidePhrase(p.from) || slices.ContainsFunc(r.phrases, func(q phrase) bool {
+			return (q.tells() || q.has(tagNag)) && q.from <= p.from && p.to <= q.to // "if he doesn't answer, tell me"
+		})
 	})
 }
 

@@ -41,7 +41,7 @@ func (o *request) isIdleCondition(p phrase, d *intent.Draft) bool {
 	switch {
 	case p.has(tagUnlessReplied):
 		return !o.quoted
-	case p.has(tagOthers) && !d.For.HasOthers():
+	case p.has(tagOthers) && !d.For.HasOthers() && d.Them == "":
 		return true
 	case !p.tells():
 		return false

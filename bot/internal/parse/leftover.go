@@ -6,6 +6,7 @@ import (
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/parse/grammar"
+	"tickler/bot/internal/parse/token"
 )
 
 // What no rule has read falls into the title. This file finds the words there that
@@ -13,13 +14,17 @@ import (
 // It goes by where they stand and by small, closed sets of words, so that it also
 // stops phrases that nobody has listed.
 
+// Lengths in tokens. With no reminding verb, a longer title is a sentence rather than a subject,
+// and a longer one in several clauses is too likely to ask for more than was read.
+const longSubject, longTalk = 7, 11
+
 // leftover returns the first such words of the title, up to the end of their clause.
 func (o *request) leftover(d intent.Draft) span {
 	clauses := o.titleClauses(d)
 	if len(clauses) == 0 {
 		return span{}
 	}
-	return cmp.Or(o.besideVerbs(clauses), o.beforeSubject(clauses), o.instructionIn(clauses))
+	return cmp.Or(o.besideVerbs(clauses), o.restOfList(clauses[0]), o.beforeSubject(clauses), o.instructionIn(clauses), o.partlyRead(d), o.afterthought(clauses), rambling(clauses))
 }
 
 func (o *request) titleClauses(d intent.Draft) (clauses []clause) {
@@ -32,14 +37,14 @@ func (o *request) titleClauses(d intent.Draft) (clauses []clause) {
 		some[0].later = i > 0 && !some[0].opened && (o.parted(span{o.titleSpans[i-1].to, some[0].from}) || o.match(o.rules.clauseBreak, piece.from).has(tagJoins))
 		clauses = append(clauses, some...)
 	}
-	several := slices.ContainsFunc(clauses, func(c clause) bool { return c.later })
+	isTalk := slices.ContainsFunc(clauses, func(c clause) bool { return c.later }) || length(clauses) > longSubject
 	listed := false // the items under "buy:" are the subject, with any times in them
 	for i, c := range clauses {
 		listed = listed || c.from > 1 && o.tokens[c.from-2].IsSign(":") && o.tokens[c.from-1].IsSign("\n") && !o.match(o.rules.bullet, c.from).isEmpty() && d.When.HasTime()
 		clauses[i].later = c.later && !listed
 		clauses[i].untimed = d.HasVerb && d.When.IsZero() && !d.ForTasks && !d.Now
 		clauses[i].topic = !o.topic.isEmpty() && !o.topic.has(tagStatement) && o.topic.to <= clauses[i].from
-		isBackground := d.HasVerb && c.to <= o.verbs[len(o.verbs)-1].from || !d.HasVerb && several
+		isBackground := d.HasVerb && c.to <= o.verbs[len(o.verbs)-1].from || !d.HasVerb && isTalk
 		clauses[i].aside = (c.later || isBackground) && !c.opened && !listed && !d.When.IsZero()
 		clauses[i].verbless = !d.HasVerb && !d.When.IsZero() && !d.ForTasks && d.Mode == intent.ModeNotify && d.Start == nil && !c.opened
 		clauses[i].repeats, clauses[i].dated = d.When.Repeats(), len(o.timeSpans) == 1 && d.When.Dated() && !d.When.Repeats()
@@ -62,6 +67,20 @@ func (o *request) besideVerbs(clauses []clause) span {
 	return span{}
 }
 
+// restOfList finds the end of a list of times that no rule has read: "at :15 and :45".
+func (o *request) restOfList(first clause) span {
+	for _, t := range o.timeSpans {
+		joint := o.match(o.rules.joint, t.to)
+		if !joint.has(tagAnd) || joint.to > first.from || !o.isBlank(span{joint.to, first.from}) {
+			continue
+		}
+		if at := first.from; o.tokens[at].Kind == token.Digits || o.match(o.rules.phrase, at).has(tagTime) || !o.match(o.rules.headingMonth, at).isEmpty() {
+			return first.span
+		}
+	}
+	return span{}
+}
+
 // beforeSubject finds words between "remind me" and the "to" of the subject, where there is no room for any.
 func (o *request) beforeSubject(clauses []clause) span {
 	subject := slices.IndexFunc(clauses, func(c clause) bool { return c.opened })
@@ -72,6 +91,62 @@ func (o *request) beforeSubject(clauses []clause) span {
 		}
 	}
 	return span{}
+}
+
+// partlyRead finds a second clause that gave some of the time and says more. The rest of it
+// may turn that time round: "rent goes out on the 3rd, but there is none from May to July".
+func (o *request) partlyRead(d intent.Draft) span {
+	if len(o.titleSpans) < 2 || d.When.Refers() {
+		return span{}
+	}
+	seen := false
+	for _, c := range o.clauses(o.body) {
+		if !overlapsAny(c.span, o.timeSpans) || !overlapsAny(c.span, o.titleSpans) {
+			continue
+		}
+		asks := slices.ContainsFunc(o.verbs, func(v phrase) bool { return c.from < v.to && v.from < c.to })
+		endsList := c.to == o.timeSpans[len(o.timeSpans)-1].to && !o.find(o.rules.itemJoint, span{c.from + 1, c.to}).isEmpty()
+		listsHours := o.match(o.rules.phrase, c.from).has(tagHour) && overlapsAny(span{c.from - 1, c.from}, o.timeSpans)
+		if seen && !asks && !endsList && !listsHours {
+			return c.span
+		}
+		seen = true
+	}
+	return span{}
+}
+
+// afterthought finds a sentence that follows a request whose subject came before it. Unless it is a
+// statement or a thing to do, it is about the reminder: "the fee is due on Friday. Ping me at 9, and be firm about it".
+func (o *request) afterthought(clauses []clause) span {
+	const shortestSentence = 4
+	if len(o.verbs) == 0 || o.verbs[0].has(tagIntent) || len(o.opened) > 0 || clauses[0].to > o.verbs[0].from {
+		return span{}
+	}
+	i := slices.IndexFunc(clauses, func(c clause) bool { return c.from >= o.verbs[0].to })
+	if i < 0 || !clauses[i].aside || !o.parted(span{o.verbs[0].to, clauses[i].from}) || clauses[i].to-clauses[i].from < shortestSentence {
+		return span{}
+	}
+	if c := clauses[i]; !o.match(o.rules.ordinary, c.from).has(tagStatement) && o.match(o.rules.partVerb, c.from).isEmpty() {
+		return c.span
+	}
+	return span{}
+}
+
+// rambling finds the last sentence of a long message in which only a time was understood.
+func rambling(clauses []clause) span {
+	const shortestSentence = 3 // the items of a list are shorter
+	sentences := slices.DeleteFunc(slices.Clone(clauses), func(c clause) bool { return !c.verbless || c.to-c.from < shortestSentence })
+	if len(sentences) < 2 || length(sentences) <= longTalk {
+		return span{}
+	}
+	return sentences[len(sentences)-1].span
+}
+
+func length(clauses []clause) (tokens int) {
+	for _, c := range clauses {
+		tokens += c.to - c.from
+	}
+	return tokens
 }
 
 // instructionIn looks through clauses word by word.

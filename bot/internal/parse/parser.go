@@ -104,6 +104,8 @@ func (r *parser) scan(in span) []phrase {
 		if !r.matcher.InsideWord(at) {
 			if p = r.match(r.rules.phrase, at); p.isEmpty() && adjoins {
 				p = r.match(r.rules.beside, at)
+			} else if p.has(tagSeries) && !slices.ContainsFunc(phrases, phrase.repeats) { // "I'm off on Friday" bounds nothing
+				p.to, p.facts = r.matcher.MatchIf(p.rule, at, func(_ int, facts []grammar.Fact) bool { return !phrase{facts: facts}.has(tagSeries) })
 			}
 			if p.isEmpty() && expected {
 				p = r.match(r.rules.stray, at)

@@ -37,8 +37,8 @@ func (r *parser) ifNames(sure []string, at Situation) *intent.IfNames {
 	for _, p := range r.maybes {
 		for _, f := range p.facts {
 			if f.Tag == tagMaybe && len(names) < maxMaybes {
-				names = append(names, r.captured(f))
-				at.Mentions = append(at.Mentions, token.Resolved{Start: r.tokens[f.From].Start, End: r.tokens[f.To-1].End, ID: r.captured(f)})
+				names = append(names, r.personOf(f))
+				at.Mentions = append(at.Mentions, token.Resolved{Start: r.tokens[f.From].Start, End: r.tokens[f.To-1].End, ID: r.personOf(f)})
 			}
 		}
 	}
@@ -114,9 +114,11 @@ func (r *parser) addPeople(d *intent.Draft) {
 	}
 }
 
-// takeThem takes the "him" of "remind him" for the one person who is mentioned before it.
+// takeThem takes the "him" of "remind him" for those who are mentioned before it. Only package dialog can
+// tell whom a name means.
 func (o *request) takeThem(d *intent.Draft, verb phrase) {
-	if !verb.has(tagThem) {
+	them, ok := verb.fact(tagThem)
+	if !ok {
 		return
 	}
 	var names []string
@@ -125,18 +127,18 @@ func (o *request) takeThem(d *intent.Draft, verb phrase) {
 			names = appendNew(names, o.personOf(grammar.Fact{From: at, To: at + 1}))
 		}
 	}
-	if len(names) == 1 {
-		d.For.Names = appendNew(d.For.Names, names[0])
+	if d.Several = them.Value > 1; len(names) == 1 || len(names) > 1 && d.Several {
+		d.For.Names = names
+	} else {
+		d.Them = o.captured(them)
 	}
 }
 
-// unknownAddressee is a "him" or a "whoever's turn it is" that nothing in the request explains.
-func (o *request) unknownAddressee(d intent.Draft) span {
+// turnOfNobody is the "whoever's turn it is" of a request that does not say who takes turns.
+func (o *request) turnOfNobody(d intent.Draft) span {
 	for _, v := range o.verbs {
-		for _, f := range v.facts {
-			if f.Tag == tagWhoseTurn && !d.Turns.Rota || f.Tag == tagThem && len(d.For.Names) == 0 {
-				return span{f.From, f.To}
-			}
+		if f, ok := v.fact(tagWhoseTurn); ok && !d.Turns.Rota {
+			return span{f.From, f.To}
 		}
 	}
 	return span{}
@@ -145,17 +147,24 @@ func (o *request) unknownAddressee(d intent.Draft) span {
 // findOthers notes the words that may name whom a request is for, if it does not say so in a known way.
 func (o *request) findOthers(d *intent.Draft) {
 	isForSpeaker := func(v phrase) bool { return v.has(tagSpeaker) || v.has(tagIntent) }
-	if d.For.HasOthers() || d.When.IsZero() || d.Mode != intent.ModeNotify || slices.ContainsFunc(o.verbs, isForSpeaker) {
+	if d.Them == "" && (d.For.HasOthers() || d.When.IsZero() || d.Mode != intent.ModeNotify || slices.ContainsFunc(o.verbs, isForSpeaker)) {
 		return
 	}
+	const shortTitle = 3 // its first word has a capital whether it is a name or not
 	var errands []span
 	for _, p := range o.findAll(o.rules.ownErrand, o.body) {
 		errands = append(errands, p.span)
 	}
 	for _, piece := range o.titleSpans {
-		for at := piece.from; at < piece.to && len(d.MayBeFor) < maxMaybes && !slices.Contains(o.opened, piece.from); at++ {
-			if t, word := o.tokens[at], (span{at, at + 1}); t.Kind == token.Word && (t.Capital || !d.HasVerb && !o.knows(at)) && !overlapsAny(word, errands) {
-				d.MayBeFor, d.HasCapital = append(d.MayBeFor, o.words(word)), d.HasCapital || t.Capital && at > 0
+		if slices.Contains(o.opened, piece.from) || d.Them != "" && piece.from > o.verbs[0].from {
+			continue
+		}
+		for at := piece.from; at < piece.to && len(d.MayBeFor) < maxMaybes; at++ {
+			t := o.tokens[at]
+			mayBeName := t.Capital || (!d.HasVerb || d.Them != "") && !o.knows(at)
+			if t.Kind == token.Word && mayBeName && !overlapsAny(span{at, at + 1}, errands) {
+				d.MayBeFor = append(d.MayBeFor, o.personOf(grammar.Fact{From: at, To: at + 1}))
+				d.HasCapital = d.HasCapital || t.Capital && (at > 0 || piece.to > shortTitle)
 			}
 		}
 	}

@@ -65,7 +65,7 @@ func (o *request) read(now time.Time) intent.Draft {
 		d.Title = cmp.Or(started, o.eventTitle())
 	}
 	o.markParts()
-	left := cmp.Or(o.unknownAddressee(d), o.leftover(d))
+	left := cmp.Or(o.turnOfNobody(d), o.leftover(d))
 	if d.Mode == intent.ModeExecute && slices.ContainsFunc(o.phrases, func(p phrase) bool { return p.has(tagExecute) && p.to > left.from && p.from < left.to }) {
 		left = span{} // "and tell me" is what the assistant is for
 	}
@@ -127,7 +127,7 @@ func (o *request) findVerbs(d *intent.Draft) {
 	for _, p := range o.phrases {
 		follows := p.from-reached < farthest && o.isBlank(span{reached, p.from})
 		switch {
-		case p.kind() == tagTime && follows:
+		case p.kind() == tagTime && (follows || len(o.verbs) == 0 && o.hasPunctuation(span{p.from - 1, p.from})):
 			reached = p.to
 		case p.kind() == tagRequest && len(o.verbs) < mostVerbs && !o.isSubjectsVerb(p, d, follows):
 			o.verbs, o.cuts, reached = append(o.verbs, p), append(o.cuts, p.span), p.to
@@ -153,6 +153,8 @@ func (o *request) isSubjectsVerb(p phrase, d *intent.Draft, follows bool) bool {
 	case p.has(tagIntent) && (d.HasVerb || p.from > 0 && !follows): // "remind me that I need to go"
 		return true
 	case d.ForTasks && p.has(tagTask): // "add put the bins out to my tasks"
+		return true
+	case p.has(tagThem) && d.HasVerb: // "remind me to call Bob, ask him to come"
 		return true
 	case ownClause: // "..., ping me"
 		return false

@@ -16,7 +16,8 @@ func (r *parser) sentenceParts(now time.Time) []part {
 	if len(joints) == 0 {
 		return nil
 	}
-	body, frame := r.frame(joints[0].from, now)
+	body, frame := r.frame(joints[len(joints)-1].from, now)
+	joints = slices.DeleteFunc(joints, func(joint phrase) bool { return joint.from < body.from })
 	var parts []part
 	var after []phrase   // the joint before each part but the first
 	const mostMisses = 4 // each reads the words after it once more
@@ -37,6 +38,12 @@ func (r *parser) sentenceParts(now time.Time) []part {
 	}
 	parts = slices.Insert(parts, 0, first)
 	asks := len(first.verbs) > 0 || len(frame.verbs) > 0
+	if !asks && slices.ContainsFunc(parts, part.isSentence) {
+		return nil
+	}
+	if !asks && !first.draft.When.HasTime() && (parts[1].draft.HasIntent || first.draft.When.Repeats() || first.match(r.rules.ordinary, 0).has(tagStatement)) {
+		return nil // "Jo is away this week. Water her plants at 6" starts with background
+	}
 	for i, joint := range after {
 		// In "the talk is at 3, at 2 remind me to leave", only the second time is asked for.
 		if !asks && (parts[i+1].draft.HasVerb || !first.draft.When.HasTime() && !parts[i+1].draft.When.HasTime()) || !parts[i+1].standsAfter(parts[i], joint) {
@@ -108,24 +115,26 @@ func (r *parser) shareVerb(parts []part, joints []phrase) {
 
 // frame finds words around the parts that hold for them all: "my day tomorrow:" before
 // them, or "remind me 10 minutes before" after them. body is the rest.
-func (r *parser) frame(firstJoint int, now time.Time) (body span, frame part) {
-	body = r.trimStart(r.all(), r.rules.bullet)
+func (r *parser) frame(lastJoint int, now time.Time) (body span, frame part) {
+	body, frame = r.trimStart(r.all(), r.rules.bullet), r.readPart(span{}, now)
 	if all := r.clauses(body); len(all) > 2 {
 		last := r.readPart(span{all[len(all)-1].from, body.to}, now)
 		if w := last.draft.When; last.draft.HasVerb && !w.HasTime() && !w.Dated() && (last.draft.Title == "" || last.subjectMatches(r.rules.listWords)) {
 			last.draft.Title = ""
-			return span{body.from, all[len(all)-2].to}, last
+			body.to, frame = all[len(all)-2].to, last
 		}
 	}
-	for at := body.from + 1; at < firstJoint; at++ {
-		if r.tokens[at].IsSign(":\n") && !r.insidePhrase(at) {
+	for at := body.from + 1; at < lastJoint; at++ {
+		if r.tokens[at].IsSign(":\n.!") && !r.insidePhrase(at) {
 			if heading := r.readHeading(span{body.from, at}, now); heading.draft.Title == "" && !heading.draft.When.HasHour() {
+				heading.takeHeading(frame.draft)
+				heading.verbs = append(heading.verbs, frame.verbs...)
 				return r.trimStart(span{at + 1, body.to}, r.rules.bullet), heading
 			}
 			break
 		}
 	}
-	return body, r.readPart(span{}, now)
+	return body, frame
 }
 
 // partJoints returns the likeliest end of a request between each two times, before any note.
@@ -259,6 +268,11 @@ func (p part) standsAfter(before part, joint phrase) bool {
 	}
 	// "At 5 to leave, train at 6" is one request, and "at 5 to bake it and take it out in an hour" may count from then.
 	return (!joint.has(tagWeak) || p.subjectMatches(p.rules.partVerb)) && (!own.Exact() || earlier.Exact() || own.Lags() || joint.has(tagThen))
+}
+
+// isSentence says that it has no verb, and too many words to be only a subject.
+func (p part) isSentence() bool {
+	return len(p.verbs) == 0 && length(p.titleClauses(p.draft)) > longSubject
 }
 
 // hasOnlyBackground says that all of its subject comes before its verb, and its time after that.

@@ -97,7 +97,7 @@ const (
 	tagRefuses        grammar.Tag = "refuses" // all reminders from the names
 	tagAccepts        grammar.Tag = "accepts" // takes that back
 	tagWhose          grammar.Tag = "whose"   // the name in "Bob's time"
-	tagThem           grammar.Tag = "them"    // an addressee who must be named before the verb: "remind him"
+	tagThem           grammar.Tag = "them"    // an addressee who must be named before the verb: "remind him". 2 for several
 	tagInGroup        grammar.Tag = "inGroup" // a possible name that counts only there: "chase Bob"
 	tagUs             grammar.Tag = "us"      // everyone in a group, and the speaker in private
 
@@ -152,7 +152,7 @@ const (
 	tagTasks          grammar.Tag = "tasks"
 	tagReminders      grammar.Tag = "reminders"
 	tagOneRun         grammar.Tag = "oneRun"
-	tagSeries         grammar.Tag = "series" // also an instruction only if it repeats, or the request does
+	tagSeries         grammar.Tag = "series" // also a time only after a repeat, and an instruction only in one
 	tagSingles        grammar.Tag = "singles"
 	tagRetimes        grammar.Tag = "retimes"
 	tagRename         grammar.Tag = "rename"
