@@ -103,8 +103,8 @@ func (in *Inbox) Run(ctx context.Context) {
 
 // awaitPoll waits for one pause after a poll's start, or for a few while the calls make polls needless.
 func (in *Inbox) awaitPoll(ctx context.Context, started time.Time, pause time.Duration) error {
-	for n := time.Duration(1); ; n++ {
-		if err := timer.Sleep(ctx, n*pause-time.Since(started)); err != nil || n == relaxedPace || !in.maySkipPoll() {
+	for n := 1; ; n++ {
+		if err := timer.Sleep(ctx, time.Duration(n)*pause-time.Since(started)); err != nil || n == relaxedPace || !in.maySkipPoll() {
 			return err
 		}
 	}
