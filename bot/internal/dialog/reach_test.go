@@ -92,6 +92,7 @@ func TestWhomARequestIsFor(t *testing.T) {
 		"Ben is slow, call[ben]":            "Ben is slow, chase him at 2pm to call",
 		"Ben's off, call[ben]":              "Ben's off, give him a nudge at 2pm to call",
 		"Ben and Cy are slow, call[ben cy]": "Ben and Cy are slow, remind them at 2pm to call",
+		"Ben and I are slow, call[ben ann]": "Ben and I are slow, ping us both at 2pm to call",
 		"AskForYou":                         "Ben has to call at 2pm",
 		"SetAnyway":                         "remind him at 2pm to call\nBen and Cy are slow, remind him at 2pm to call\nBen's sister is slow, remind her at 2pm to call",
 		"Lunch with Ben[]":                  "lunch with Ben at 2pm",

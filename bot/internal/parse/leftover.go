@@ -18,6 +18,9 @@ import (
 // and a longer one in several clauses is too likely to ask for more than was read.
 const longSubject, longTalk = 7, 11
 
+// shortestSentence is in tokens too. The items of a list are shorter.
+const shortestSentence = 3
+
 // leftover returns the first such words of the title, up to the end of their clause.
 func (o *request) leftover(d intent.Draft) span {
 	clauses := o.titleClauses(d)
@@ -115,26 +118,32 @@ func (o *request) partlyRead(d intent.Draft) span {
 	return span{}
 }
 
-// afterthought finds a sentence that follows a request whose subject came before it. Unless it is a
-// statement or a thing to do, it is about the reminder: "the fee is due on Friday. Ping me at 9, and be firm about it".
+// afterthought finds words after the request that are neither a statement nor a thing to do, and so are about
+// the reminder. They count in a sentence of their own, and in any clause if the subject came before the request.
 func (o *request) afterthought(clauses []clause) span {
-	const shortestSentence = 4
-	if len(o.verbs) == 0 || o.verbs[0].has(tagIntent) || len(o.opened) > 0 || clauses[0].to > o.verbs[0].from {
+	if len(o.verbs) == 0 || o.verbs[0].has(tagIntent) {
 		return span{}
 	}
-	i := slices.IndexFunc(clauses, func(c clause) bool { return c.from >= o.verbs[0].to })
-	if i < 0 || !clauses[i].aside || !o.parted(span{o.verbs[0].to, clauses[i].from}) || clauses[i].to-clauses[i].from < shortestSentence {
-		return span{}
-	}
-	if c := clauses[i]; !o.match(o.rules.ordinary, c.from).has(tagStatement) && o.match(o.rules.partVerb, c.from).isEmpty() {
-		return c.span
+	verb := o.verbs[0]
+	for i := 1; i < len(clauses); i++ {
+		c, gap := clauses[i], span{clauses[i-1].to, clauses[i].from}
+		standsApart := o.tokens[c.from-1].IsSign(".!?") && !o.isAbbreviation(c.from-2) || len(o.opened) == 0 && gap.from <= verb.from && o.parted(span{verb.to, c.from})
+		if c.aside && c.from >= verb.to && c.to-c.from > shortestSentence && standsApart &&
+			o.match(o.rules.ordinary, c.from).isEmpty() && o.match(o.rules.partVerb, c.from).isEmpty() {
+			return c.span
+		}
 	}
 	return span{}
 }
 
+// isAbbreviation is for the "Dr" of "call Dr. Lee about the scan".
+func (o *request) isAbbreviation(at int) bool {
+	const longest = 4
+	return o.tokens[at].Capital && len(o.tokens[at].Key) < longest && o.tokens[at+2].Capital && !o.knows(at+2)
+}
+
 // rambling finds the last sentence of a long message in which only a time was understood.
 func rambling(clauses []clause) span {
-	const shortestSentence = 3 // the items of a list are shorter
 	sentences := slices.DeleteFunc(slices.Clone(clauses), func(c clause) bool { return !c.verbless || c.to-c.from < shortestSentence })
 	if len(sentences) < 2 || length(sentences) <= longTalk {
 		return span{}

@@ -162,7 +162,7 @@ func (o *request) findOthers(d *intent.Draft) {
 		for at := piece.from; at < piece.to && len(d.MayBeFor) < maxMaybes; at++ {
 			t := o.tokens[at]
 			mayBeName := t.Capital || (!d.HasVerb || d.Them != "") && !o.knows(at)
-			if t.Kind == token.Word && mayBeName && !overlapsAny(span{at, at + 1}, errands) {
+			if t.Kind == token.Word && mayBeName && (d.Several || !overlapsAny(span{at, at + 1}, errands)) {
 				d.MayBeFor = append(d.MayBeFor, o.personOf(grammar.Fact{From: at, To: at + 1}))
 				d.HasCapital = d.HasCapital || t.Capital && (at > 0 || piece.to > shortTitle)
 			}

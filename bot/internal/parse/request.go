@@ -139,7 +139,7 @@ func (o *request) findVerbs(d *intent.Draft) {
 			o.cuts = append(o.cuts, p.span)
 		}
 	}
-	if len(d.For.Names) == 0 && d.For.Room == "" {
+	if len(d.For.Names) == 0 && d.For.Room == "" && d.Them == "" {
 		d.For.Speaker = false
 	}
 }
