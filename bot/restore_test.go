@@ -27,6 +27,14 @@ func (s *stage) backUp() (restore func()) {
 	}
 }
 
+// restoreBeforeTheAnswer lets the bot act on a message while its posts meet a fault, and then restores a backup.
+func (s *stage) restoreBeforeTheAnswer(restore func(), postFault string, user nextcloud.UserID, text string) {
+	s.faults.set(fault{"POST", "/chat", postFault})
+	s.say(user, text)
+	restore()
+	s.faults.set()
+}
+
 func (s *stage) silentFor(user nextcloud.UserID, d time.Duration, during func()) {
 	s.t.Helper()
 	before := len(s.posts(user, ""))
@@ -188,10 +196,7 @@ func TestAMessageThatWasSavedButNotAnsweredIsNotActedOnAgain(t *testing.T) {
 		s.say("bob", "remind me in 3 hours to swim")
 		restore := s.backUp()
 		s.say("linh", "help")
-		s.faults.set(fault{"POST", "/chat", "503"})
-		s.say("bob", "remind me in 1 minute to stand")
-		restore()
-		s.faults.set()
+		s.restoreBeforeTheAnswer(restore, "503", "bob", "remind me in 1 minute to stand")
 		time.Sleep(10 * time.Minute)
 
 		s.start()
@@ -266,10 +271,7 @@ func TestAnOnlyAnswerThatIsOnItsWayAtARestoreIsNotSentAgain(t *testing.T) {
 		s.say("bob", "remind me in 3 hours to swim")
 		time.Sleep(time.Minute)
 		restore := s.backUp()
-		s.faults.set(fault{"POST", "/chat", "lag"})
-		s.say("bob", "remind me in 2 hours to row")
-		restore()
-		s.faults.set()
+		s.restoreBeforeTheAnswer(restore, "lag", "bob", "remind me in 2 hours to row")
 
 		s.start()
 		time.Sleep(50 * time.Second) // before a duplicate would be deleted
@@ -282,10 +284,7 @@ func TestAMessageInARoomThatABackupLacksIsNotActedOnAgain(t *testing.T) {
 		s.say("bob", "help")
 		restore := s.backUp()
 		s.say("linh", "my timezone is Asia/Ho_Chi_Minh", "remind me at 13:00 to swim")
-		s.faults.set(fault{"POST", "/chat", "423"})
-		s.say("linh", "move the swim reminder an hour later")
-		restore()
-		s.faults.set()
+		s.restoreBeforeTheAnswer(restore, "423", "linh", "move the swim reminder an hour later")
 
 		s.start()
 		time.Sleep(5 * time.Hour)
