@@ -43,6 +43,25 @@ func TestAShorterMatchCountsWhereTheLongestDoesNotFit(t *testing.T) {
 	}
 }
 
+// The bot goes on after a panic, and the next message may be someone else's.
+func TestAMatchThatPanicsLeavesNothingToTheNext(t *testing.T) {
+	g, err := grammar.Compile(nil, []grammar.Source{{Name: "test", Text: "Top = a {stale} Bug"}}, map[string]grammar.Test{
+		"Bug": {Takes: func([]token.Token) int { panic("a bug") }},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	func() {
+		defer func() { _ = recover() }()
+		top, _ := g.Rule("Top")
+		g.Matcher(token.Split("a b")).Match(top, 0)
+		t.Error("no panic")
+	}()
+	if got := match(t, "Top = c {fresh}", "c"); got != "c fresh=0" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestNotation(t *testing.T) {
 	for _, c := range [][3]string{
 		{"Top = a | a b", "a b c", "a b"},

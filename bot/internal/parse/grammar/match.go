@@ -73,12 +73,13 @@ func (m *Matcher) MatchIf(r Rule, at int, fits func(end int, facts []Fact) bool)
 		return at, nil
 	}
 	s := searches.Get().(*search)
-	defer searches.Put(s)
 	s.Matcher, s.end, s.steps, s.best, s.fits = *m, at, 0, s.best[:0], fits
-	if s.take(r.node, at, wholeRule); s.end == at {
-		return at, nil
+	s.take(r.node, at, wholeRule)
+	if end = s.end; end > at {
+		facts = slices.Clone(s.best)
 	}
-	return s.end, slices.Clone(s.best)
+	searches.Put(s) // not deferred: a panic leaves it with this message's facts
+	return end, facts
 }
 
 // InsideWord says whether a position is inside a run of letters and digits.
