@@ -206,6 +206,24 @@ func TestAMessageThatWasSavedButNotAnsweredIsNotActedOnAgain(t *testing.T) {
 	})
 }
 
+func TestAForeignLetterDoesNotChangeTheLanguageOfTheNoticeOfARestore(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.say("bob", "remind me in 3 hours to swim")
+		restore := s.backUp()
+		s.say("jo", "help")
+		s.faults.set(fault{"POST", "/chat", "503"})
+		s.say("bob", "remind me in 2 hours to buy jalapeños")
+		s.say("linh", "remind me in 2 hours to call Zoë") // of whom the backup knows nothing
+		restore()
+		s.faults.set()
+
+		s.start()
+		time.Sleep(10 * time.Minute)
+		s.once("bob", "restored from a backup")
+		s.once("linh", "restored from a backup")
+	})
+}
+
 func TestARestoreWithNoPostSinceShowsInTheFile(t *testing.T) {
 	for name, atStart := range map[string][]fault{"read at once": nil, "read late": {{"GET", "CRON.md", "503"}}} {
 		t.Run(name, func(t *testing.T) {

@@ -11,7 +11,6 @@ import (
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/dialog"
 	"tickler/bot/internal/intent"
-	"tickler/bot/internal/locale"
 	"tickler/bot/internal/outbox"
 	"tickler/bot/internal/rooms"
 	"tickler/bot/internal/users"
@@ -166,34 +165,3 @@ func (h *Handler) decide(ctx context.Context, room nextcloud.Room, m dialog.Mess
 
 // Idle reports whether no turn is in its first attempt at saving.
 func (h *Handler) Idle() bool { return !h.gates.anySaving() }
-
-// refuse tells a guest once, and a user who may not use the bot once a day.
-func (h *Handler) refuse(ctx context.Context, room nextcloud.Room, actor nextcloud.Actor, m heard) error {
-	if !m.Addressed || m.Edit != 0 {
-		return nil
-	}
-	key := "away/" + string(room.Token) + "/" + string(actor.Type) + "/" + string(actor.ID)
-	if actor.Type == nextcloud.Users {
-		return h.notify(ctx, room, m, key+m.At.UTC().Format("/2006-01-02"), wording.NotAllowed)
-	}
-	if m.User = ""; !h.gates.admit(m.User, m.At) { // all guests share one allowance
-		return nil
-	}
-	return h.notify(ctx, room, m, key, wording.NoGuests)
-}
-
-// notify replies without a turn, once for a key.
-func (h *Handler) notify(ctx context.Context, room nextcloud.Room, m heard, key string, text wording.Text) error {
-	return h.Courier.Say(ctx, h.notice(ctx, room, m, key, text))
-}
-
-// notice looks only at the message's letters, for its language.
-func (h *Handler) notice(ctx context.Context, room nextcloud.Room, m heard, key string, text wording.Text) deliver.Post {
-	voice := h.People.Voice(ctx, m.User, time.UTC)
-	for _, l := range locale.All() {
-		if l.Spells(m.Text) {
-			voice.Language = l.Code
-		}
-	}
-	return deliver.Post{Key: key, User: m.User, Room: room.Token, ReplyTo: m.ID, Text: voice.Render(text)}
-}
