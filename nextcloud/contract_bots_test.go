@@ -137,9 +137,9 @@ func TestContractAvatarAndStatusMessage(t *testing.T) {
 		check(w.bot.SetStatusMessage(w.Context(), "⏰", strings.Repeat("ä", 80)))
 		equal(w, "once set", has(), []bool{true, true})
 
-		w.either(func(s *standin.Server) { s.SetLanguage(w.bot.Self(), "en") }, func() {
+		w.either(func(*standin.Server) {}, func() {
 			w.ocs(w.bot, "PUT", "/cloud/users/"+string(w.bot.Self()), "key=language&value=en")
 		})
-		equal(w, "the language", must(w.bot.OwnLanguage(w.Context())), "en")
+		equal(w, "the language", must(w.bot.Language(w.Context(), w.bot.Self())), "en")
 	})
 }

@@ -72,7 +72,7 @@ func onStandin(t *testing.T, test func(*world)) {
 	synctest.Test(t, func(t *testing.T) {
 		s := standin.New(standin.Options{})
 		w := &world{T: t, fake: s, transport: s.Transport()}
-		w.bot = w.signIn(s.AddUser(standin.User{ID: "bot"}))
+		w.bot = w.signIn(s.AddUser(standin.User{ID: "bot", Language: "en"}))
 		w.ann = w.signIn(s.AddUser(standin.User{ID: "ann", Zone: "Asia/Tokyo", Email: "ann@example.org", Language: "de"}))
 		w.binh = w.signIn(s.AddUser(standin.User{ID: "binh le"}))
 		test(w)

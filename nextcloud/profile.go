@@ -47,9 +47,3 @@ func (c *Client) HasStatusMessage(ctx context.Context) (bool, error) {
 func (c *Client) SetStatusMessage(ctx context.Context, emoji, text string) error {
 	return c.command(ctx, http.MethodPut, statusAPI+"/message/custom", url.Values{"statusIcon": {emoji}, "message": {text}})
 }
-
-// OwnLanguage returns the language of the account's settings, such as "de" or "de_DE". It may be empty.
-func (c *Client) OwnLanguage(ctx context.Context) (string, error) {
-	user, _, err := ocs[struct{ Language string }](ctx, c, http.MethodGet, "/cloud/user", nil)
-	return user.Language, err
-}

@@ -34,12 +34,6 @@ func (s *Server) SetProfile(id nextcloud.UserID, p Profile) {
 	s.user(id).shown = p
 }
 
-// SetLanguage sets the language of a user's settings, such as "de_DE".
-func (s *Server) SetLanguage(id nextcloud.UserID, code string) {
-	defer s.lock()()
-	s.user(id).language = code
-}
-
 func (s *Server) routeProfile() {
 	s.routes.HandleFunc("GET /index.php/avatar/{user}/{size}", s.getAvatar)
 	s.routes.HandleFunc("POST /index.php/avatar/{$}", s.postAvatar)

@@ -29,7 +29,6 @@ type user struct {
 	disabled     bool
 	welcomed     bool // has the default rooms
 	shown        Profile
-	language     string
 	home         *node
 	quota        int64
 	given        []*share
@@ -152,7 +151,7 @@ func (s *Server) authenticate(r *http.Request) (*user, int) {
 
 func (s *Server) routeUsers() {
 	s.ocs("GET", "/cloud/user", func(c call) (int, any) {
-		return http.StatusOK, object{"id": c.user.ID, "displayname": c.user.Name, "language": c.user.language}
+		return http.StatusOK, object{"id": c.user.ID, "displayname": c.user.Name}
 	})
 	s.ocs("GET", "/cloud/capabilities", s.capabilities)
 	s.ocs("GET", "/profile/{user}", s.profile)

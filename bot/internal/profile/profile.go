@@ -4,7 +4,6 @@ package profile
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"tickler/bot/internal/locale"
 	"tickler/bot/internal/wording"
@@ -28,10 +27,9 @@ func completeStatus(ctx context.Context, client *nextcloud.Client) error {
 	if has, err := client.HasStatusMessage(ctx); has || err != nil {
 		return err
 	}
-	language, err := client.OwnLanguage(ctx)
+	language, err := client.Language(ctx, client.Self())
 	if err != nil {
 		return err
 	}
-	code, _, _ := strings.Cut(language, "_")
-	return client.SetStatusMessage(ctx, "⏰", wording.Voice{Language: locale.Code(code)}.Render(wording.StatusLine))
+	return client.SetStatusMessage(ctx, "⏰", wording.Voice{Language: locale.Match(language)}.Render(wording.StatusLine))
 }

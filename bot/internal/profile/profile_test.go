@@ -31,12 +31,11 @@ func (f failing) RoundTrip(r *http.Request) (*http.Response, error) {
 
 func complete(t *testing.T, before standin.Profile, language, failingPath string) (standin.Profile, error) {
 	server := standin.New(standin.Options{})
-	client, err := nextcloud.New(server.AddUser(standin.User{ID: "bot"}), failing{server.Transport(), failingPath})
+	client, err := nextcloud.New(server.AddUser(standin.User{ID: "bot", Language: language}), failing{server.Transport(), failingPath})
 	if err != nil {
 		t.Fatal(err)
 	}
 	server.SetProfile("bot", before)
-	server.SetLanguage("bot", language)
 	err = Complete(t.Context(), client)
 	return server.Profile("bot"), err
 }
