@@ -2,10 +2,10 @@ package deliver
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"tickler/bot/internal/marks"
+	"tickler/bot/internal/rooms"
 	"tickler/nextcloud"
 	"tickler/scheduler"
 )
@@ -79,16 +79,16 @@ func (c *Courier) missing(ctx context.Context, a attempt) ([]string, error) {
 // readAnswers reads the room of the reminder's post, and the chats in which "done" can be said of it.
 // For a nag, a room list from after its due time shows which of those have news.
 func (c *Courier) readAnswers(ctx context.Context, a attempt) error {
-	rooms := []nextcloud.RoomToken{a.PostedIn}
+	tokens := []nextcloud.RoomToken{a.PostedIn}
 	for _, id := range append([]string{a.Owner}, a.Firing.Job.Addressees...) {
-		if room, ok := c.Rooms.Private(nextcloud.UserID(id)); ok && !slices.Contains(rooms, room) {
-			rooms = append(rooms, room)
+		if room, ok := c.Rooms.Private(nextcloud.UserID(id)); ok && !slices.Contains(tokens, room) {
+			tokens = append(tokens, room)
 		}
 	}
-	if a.Nag > 0 && len(rooms) > 1 && c.Rooms.CatchUp(ctx, a.due()) == nil {
-		rooms = slices.DeleteFunc(rooms, func(room nextcloud.RoomToken) bool { return room != a.PostedIn && !c.Rooms.Behind(room) })
+	if a.Nag > 0 && len(tokens) > 1 && c.Rooms.CatchUp(ctx, a.due()) == nil {
+		tokens = slices.DeleteFunc(tokens, func(room nextcloud.RoomToken) bool { return room != a.PostedIn && !c.Rooms.Behind(room) })
 	}
-	for _, room := range rooms {
+	for _, room := range tokens {
 		if _, known := c.Rooms.Room(room); known {
 			if err := unlessShutOut(c.Rooms.WakeAndWait(ctx, room)); err != nil {
 				return err
@@ -98,9 +98,8 @@ func (c *Courier) readAnswers(ctx context.Context, a attempt) error {
 	return nil
 }
 
-// unlessShutOut drops an error that says that a room or a post is no longer there for the bot.
 func unlessShutOut(err error) error {
-	if errors.Is(err, nextcloud.ErrNotFound) || errors.Is(err, nextcloud.ErrForbidden) || errors.Is(err, nextcloud.ErrLobby) {
+	if rooms.IsShutOut(err) {
 		return nil
 	}
 	return err

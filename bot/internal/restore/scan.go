@@ -2,7 +2,6 @@ package restore
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -74,7 +73,7 @@ func (s *scan) readRooms(ctx context.Context, listing rooms.Listing, message fun
 			b, err := s.backlogOf(ctx, room)
 			switch {
 			case err == nil:
-			case errors.Is(err, nextcloud.ErrNotFound), errors.Is(err, nextcloud.ErrForbidden), errors.Is(err, nextcloud.ErrLobby):
+			case rooms.IsShutOut(err):
 				return nil
 			case time.Since(s.started) < giveUpAfter, ctx.Err() != nil:
 				return err

@@ -18,6 +18,11 @@ import (
 // Overlap is how far a listing reaches back before the last: a message that the server is slow to store carries an earlier time.
 const Overlap = 30 * time.Second
 
+// IsShutOut reports whether an error says that a room or a post is no longer there for the bot.
+func IsShutOut(err error) bool {
+	return errors.Is(err, nextcloud.ErrNotFound) || errors.Is(err, nextcloud.ErrForbidden) || errors.Is(err, nextcloud.ErrLobby)
+}
+
 // Directory is safe for concurrent use.
 type Directory struct {
 	client  *nextcloud.Client

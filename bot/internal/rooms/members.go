@@ -3,7 +3,6 @@ package rooms
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -88,7 +87,7 @@ func (d *Directory) Groups(ctx context.Context, since time.Time, pick func(nextc
 	for i := range groups {
 		requests.Go(func() (err error) {
 			groups[i].Members, err = d.Members(ctx, groups[i].Token, since)
-			if errors.Is(err, nextcloud.ErrNotFound) || errors.Is(err, nextcloud.ErrForbidden) || errors.Is(err, nextcloud.ErrLobby) {
+			if IsShutOut(err) {
 				return nil
 			}
 			return err
