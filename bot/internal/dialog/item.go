@@ -72,12 +72,16 @@ func (it item) addresses(user scheduler.Owner) bool {
 	return slices.Contains(it.Job.Addressees, string(user)) || slices.ContainsFunc(it.Job.Addressees, deliver.IsCrowd)
 }
 
+func (j Job) asItem(owner scheduler.Owner) item {
+	return item{Entry: j.Entry, owner: owner, sending: j.Sending, nagging: j.Nagging, deadline: j.Deadline}
+}
+
 // jobsOf returns all that is in an owner's file.
 func (c *chat) jobsOf(owner scheduler.Owner) []item {
 	jobs := c.world.Owners[owner].Jobs
 	items := make([]item, len(jobs))
 	for i, j := range jobs {
-		items[i] = item{Entry: j.Entry, owner: owner, sending: j.Sending, nagging: j.Nagging, deadline: j.Deadline}
+		items[i] = j.asItem(owner)
 	}
 	return items
 }
@@ -132,7 +136,7 @@ func (c *chat) find(s deliver.Subject) (item, bool) {
 		return item{owner: s.Owner, task: s.Task}, s.Owner == c.speaker
 	}
 	for _, j := range c.world.Owners[s.Owner].Jobs {
-		if it := (item{Entry: j.Entry, owner: s.Owner, sending: j.Sending, nagging: j.Nagging, deadline: j.Deadline}); j.ID == s.ID && c.maySee(it) {
+		if it := j.asItem(s.Owner); j.ID == s.ID && c.maySee(it) {
 			it.delivered, it.gone, it.firing = s.Fired != nil || it.Fired && !it.sending, it.finished(), s.Fired
 			return it, true
 		}

@@ -9,6 +9,7 @@ import (
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/parse/token"
+	"tickler/bot/internal/rooms"
 	"tickler/bot/internal/wording"
 	"tickler/nextcloud"
 	"tickler/scheduler"
@@ -62,6 +63,14 @@ func narrowed[T any](all []T, fits func(T) bool) []T {
 // users leaves out the bot, user groups and teams.
 func (s Snapshot) users(members []nextcloud.Participant) []nextcloud.Participant {
 	return only(members, func(m nextcloud.Participant) bool { return m.User != s.Rights.Bot && !deliver.IsCrowd(string(m.User)) })
+}
+
+// everyoneIn returns the ids of the users whom "everyone" stands for in a group.
+func (s Snapshot) everyoneIn(g rooms.Group) (ids []string) {
+	for _, m := range s.users(g.Members) {
+		ids = append(ids, string(m.User))
+	}
+	return ids
 }
 
 // people are those whom a name is looked for among: a group's members, or in private the speaker's contacts.

@@ -70,10 +70,7 @@ func (c *chat) keptAddressees(it item, g rooms.Group) (kept []string, ok bool) {
 	case len(kept) == 0:
 		kept = []string{string(it.owner)}
 	case isForEveryone(it) && (len(audience.Without) > 0 || audience.WithoutSpeaker):
-		kept = nil
-		for _, m := range c.world.users(g.Members) {
-			kept = append(kept, string(m.User))
-		}
+		kept = c.world.everyoneIn(g)
 	}
 	present := make([]nextcloud.Participant, len(kept))
 	for i, id := range kept {

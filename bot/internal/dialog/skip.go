@@ -64,10 +64,7 @@ func (c *chat) agreesToSkipForAll(items []item) bool {
 	for _, it := range only(items, func(it item) bool { return c.mayChange(it.owner) }) { // others skip only for themselves
 		people := it.Job.Addressees
 		if g, ok := c.groupOf(it); ok && isForEveryone(it) {
-			people = nil
-			for _, m := range c.world.users(g.Members) {
-				people = append(people, string(m.User))
-			}
+			people = c.world.everyoneIn(g)
 		}
 		for _, id := range people {
 			both := c.displayName(id) + ", " + it.text()

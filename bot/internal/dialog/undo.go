@@ -1,7 +1,6 @@
 package dialog
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -64,12 +63,8 @@ func (c *chat) undo() {
 }
 
 func (c *chat) restoreSettings(old scheduler.Settings) {
-	c.ownEdit().Settings = old
-	now := &c.settings
-	now.Zone, now.Language, now.DefaultTime = cmp.Or(old.Zone, now.Zone), cmp.Or(old.Language, now.Language), cmp.Or(old.DefaultTime, now.DefaultTime)
-	now.Holidays, now.ShowInCalendar = cmp.Or(old.Holidays, now.Holidays), cmp.Or(old.ShowInCalendar, now.ShowInCalendar)
-	now.Clock, now.Snooze = cmp.Or(old.Clock, now.Clock), cmp.Or(old.Snooze, now.Snooze)
-	c.Voice.TwelveHour = c.Person.usesTwelveHours(*now, c.Voice.Language)
+	c.ownEdit().Settings, c.settings = old, old.Or(c.settings)
+	c.Voice.TwelveHour = c.Person.usesTwelveHours(c.settings, c.Voice.Language)
 	if zone, err := rule.LoadZone(old.Zone); old.Zone != "" && err == nil {
 		c.Voice.Now = c.Voice.Now.In(zone)
 	}
