@@ -189,7 +189,7 @@ func (c *Courier) redirect(a attempt, key string, p payload) outbox.Result {
 	return outbox.Result{Outcome: outbox.Merged, Then: []outbox.Item{item}}
 }
 
-// refused ends a post that nobody wants. The owner hears of a lasting refusal once for each job,
+// refused ends a post that nobody wants. The owner hears of a permanent refusal once for each job,
 // since it may have been typed into a file.
 func (c *Courier) refused(ctx context.Context, a attempt, d *Denial) outbox.Result {
 	result := outbox.Result{Outcome: outbox.Withdrawn, Note: d.Error()}

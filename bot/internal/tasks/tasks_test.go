@@ -79,12 +79,12 @@ func TestEdits(t *testing.T) {
 		{"add above an unclosed fence", Add, "a", "Notes\n```\ncode\n", "Notes\n- [ ] a\n```\ncode\n"},
 		{"add markup as text", Add, "*a*\n- [ ] <b> __c__ &lt;", "", `- [ ] \*a\* - \[ \] \<b> \_\_c\_\_ \&lt;` + "\n"},
 		{"add a link as it is", Add, "https://example.org/a_b?c=1&d=2", "", "- [ ] https://example.org/a_b?c=1&d=2\n"},
-		{"tick twins", Tick, "a", "- [ ] a\n- [ ] ab\n 2. [ ]  a \n", "- [x] a\n- [ ] ab\n 2. [x]  a \n"},
+		{"tick duplicates", Tick, "a", "- [ ] a\n- [ ] ab\n 2. [ ]  a \n", "- [x] a\n- [ ] ab\n 2. [x]  a \n"},
 		{"tick as shown", Tick, "a b", "- [ ] **a**  \n  b\n", "- [x] **a**  \n  b\n"},
 		{"remove all its lines", Remove, "a b", "- [ ] a  \n  b\n  - c\n- [ ] d\n  e\n", "  - c\n- [ ] d\n  e\n"},
 		{"tick nothing", Tick, "b", "- [ ] a\n", "- [ ] a\n"},
 		{"untick one duplicate", Untick, "a", "- [x] a\n- [X] a\n", "- [x] a\n- [ ] a\n"},
-		{"remove the open twins", Remove, "a", "- [ ] a\n- [x] a\n- [ ] a", "- [x] a"},
+		{"remove the open duplicates", Remove, "a", "- [ ] a\n- [x] a\n- [ ] a", "- [x] a"},
 	} {
 		content := []byte(row.before)
 		for range 2 {

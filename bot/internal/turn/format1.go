@@ -71,8 +71,8 @@ type state1 struct {
 	Expecting      bool
 	AwaitingZone   []held1 `json:"awaiting_zone"`
 	Offered        string
-	AwaitingChoice *held1 `json:"awaiting_choice"`
-	Doomed         []deliver.Subject
+	AwaitingChoice *held1            `json:"awaiting_choice"`
+	ToCancel       []deliver.Subject `json:"doomed"`
 }
 
 type memory1 struct {
@@ -104,8 +104,8 @@ func (s *state1) upgrade() dialog.State {
 			said[0].Quote = s.Quote
 			p.Held = append(p.Held, dialog.Held{Said: said})
 		}
-	case s.AwaitingChoice != nil && s.Doomed != nil:
-		p = dialog.Pending{Kind: dialog.AskedToConfirm, Held: []dialog.Held{s.AwaitingChoice.upgrade()}, ToCancel: s.Doomed}
+	case s.AwaitingChoice != nil && s.ToCancel != nil:
+		p = dialog.Pending{Kind: dialog.AskedToConfirm, Held: []dialog.Held{s.AwaitingChoice.upgrade()}, ToCancel: s.ToCancel}
 	case s.AwaitingChoice != nil:
 		p = dialog.Pending{Kind: dialog.AskedWhich, Held: []dialog.Held{s.AwaitingChoice.upgrade()}}
 	case len(said) > 0:
