@@ -206,7 +206,7 @@ func pickRun(req *intent.Request, g timeGroup, now time.Time) bool {
 		return true
 	}
 	if !pickByTime(&req.Ref, g, now) {
-		return false
+		return pickByPeriod(&req.Ref, g, now)
 	}
 	pickByPartOfDay(req, g.spec)
 	return true

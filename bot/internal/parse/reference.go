@@ -23,6 +23,8 @@ func (r *parser) reference(req *intent.Request, s span, now time.Time) {
 				req.Ref.Day = rule.Date{}
 			}
 			cuts = append(cuts, g.span)
+		} else if req.Action == intent.Change && pickByPeriod(&req.Ref, g, now) { // "move yoga next week to Friday"
+			cuts = append(cuts, g.span)
 		}
 	}
 	r.mark(roleName, cuts...)
@@ -31,11 +33,10 @@ func (r *parser) reference(req *intent.Request, s span, now time.Time) {
 
 // pickByTime picks by a day or a clock time. It reports whether the group is such.
 func pickByTime(ref *intent.Reference, g timeGroup, now time.Time) bool {
-	first, last, doubt := g.spec.Dates(now)
-	if doubt == nil && first != last && g.first().has(tagInner) && g.from > 0 && !g.spec.HasTime() { // after the verb
-		ref.Day, ref.LastDay = first, last
+	if g.first().has(tagInner) && g.from > 0 && pickByPeriod(ref, g, now) { // after the verb
 		return true
 	}
+	first, last, doubt := g.spec.Dates(now)
 	if doubt != nil || first != last || g.spec.Exact() {
 		return false
 	}
@@ -47,6 +48,16 @@ func pickByTime(ref *intent.Reference, g timeGroup, now time.Time) bool {
 		ref.Day, ref.Recurs = first, g.spec.Recurs() && !g.first().has(tagOneRun)
 	}
 	return !g.spec.HasHour() || pickByClock(ref, g.spec)
+}
+
+// pickByPeriod picks by several days in a row: "next week". It reports whether the group is such.
+func pickByPeriod(ref *intent.Reference, g timeGroup, now time.Time) bool {
+	first, last, doubt := g.spec.Dates(now)
+	if doubt != nil || first == last || g.spec.HasTime() || g.spec.OpenEnded() {
+		return false
+	}
+	ref.Day, ref.LastDay = first, last
+	return true
 }
 
 // pickByClock reports whether spec has one time of day to pick by.
