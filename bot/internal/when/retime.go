@@ -77,10 +77,14 @@ func (s Spec) retime(old Old, at Setting) (Result, *Doubt) {
 	if zone, err := rule.LoadZone(old.Schedule.Zone); err == nil && !old.Schedule.Once && s.zone == "" {
 		s.zone, old.Next = old.Schedule.Zone, old.Next.In(zone)
 	}
-	// An hour with no am or pm is the one nearer to the old time.
-	near := *cmp.Or(old.Around, new(rule.ClockOf(old.Next)))
+	// An hour with no am or pm is the one nearer to the old time. One that is written as
+	// a morning's must be close to it: from 15:00, "8 Uhr" is not 20:00.
+	near, reach := *cmp.Or(old.Around, new(rule.ClockOf(old.Next))), 5
+	if slices.ContainsFunc(s.points, func(p point) bool { return p.clock.early }) {
+		reach = 3
+	}
 	mayBeLunar := s.hint.memorial
-	s.hint = hint{earliest: near.Hour - 5, latest: near.Hour + 5}
+	s.hint = hint{earliest: near.Hour - reach, latest: near.Hour + reach}
 	if !s.shift.isZero() && len(s.points) == 0 && !s.Repeats() {
 		s, old.Around = s.applyShift(old), new(rule.ClockOf(old.Next))
 	}
