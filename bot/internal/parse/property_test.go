@@ -139,6 +139,35 @@ var spanish = speaker{
 	},
 }
 
+var german = speaker{
+	frames:  []string{"erinnere mich %s an %s", "%s bitte an %s erinnern", "kannst du mich an %[2]s %[1]s erinnern?"},
+	subject: "die Gießkanne",
+	dates: func(t time.Time) []string {
+		month := strings.Fields("Jänner Februar März April Mai Juni Juli August Sept. Oktober Nov. Dezember")[t.Month()-1]
+		long := fmt.Sprintf("%d. %s %d", t.Day(), month, t.Year())
+		return append(formats(t, "am 2.1.2006", "am 02.01.06", "am 2006-01-02"), "am "+long, "am "+germanDays[t.Weekday()]+", den "+long)
+	},
+	clocks: func(t time.Time) []string {
+		part := [...]string{"in der Früh", "morgens", "nachmittags", "abends"}[t.Hour()/6]
+		ways := formats(t, "um 3:04 Uhr "+part, "um 3 Uhr 04 "+part)
+		if t.Hour() < 10 || t.Hour() > 12 {
+			ways = append(ways, formats(t, "um 15:04", "um 15.04 Uhr")...)
+		}
+		if t.Minute() > 30 && t.Hour()%12 < 11 {
+			ways = append(ways, fmt.Sprintf("um %d Minuten vor %d %s", 60-t.Minute(), t.Hour()%12+1, part))
+		}
+		return ways
+	},
+	offsets: func(h, m int) []string {
+		return []string{fmt.Sprintf("in %d Minuten", h*60+m), fmt.Sprintf("in %d:%02d h", h, m), fmt.Sprintf("in %d Std. und %d Min.", h, m)}
+	},
+	weekly: func(d time.Weekday) []string {
+		return []string{"jeden " + germanDays[d], strings.ToLower(germanDays[d]) + "s", "wöchentlich am " + germanDays[d]}
+	},
+}
+
+var germanDays = strings.Fields("Sonntag Montag Dienstag Mittwoch Donnerstag Freitag Samstag")
+
 func formats(t time.Time, layouts ...string) (all []string) {
 	for _, layout := range layouts {
 		all = append(all, t.Format(layout))
@@ -168,7 +197,7 @@ func TestATimeInWordsReadsBack(t *testing.T) {
 	zones := []string{"Asia/Ho_Chi_Minh", "America/New_York", "Europe/Berlin", "Australia/Lord_Howe"}
 	rapid.Check(t, func(r *rapid.T) {
 		pick := func(label string, ways []string) string { return rapid.SampledFrom(ways).Draw(r, label) }
-		who := *rapid.SampledFrom([]*speaker{&english, &french, &spanish, &vietnamese}).Draw(r, "speaker")
+		who := *rapid.SampledFrom([]*speaker{&english, &french, &german, &spanish, &vietnamese}).Draw(r, "speaker")
 		now := at(t, "2027-01-01T00:00", pick("zone", zones)).Add(time.Duration(rapid.IntRange(0, 800*24*60).Draw(r, "now")) * time.Minute)
 		hours, minutes := rapid.IntRange(0, 23).Draw(r, "hours"), rapid.IntRange(0, 59).Draw(r, "minutes")
 		clock := rule.Clock{Hour: hours, Minute: minutes}

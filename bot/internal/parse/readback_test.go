@@ -125,6 +125,7 @@ func TestAScheduleInWordsReadsBack(t *testing.T) {
 	const schedules, runs = 400, 30
 	frames := map[locale.Code][2]string{"en": {"remind me %s to water the plants", "Water the plants"}, "vi": {"%s nhắc tôi tưới cây", "Tưới cây"}}
 	frames["fr"] = [2]string{"rappelle-moi %s d'arroser les fleurs", "Arroser les fleurs"}
+	frames["de"] = [2]string{"erinnere mich %s ans Blumengießen", "Blumengießen"}
 	frames["es"] = [2]string{"recuérdame %s regar las plantas", "Regar las plantas"}
 	random, start := rand.New(rand.NewPCG(1, 2)), at(t, "2027-01-01T10:20", "Europe/Berlin")
 	read := 0

@@ -33,6 +33,19 @@ var requestParts = []requests{{
 		"taking turns with Omar",
 	},
 }, {
+	frames:   []string{"erinnere mich %s daran, %s", "%s erinner mich, %s", "kannst du mich %s daran erinnern, %s"},
+	times:    []string{"morgen um 9", "am Freitag um 16:30", "jeden Tag um 20 Uhr", "montags um 7.15 Uhr", "in 2 Stunden"},
+	subjects: []string{"die Farne zu gießen", "Priya die Folien zu schicken", "2 Tabletten zu nehmen"},
+	lookAlikes: []string{
+		"nachzusehen, ob der Schuppen zu ist", "das 14-Tage-Abo zu kündigen", "Omar abzufangen, bevor er geht",
+		"1 Kapsel nach dem Essen zu nehmen", "den Schlüssel für Raum 7A zu holen", "Seife, Nachtcreme und Zahnseide zu kaufen",
+	},
+	instructions: []string{
+		"außer es schneit", "wenn Omar nicht angerufen hat", "solange das Büro offen ist", "sollte er nicht kommen",
+		"aber nicht in den Schulferien", "nur vor Nachtdiensten", "wenns trocken ist", "und sag meiner Schwester Bescheid",
+		"im Wechsel mit Omar",
+	},
+}, {
 	frames:     []string{"nhắc tôi %s %s", "%s nhắc mình %s"},
 	times:      []string{"9h sáng mai", "16h30 thứ sáu", "8h tối mỗi ngày", "2 tiếng nữa"},
 	subjects:   []string{"tưới cây", "gửi báo cáo cho Lan", "khóa cửa kho"},
