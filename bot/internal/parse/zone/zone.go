@@ -5,6 +5,7 @@ package zone
 import (
 	_ "embed"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,8 +19,8 @@ var placesFile string
 type Names struct {
 	value string
 	next  map[string]*Names
-	// marks are the diacritics that the whole name may have.
-	marks token.Marks
+	// marks are the diacritics of the whole name, in each of its spellings.
+	marks []token.Marks
 }
 
 var places = sync.OnceValue(func() *Names {
@@ -51,7 +52,7 @@ func (p *Names) Add(name, value string) {
 		}
 		p, marks = p.next[t.Key], marks|t.Marks
 	}
-	p.value, p.marks = value, p.marks|marks
+	p.value, p.marks = value, append(p.marks, marks)
 }
 
 // Find reads the longest name that the tokens start with. The length is 0 if
@@ -68,7 +69,7 @@ func (p *Names) Find(tokens []token.Token) (value string, length int) {
 		if p = p.next[t.Key]; p == nil {
 			break
 		}
-		if marks |= t.Marks; p.value != "" && (marks == 0 || marks == p.marks || i > 0) {
+		if marks |= t.Marks; p.value != "" && (marks == 0 || slices.Contains(p.marks, marks) || i > 0) {
 			value, length = p.value, i+1
 		}
 	}

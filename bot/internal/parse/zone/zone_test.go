@@ -24,3 +24,14 @@ func TestEveryZoneLoadsAndIsFoundByItsName(t *testing.T) {
 		}
 	}
 }
+
+func TestANameKeepsEachOfItsSpellings(t *testing.T) {
+	var names Names
+	names.Add("Zürich", "CH-ZH")
+	names.Add("Zúrich", "CH-ZH")
+	for text, want := range map[string]string{"Zürich": "CH-ZH", "Zúrich": "CH-ZH", "Zurich": "CH-ZH", "Zùrich": ""} {
+		if got, _ := names.Find(token.Split(text)); got != want {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
