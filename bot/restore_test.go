@@ -260,6 +260,24 @@ func TestARestoreWithNoPostSinceShowsInTheFile(t *testing.T) {
 	}
 }
 
+func TestWhatWasSavedBeforeARestoreIsNotCalledUnchanged(t *testing.T) {
+	trial(t, func(s *stage) {
+		s.server.Group("Home", "linh", "bob", botID)
+		s.say("linh", "my timezone is Asia/Ho_Chi_Minh", "remind me at 13:00 to swim")
+		time.Sleep(time.Minute)
+		restore := s.backUp()
+		s.faults.set(fault{"POST", "/chat", "423"})
+		s.say("linh", "remind @bob at 14:00 to row")
+		restore()
+
+		s.faults.set(fault{"GET", "/participants", "500"})
+		s.start()
+		time.Sleep(2 * time.Minute)
+		s.never("linh", "I changed nothing")
+		s.once("linh", "restored from a backup")
+	})
+}
+
 func TestAPostThatIsOnItsWayAtARestoreIsNotSentAgain(t *testing.T) {
 	trial(t, func(s *stage) {
 		s.say("bob", "remind me in 1 minute to stand")

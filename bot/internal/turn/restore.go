@@ -82,7 +82,8 @@ func (h *Handler) mayHaveActed(ctx context.Context, m dialog.Message) (bool, err
 // Any other may do harm the second time, as "move it an hour later" would, so its author is asked to check.
 func (h *Handler) unlessRepeated(d dialog.Decision, m dialog.Message, state dialog.State, s dialog.Snapshot) dialog.Decision {
 	adds := slices.Contains([]intent.Action{intent.Remind, intent.Schedule, intent.Task}, d.Request.Action) && d.OthersEdit == nil
-	if adds && (d.Edit == nil || !h.Scheduler.MayRepeat(*d.Edit)) {
+	// Without the rooms' members, the reply may be that nothing has changed, which is not known.
+	if adds && s.RightsErr == nil && (d.Edit == nil || !h.Scheduler.MayRepeat(*d.Edit)) {
 		return d
 	}
 	h.Log.Warn("skipping a message: the data folder is older than its author's file, as after a restored backup", "user", m.User, "message", m.ID)
