@@ -140,8 +140,9 @@ func (e evidence) judge(w wish, f *findings) (failures []failure) {
 	confirmed, posted, inFile := e.times(w.mark, confirming) > 0, e.times(w.mark, posting) > 0, e.inFiles[w.mark] > 0
 	toCheck := slices.ContainsFunc(w.messages, func(id nextcloud.MessageID) bool { return e.toCheck[id] })
 	refused := len(w.messages) > 0 && e.refused[w.messages[0]]
-	// Only what the bot has neither saved nor confirmed, and has told the user about, may be missing.
-	if (toCheck || refused) && !confirmed && !e.wasSaved(w.mark) {
+	// Only what the bot has not confirmed, and has told the user about, may be missing. If it was
+	// saved it must come, unless the user has overwritten it: they then find it missing when they check.
+	if (toCheck || refused) && !confirmed && (!e.wasSaved(w.mark) || e.isOverwritten(w.mark) && !posted) {
 		w.posts = nil
 		if refused {
 			f.excused[`requests for others while the members could not be read, answered with "please try again"`]++

@@ -100,6 +100,7 @@ func (k *killer) endLife() {
 	case restoreAt:
 		k.copyFolder(k.backup, k.data)
 		k.restores++
+		k.proxy.witness.restoring.Store(true)
 	}
 }
 

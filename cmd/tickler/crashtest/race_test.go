@@ -1,7 +1,6 @@
 package crashtest
 
 import (
-	"fmt"
 	"net/http"
 	"sync"
 	"sync/atomic"
@@ -30,8 +29,7 @@ type race struct {
 
 // start gives the bot something to write for a user, and races it.
 func (rs *races) start(u *user) {
-	path := fmt.Sprintf("/remote.php/dav/files/%s/Users/%s/%s/config/%s", u.server.botID(), u.client.Self(), u.server.botDir, cronFile)
-	rs.byPath.Store(path, &race{user: u, readsLeft: racedReads})
+	rs.byPath.Store(u.cronPath(), &race{user: u, readsLeft: racedReads})
 	u.askForDistant()
 }
 

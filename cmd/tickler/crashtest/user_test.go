@@ -2,6 +2,7 @@ package crashtest
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"net/http"
@@ -67,6 +68,11 @@ func (u *user) awaitFile() {
 	}
 }
 
+// cronPath is that of the user's CRON.md in the bot's requests.
+func (u *user) cronPath() string {
+	return fmt.Sprintf("/remote.php/dav/files/%s/Users/%s/%s/config/%s", u.server.botID(), u.client.Self(), u.server.botDir, cronFile)
+}
+
 func (u *user) say(text string) nextcloud.MessageID {
 	id, err := u.client.Post(u.t.Context(), u.room, nextcloud.Post{Text: text})
 	check(u.t, err)
@@ -130,25 +136,31 @@ func spread(times int, span time.Duration, random *rand.Rand, do func()) {
 	}
 }
 
-// holdBack lets a bot that is behind catch up a little. Otherwise, on a slow machine, a restore would
+// holdBack lets a bot that is behind catch up. Otherwise, on a slow machine, a restore would
 // cut most requests short, and the reminders would all be sent when the faults are over.
 func (u *user) holdBack() {
-	const timeout = 3 * time.Second
-	for began := time.Now(); time.Since(began) < timeout; time.Sleep(100 * time.Millisecond) {
-		if u.waitingFor(confirming, 20*time.Second) < 5 && u.waitingFor(posting, 2*time.Minute) < 30 {
-			return
-		}
+	for u.isWaiting() {
+		time.Sleep(100 * time.Millisecond)
 	}
 }
 
-// waitingFor counts the reminders by chat that have yet to take a step. Only recent ones count, since some never will.
-func (u *user) waitingFor(s step, recent time.Duration) (n int) {
+// isWaiting reports whether the bot owes the user many answers or reminders. Only recent ones count, since some may never come.
+func (u *user) isWaiting() bool {
+	var unanswered, overdue int
 	for _, w := range u.wishesSoFar() {
-		if _, taken := u.witness.saw(w.mark, s); !taken && w.kind.fallsDue() && !w.kind.isByHand() && time.Since(w.made) < recent {
-			n++
+		if !w.kind.fallsDue() || w.kind.isByHand() {
+			continue
+		}
+		_, confirmed := u.witness.saw(w.mark, confirming)
+		_, posted := u.witness.saw(w.mark, posting)
+		switch late := time.Since(w.posts[0].due); {
+		case !confirmed && time.Since(w.made) < time.Minute && w.made.UnixMilli() > u.witness.resumedAt.Load():
+			unanswered++
+		case confirmed && !posted && late > 0 && late < 2*time.Minute:
+			overdue++
 		}
 	}
-	return n
+	return unanswered >= 4 || overdue >= 20
 }
 
 func (u *user) ask(k kind, seconds int) {
@@ -226,6 +238,7 @@ func (u *user) saveStale(openFor time.Duration) {
 	saved, err := u.editor.request(u.t.Context(), http.MethodPut, cronFile, typeInto(string(opened.body), u.linesFor(note)), http.Header{})
 	if check(u.t, err) && saved.status/100 == 2 {
 		u.record(note)
+		u.witness.savedOver(u.cronPath(), opened.body)
 		u.witness.events.Printf("%s saves an old copy with %s: %s", u.client.Self(), note.mark, summary(opened.body))
 	}
 }

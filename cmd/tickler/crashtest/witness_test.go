@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -71,7 +72,7 @@ var wordings = []struct {
 var (
 	unsureAfterRestore = regexp.MustCompile(`restored from a backup|I no longer know what it did`)
 	cannotSeePeople    = regexp.MustCompile(`I can't see who is in our rooms`)
-	missedRun          = regexp.MustCompile(`earlier run was missed`)
+	missedRun          = regexp.MustCompile(`earlier \w+ was missed`)
 )
 
 // readMessage tells what a message of the bot's is, and which wishes it is about.
@@ -88,10 +89,15 @@ func readMessage(text string) (step, []mark) {
 type witness struct {
 	// events is among the test's artifacts. A search for a mark there tells what became of it.
 	events *log.Logger
+	// After a restore, the bot reads no CRON.md until it has picked the messages to skip. resumedAt is when it last had, in Unix ms.
+	restoring atomic.Bool
+	resumedAt atomic.Int64
 
 	mu    sync.Mutex
 	files map[string][]mark // as the bot last wrote them
 	first map[sighting]time.Time
+	// overwritten are the marks that a user has saved an old copy over, and that the bot has not written since.
+	overwritten map[mark]bool
 }
 
 // sighting is a mark at a step, or in a notice.
@@ -106,7 +112,10 @@ func newWitness(t *testing.T) *witness {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { check(t, file.Close()) })
-	return &witness{events: log.New(file, "", log.Lmicroseconds|log.LUTC), files: map[string][]mark{}, first: map[sighting]time.Time{}}
+	return &witness{
+		events: log.New(file, "", log.Lmicroseconds|log.LUTC),
+		files:  map[string][]mark{}, first: map[sighting]time.Time{}, overwritten: map[mark]bool{},
+	}
 }
 
 var revisionPattern = regexp.MustCompile(`revision \d+`)
@@ -120,6 +129,9 @@ func summary(content []byte) string {
 func (w *witness) asked(r *http.Request, body []byte) (taken []step) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if strings.HasSuffix(r.URL.Path, cronFile) && w.restoring.Swap(false) {
+		w.resumedAt.Store(time.Now().UnixMilli())
+	}
 	inChat := strings.Contains(r.URL.Path, "/v1/chat/")
 	switch {
 	case isForCalendar(r) && r.Method != "PROPFIND" && r.Method != "REPORT":
@@ -151,6 +163,25 @@ func (w *witness) stored(path string, content []byte, sent time.Time) {
 	w.events.Printf("the bot has written %s: %s", path, summary(content))
 	w.files[path] = marksIn(string(content))
 	w.note(w.files[path], writing, sent)
+	for _, m := range w.files[path] {
+		delete(w.overwritten, m)
+	}
+}
+
+// savedOver notes that a user has saved an old copy of a file.
+func (w *witness) savedOver(path string, content []byte) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	kept := marksIn(string(content))
+	for _, m := range w.files[path] {
+		w.overwritten[m] = !slices.Contains(kept, m)
+	}
+}
+
+func (w *witness) isOverwritten(m mark) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.overwritten[m]
 }
 
 func (w *witness) note(marks []mark, s step, at time.Time) {
