@@ -64,9 +64,6 @@ func eachGuide(t *testing.T, test func(*testing.T, guide)) {
 	for _, l := range locale.All() {
 		t.Run(string(l.Code), func(t *testing.T) {
 			t.Parallel()
-			if _, err := os.Stat("../docs/" + guideName(l.Code)); err != nil {
-				t.Skip(err)
-			}
 			test(t, readGuide(t, l.Code))
 		})
 	}

@@ -149,8 +149,8 @@ func TestHelpAndAChangeOfLanguageAlwaysWork(t *testing.T) {
 		text     wording.Text
 	}
 	phrases := map[string]answer{
-		"help": {"en", wording.Help}, "English please": {"en", wording.LanguageSet}, "speak French": {"fr", wording.LanguageSet},
-		"Hilfe": {"de", wording.Help}, "Sprich Deutsch": {"de", wording.LanguageSet}, "auf Spanisch bitte": {"es", wording.LanguageSet},
+		"help": {"en", wording.Help}, "English please": {"en", wording.LanguageSet}, "speak Spanish": {"es", wording.LanguageSet},
+		"Hilfe": {"de", wording.Help}, "Sprich Deutsch": {"de", wording.LanguageSet}, "auf Französisch bitte": {"fr", wording.LanguageSet},
 		"aide": {"fr", wording.Help}, "parle français": {"fr", wording.LanguageSet}, "réponds en allemand": {"de", wording.LanguageSet},
 		"ayuda": {"es", wording.Help}, "en español, por favor": {"es", wording.LanguageSet}, "habla francés": {"fr", wording.LanguageSet},
 		"trợ giúp": {"vi", wording.Help}, "nói tiếng Việt": {"vi", wording.LanguageSet}, "nói tiếng Đức": {"de", wording.LanguageSet},
