@@ -112,6 +112,7 @@ func TestTheReadmesConversationHappens(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newStage(t)
 		defer s.close()
+		s.server.Group("team", "linh", "bob", botID)
 		s.converse(page(t, "README.md"))
 	})
 }
