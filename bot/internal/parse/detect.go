@@ -127,6 +127,8 @@ func (r *parser) knowsLittle() bool {
 		case word.Kind != token.Word || r.matcher.InsideWord(at) || at > 0 && word.Glued && r.tokens[at-1].Kind == token.Digits: // the "h" of "9h"
 		case r.isNative(r.text, &word), r.knows(at) && slices.ContainsFunc(r.phrases, func(p phrase) bool { return p.from <= at && at < p.to && p.namesTimeInWords() }):
 			return false
+		case !r.match(r.rules.ownWord, at).isEmpty():
+			return false
 		case r.knows(at):
 			if words, known = words+1, known+1; len(word.Key) > shortWord {
 				long++

@@ -49,6 +49,8 @@ type rules struct {
 	feast grammar.Rule
 	// elision reads two words that are typed as one. Only a language with elisions has it.
 	elision grammar.Rule
+	// ownWord shows by its ending that a word is in the language. A language need not have it.
+	ownWord grammar.Rule
 	// These find the several requests of a message: see parts.go.
 	partJoint, partVerb, partFor, noPart, ownsTime, sharedVerb, verbObject, bullet, listWords, headingMonth grammar.Rule
 	// These read a question whether something was done: see ifdone.go.
@@ -107,6 +109,7 @@ func compile(l *locale.Language) (*language, error) {
 	compiled := &language{Language: l, grammar: g}
 	compiled.rules.feast, _ = g.Rule("Feast")
 	compiled.rules.elision, _ = g.Rule("Elision")
+	compiled.rules.ownWord, _ = g.Rule("OwnWord")
 	wanted := compiled.rules.byName()
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
 		var defined bool
