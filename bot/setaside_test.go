@@ -12,7 +12,7 @@ import (
 	"tickler/nextcloud"
 )
 
-const faultNotice = "a fault in the bot"
+const faultNotice = "an error in the bot"
 
 // panicAt makes requests with a method and a text in their path panic, for as
 // long as on is set. It counts the panics.
