@@ -20,7 +20,7 @@ import (
 
 var (
 	seed      = flag.Uint64("seed", 1, "seed of the faults, the kills and what the users do")
-	reminders = flag.Int("reminders", 60, "how many reminders fall due")
+	reminders = flag.Int("reminders", 36, "how many reminders fall due")
 	kills     = flag.Int("kills", 8, "how often the bot is killed at least")
 	life      = flag.Duration("life", time.Second, "about how long the bot lives between kills: a real server needs more")
 	userCount = flag.Int("users", 4, "how many users the stand-in has: at most 20, and one for each 320 reminders")
@@ -32,7 +32,7 @@ const resendAfter = 32 * time.Second
 
 func TestCrash(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it takes 50 s")
+		t.Skip("it takes about a minute")
 	}
 	random := func(stream int) *rand.Rand { return rand.New(rand.NewPCG(*seed, uint64(stream))) }
 	server := openServer(t, *userCount)

@@ -38,7 +38,7 @@ func (m moment) String() string {
 }
 
 func allMoments() []moment {
-	moments := make([]moment, 2)
+	moments := []moment{{}, {}}
 	for _, s := range steps {
 		moments = append(moments, moment{s, false}, moment{s, true})
 	}

@@ -178,7 +178,8 @@ func (u *user) cancel() {
 		id := u.say("cancel the " + string(wishes[i].mark) + " reminder")
 		u.mu.Lock()
 		defer u.mu.Unlock()
-		u.wishes[i].kind, u.wishes[i].messages = cancelled, append(wishes[i].messages, id)
+		u.wishes[i].kind = cancelled
+		u.wishes[i].messages = append(u.wishes[i].messages, id)
 	}
 }
 
