@@ -115,8 +115,15 @@ func (c *chat) manageListedRuns() bool {
 	if c.numbered(req.Ref) == nil {
 		return true
 	}
-	for _, n := range req.Ref.Numbers {
-		c.req = req
+	for i, n := range req.Ref.Numbers {
+		if slices.Contains(req.Ref.Numbers[:i], n) {
+			continue
+		}
+		if it, found := c.find(c.State.Listed[n-1]); found && !runOf(n).IsZero() && !c.stillHasRun(it, runOf(n)) {
+			c.say(wording.NumberGone(wording.Count(n)))
+			continue
+		}
+		c.req, c.held.Target = req, nil // the number before may have been of another reminder
 		if c.req.Ref.Numbers = []int{n}; !runOf(n).IsZero() {
 			day, clock := c.dateOf(runOf(n)), rule.ClockOf(runOf(n).In(c.zone()))
 			if c.req.Ref.Clock = &clock; req.Action == intent.Skip {
@@ -130,4 +137,14 @@ func (c *chat) manageListedRuns() bool {
 		c.showChanges(c.changes[made:])
 	}
 	return true
+}
+
+// stillHasRun reports whether a command for a listed run's time would find that run, and not one near it.
+func (c *chat) stillHasRun(it item, run time.Time) bool {
+	day, clock := c.dateOf(run), rule.ClockOf(run.In(c.zone()))
+	near := c.runNear(it, day, day, &clock)
+	if near.IsZero() {
+		return it.repeats() // the command says that nothing comes then, or ends the nagging
+	}
+	return near.Equal(run) || slices.Contains(it.Job.Schedule.Moves, rule.Move{From: c.localOf(it, run), To: c.localOf(it, near)})
 }
