@@ -144,7 +144,7 @@ func (c *chat) stillHasRun(it item, run time.Time) bool {
 	day, clock := c.dateOf(run), rule.ClockOf(run.In(c.zone()))
 	near := c.runNear(it, day, day, &clock)
 	if near.IsZero() {
-		return it.repeats() // the command says that nothing comes then, or ends the nagging
+		return it.repeats() && it.waits() && run.Before(c.held.at()) // the command ends the nagging
 	}
 	return near.Equal(run) || slices.Contains(it.Job.Schedule.Moves, rule.Move{From: c.localOf(it, run), To: c.localOf(it, near)})
 }

@@ -218,7 +218,17 @@ func (c *chat) runNear(it item, from, until rule.Date, around *rule.Clock) time.
 			nearest = at
 		}
 	}
+	if !nearest.Equal(target) && !c.req.Ref.Rough && c.hadRunAt(it, target) {
+		return time.Time{} // that is the one meant, and it has come or is skipped
+	}
 	return nearest
+}
+
+// hadRunAt reports whether a run was planned for a time, and has not been moved.
+func (c *chat) hadRunAt(it item, t time.Time) bool {
+	r, _ := c.rule(it) // a refused rule has no runs
+	at := c.localOf(it, t)
+	return r.IsPlanned(at) && !slices.ContainsFunc(it.Job.Schedule.Moves, func(m rule.Move) bool { return m.From == at })
 }
 
 func (c *chat) skipRuns(it item, runs ...time.Time) {
