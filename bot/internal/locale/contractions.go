@@ -13,9 +13,12 @@ import (
 // contractionsFile is optional.
 const contractionsFile = "contractions.toml"
 
-// valueStart marks where a placeholder's value begins, so that only a sentence's own
-// words change, and never a user's. Unicode keeps this code point for such uses.
-const valueStart = "\uFDD0"
+// These mark a placeholder's value, so that only a sentence's own words change, and
+// never a user's. Unicode keeps these code points for such uses.
+const valueStart, valueEnd = "\uFDD0", "\uFDD1"
+
+// unmark also lets the full stop of an abbreviation end the sentence: "a las 3:00 p. m."
+var unmark = strings.NewReplacer("."+valueEnd+".", ".", valueStart, "", valueEnd, "")
 
 // A contraction changes the words before a placeholder to suit its value: "de mai", "d'avril".
 type contraction struct {
@@ -53,7 +56,7 @@ func (all contractions) mark(values map[string]string) map[string]string {
 	}
 	marked := make(map[string]string, len(values))
 	for name, value := range values {
-		marked[name] = valueStart + value
+		marked[name] = valueStart + value + valueEnd
 	}
 	return marked
 }
@@ -65,5 +68,5 @@ func (all contractions) apply(sentence string) string {
 	for _, c := range all {
 		sentence = c.pattern.ReplaceAllString(sentence, c.becomes)
 	}
-	return strings.ReplaceAll(sentence, valueStart, "")
+	return unmark.Replace(sentence)
 }

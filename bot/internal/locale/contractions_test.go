@@ -10,7 +10,7 @@ import (
 
 func catalogueWith(contractions string) (*locale.Catalogue, error) {
 	return locale.LoadCatalogue(&locale.Language{Code: "fr", Files: fstest.MapFS{
-		"all.json":          {Data: []byte(`{"Of": "de {{.X}}", "Late": "rappel de {{.X}}", "Inside": "garde {{.X}}"}`)},
+		"all.json":          {Data: []byte(`{"Of": "de {{.X}}", "Late": "rappel de {{.X}}", "Inside": "garde {{.X}}", "Last": "à {{.X}}."}`)},
 		"contractions.toml": {Data: []byte(contractions)},
 	}})
 }
@@ -22,6 +22,8 @@ func TestAContractionChangesOnlyTheSentencesOwnWords(t *testing.T) {
 		{"Of", "mai", "de mai"},
 		{"Late", "Élise", "rappel d'Élise"},
 		{"Of", "Marie de Anne", "de Marie de Anne"},
+		{"Last", "3:00 p. m.", "à 3:00 p. m."},
+		{"Last", "15h00", "à 15h00."},
 		{"Inside", "Anne", "garde Anne"},
 	} {
 		if got := must(catalogue.Sentence(c.id, map[string]string{"X": c.value})); got != c.want {

@@ -35,17 +35,25 @@ type People struct {
 type role struct {
 	you, everyone Message
 	name          func(Text) Message
+	// isObject says that the verb may take a pronoun when the reader is among the people: "je vous préviens, Ann et toi".
+	isObject bool
 }
 
 func declareRole(name string) role {
-	return role{fixed(name + ".You"), fixed(name + ".Everyone"), with1(name+".Name", "Name")}
+	return role{you: fixed(name + ".You"), everyone: fixed(name + ".Everyone"), name: with1(name+".Name", "Name")}
+}
+
+func declareObject(name string) role {
+	r := declareRole(name)
+	r.isObject = true
+	return r
 }
 
 // The sentences of people.json.
 var (
 	asSubject  = declareRole("Subject")
-	asReminded = declareRole("Reminded")
-	asTold     = declareRole("Told")
+	asReminded = declareObject("Reminded")
+	asTold     = declareObject("Told")
 	afterFor   = declareRole("For")
 	afterFrom  = declareRole("From")
 	inTurn     = with1("InTurn", "Whom")
@@ -75,26 +83,43 @@ func (p People) AreOthers() bool {
 	return slices.ContainsFunc(p.Persons, func(person Person) bool { return person.kind != reader })
 }
 
-// These declare a sentence whose placeholder Whom has people in the role.
+// declare is for a sentence whose placeholder Whom has people in the role.
+func (r role) declare(id string, placeholders ...string) func(People, ...Text) Message {
+	placeholders = slices.Insert(placeholders, 0, "Whom")
+	message := declare(id, placeholders...)
+	withYou := message
+	if r.isObject {
+		withYou = declare(id+".WithYou", placeholders...)
+	}
+	return func(p People, values ...Text) Message {
+		values = slices.Insert(values, 0, p.in(r))
+		if slices.ContainsFunc(p.Persons, func(person Person) bool { return person.kind == reader }) {
+			return withYou(values...)
+		}
+		return message(values...)
+	}
+}
+
+// These declare one so that the compiler counts its values.
 
 func (r role) alone(id string) func(People) Message {
-	message := with1(id, "Whom")
-	return func(p People) Message { return message(p.in(r)) }
+	message := r.declare(id)
+	return func(p People) Message { return message(p) }
 }
 
 func (r role) with1(id, a string) func(People, Text) Message {
-	message := with2(id, "Whom", a)
-	return func(p People, a Text) Message { return message(p.in(r), a) }
+	message := r.declare(id, a)
+	return func(p People, a Text) Message { return message(p, a) }
 }
 
 func (r role) with2(id, a, b string) func(p People, a, b Text) Message {
-	message := with3(id, "Whom", a, b)
-	return func(p People, a, b Text) Message { return message(p.in(r), a, b) }
+	message := r.declare(id, a, b)
+	return func(p People, a, b Text) Message { return message(p, a, b) }
 }
 
 func (r role) with3(id, a, b, c string) func(p People, a, b, c Text) Message {
-	message := with4(id, "Whom", a, b, c)
-	return func(p People, a, b, c Text) Message { return message(p.in(r), a, b, c) }
+	message := r.declare(id, a, b, c)
+	return func(p People, a, b, c Text) Message { return message(p, a, b, c) }
 }
 
 // telling declares a sentence on who is told, and another for the reader alone. A pronoun

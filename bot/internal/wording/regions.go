@@ -3,6 +3,7 @@ package wording
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -36,7 +37,12 @@ func (KnownRegions) render(v Voice) string {
 			countries = append(countries, v.Render(Region(region)))
 		}
 	}
-	slices.SortFunc(countries, func(a, b string) int { return strings.Compare(norm.NFD.String(a), norm.NFD.String(b)) }) // "Ö" among the O
+	slices.SortFunc(countries, func(a, b string) int { return strings.Compare(bareLetters(a), bareLetters(b)) })
 	names := And(Each(countries, func(name string) Text { return Raw(name) }))
 	return v.Render(knownRegions(names, Or{Region("DE-BY"), Region("CH-ZH"), Region("AU-VIC")}))
+}
+
+// bareLetters drops the accents, which do not count in alphabetical order.
+func bareLetters(text string) string {
+	return string(slices.DeleteFunc([]rune(norm.NFD.String(text)), func(r rune) bool { return unicode.Is(unicode.Mn, r) }))
 }

@@ -67,7 +67,7 @@ func (v Voice) stepText(step rule.Span, start rule.Local) Text {
 
 func (v Voice) cronText(s rule.Schedule) Text {
 	groups, ok := groupCron(s)
-	text := joinEach(Each(groups, v.cronGroupText), listAlso)
+	text := joinList(Each(groups, v.cronGroupText), listAlso)
 	if step := cycleAsStep(s, groups); !step.IsZero() {
 		text = v.steppedGroupText(groups[0], step)
 	} else if !ok {

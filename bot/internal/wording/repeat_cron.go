@@ -73,13 +73,17 @@ func (d daySet) weekdaysText(words dayWords) Text {
 	return words.weekly(d.weekdayList(words.weekday))
 }
 
+// weekdayList has a range only if that is all of it: "from Monday to Thursday and Sunday" would be unclear.
 func (d daySet) weekdayList(names map[time.Weekday]Message) Text {
 	weekday := func(n int) time.Weekday { return time.Weekday(n % 7) }
-	return And(withRanges(d.weekdaysFromMonday(),
-		func(n int) Text { return names[weekday(n)] },
-		func(first, last int) Text {
-			return weekdayRange(weekdayName[weekday(first)], weekdayName[weekday(last)])
-		}))
+	days, single := d.weekdaysFromMonday(), func(n int) Text { return names[weekday(n)] }
+	items := withRanges(days, single, func(first, last int) Text {
+		return weekdayRange(weekdayName[weekday(first)], weekdayName[weekday(last)])
+	})
+	if len(items) == 1 {
+		return items[0]
+	}
+	return And(Each(days, single))
 }
 
 // In the lunar calendar, the first ten days and the full moon have names of their own.

@@ -41,7 +41,7 @@ func TestRepeatOfCron(t *testing.T) {
 		{"0 9 11-14 1,7 *", "every year on the 11th to 14th of January and July at 09:00", "từ ngày 11 đến 14 của tháng 1 và 7 hằng năm lúc 09:00"},
 		{"0 9 * 6-9 *", "every day in June, July, August and September at 09:00", "hằng ngày trong tháng 6, 7, 8 và 9 lúc 09:00"},
 		{"0 9 13 * 5", "on the 13th of every month and every Friday at 09:00", "ngày 13 hằng tháng và thứ Sáu hằng tuần lúc 09:00"},
-		{"0 9 * * 1-4,0", "every Monday to Thursday and Sunday at 09:00", "từ thứ Hai đến thứ Năm và Chủ nhật hằng tuần lúc 09:00"},
+		{"0 9 * * 1-4,0", "every Monday, Tuesday, Wednesday, Thursday and Sunday at 09:00", "thứ Hai, thứ Ba, thứ Tư, thứ Năm và Chủ nhật hằng tuần lúc 09:00"},
 		{"0 * * 6 *", "every hour in June", "mỗi giờ trong tháng 6"},
 		{"0 * * 6 1,3", "every hour on Mondays and Wednesdays in June", "mỗi giờ, thứ Hai và thứ Tư hằng tuần trong tháng 6"},
 		{"0 * 1 3 *", "every hour on 1 March", "mỗi giờ, ngày 1/3 hằng năm"},
