@@ -51,6 +51,8 @@ func (c *chat) cannotBeNew(req, asNew intent.Request) bool {
 	switch m := c.message.Meaning; {
 	case !m.FollowUp.Sure:
 		return false
+	case m.FollowUp.Chore && (asNew.Action == intent.Remind || asNew.Action == intent.Schedule): // "order pizza at 6, no onions"
+		return false
 	case req.Action == intent.List:
 		return asNew.Action != intent.Other
 	default:

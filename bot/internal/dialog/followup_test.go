@@ -13,6 +13,9 @@ func TestAMessageIsHeldAgainstWhatExists(t *testing.T) {
 		"turn off notifications at night":           "NoQuietHours | - | -",
 		"fern tomorrow 17:00":                       "AskSecond | - | confirm",
 		"the fern is at a friend's, pause":          "Paused SayResume | ~Water fern | -",
+		"order pizza at 17:00, no onions":           "WillRemind | +Order pizza, no onions | -",
+		"um 17 Uhr Abo verlängern":                  "WillRemind | +Abo verlängern | -",
+		"Fern um 17 Uhr nehmen":                     "AskSecond | - | confirm",
 		"collect fern soil at 17:00":                "WillRemind | +Collect fern soil | -",
 	} {
 		if got := outcome(private(fern, daily("Stretch", 9)).say(text)); got != want {

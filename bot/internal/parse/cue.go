@@ -38,12 +38,13 @@ func (r *parser) strongestCue(clauses []clause) (best phrase, main int) {
 }
 
 // cuesIn leaves out a cue that is the end of a longer phrase: the "nghỉ" of "xin nghỉ" skips nothing.
+// And one whose word is kept for the name, as it only looks ahead at a verb that comes last.
 func (r *parser) cuesIn(s span) []phrase {
 	return slices.DeleteFunc(r.findAll(r.rules.cue, s), func(p phrase) bool {
 		if p.has(tagEither) {
 			return actionOf(r.command) != intent.Skip
 		}
-		return r.insidePhrase(p.from) || slices.ContainsFunc(r.phrases, func(q phrase) bool {
+		return p.has(tagKept) || r.insidePhrase(p.from) || slices.ContainsFunc(r.phrases, func(q phrase) bool {
 			return (q.tells() || q.has(tagNag)) && q.from <= p.from && p.to <= q.to // "if he doesn't answer, tell me"
 		})
 	})

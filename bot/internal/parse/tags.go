@@ -86,7 +86,7 @@ const (
 	tagTaper        grammar.Tag = "taper"
 	tagFirst        grammar.Tag = "first" // who or what has the first turn
 	tagSpeakerFirst grammar.Tag = "speakerFirst"
-	tagKept         grammar.Tag = "kept" // words among the texts that are the request's: its time, or what is taken
+	tagKept         grammar.Tag = "kept" // words that stay: among the texts, the request's time or what is taken; in a cue, part of the name
 
 	// Of people.
 	tagMaybe          grammar.Tag = "maybe"      // words that are a name if there is such a person
