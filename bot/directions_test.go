@@ -175,7 +175,9 @@ func (s *stage) touchFile(verb string, args []string) bool {
 		s.opening = s.opening.Add(-time.Minute)
 		words := "> my timezone is "
 		if len(args) > 1 {
-			words = map[string]string{"de": "> meine Zeitzone ist ", "vi": "> múi giờ của tôi là "}[args[1]]
+			words = map[string]string{
+				"de": "> meine Zeitzone ist ", "es": "> mi zona horaria es ", "fr": "> mon fuseau horaire est ", "vi": "> múi giờ của tôi là ",
+			}[args[1]]
 		}
 		s.speak(string(user) + words + s.zone.String())
 		s.opening = s.opening.Add(time.Minute)

@@ -29,6 +29,8 @@ type chat struct {
 	changes []ownedChange
 	// takenBack is what edited requests did at first.
 	takenBack []takenBack
+	// queue are the requests that wait behind the open question.
+	queue []Held
 
 	// The request that is being carried out, which may be an earlier message's.
 	held Held
@@ -55,6 +57,7 @@ func Decide(m Message, state State, world Snapshot) Decision {
 		c.acknowledge()
 		return c.conclude()
 	}
+	c.takeQueue()
 	lapsed := c.closeLapsedQuestion()
 	c.noteStart()
 	c.State.Misses, c.State.CalendarStarted = 0, time.Time{}
@@ -69,6 +72,7 @@ func Decide(m Message, state State, world Snapshot) Decision {
 		c.held.FollowUp = c.isSureFollowUp()
 		c.carryOutHeld(c.held)
 	case c.stopsCalendar(state.CalendarStarted):
+	case c.followsHeld():
 	case isWhole(m) && !c.answersRegion(), c.isSureFollowUp(): // a new request or command
 		c.takeAsNew()
 	case c.takeAsAnswer():
@@ -78,6 +82,7 @@ func Decide(m Message, state State, world Snapshot) Decision {
 		c.takeAsNew()
 	}
 	c.replaceOutdated()
+	c.advanceQueue()
 	if state.Pending.leavesUnset() && !c.State.Pending.leavesUnset() {
 		c.Answered = true
 	}
@@ -120,7 +125,10 @@ func (c *chat) carryOutHeld(h Held) { c.carryOut(h, c.threadOf(h).Request()) }
 func (c *chat) threadOf(h Held) intent.Thread {
 	first := h.request().Meaning
 	if h.FollowUp {
-		first.Draft = first.FollowUp.Draft
+		drops := first.Draft.Drops
+		if first.Draft = first.FollowUp.Draft; drops {
+			first.Draft.Action = intent.Undo
+		}
 		first.Draft.Ref.Context = first.FollowUp.Words
 	}
 	first.Draft.Leftover = cmp.Or(first.Draft.Them, c.otherPerson(first.Draft), first.Draft.Leftover)

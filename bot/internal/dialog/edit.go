@@ -116,7 +116,8 @@ func (c *chat) offerToCancel(e exchange) {
 // withdraw takes a request out of the open question.
 func (c *chat) withdraw(id nextcloud.MessageID) {
 	p := &c.State.Pending
-	p.Held = slices.DeleteFunc(slices.Clone(p.Held), func(h Held) bool { return h.request().ID == id })
+	isIt := func(h Held) bool { return h.request().ID == id }
+	p.Held, c.queue = slices.DeleteFunc(slices.Clone(p.Held), isIt), slices.DeleteFunc(slices.Clone(c.queue), isIt)
 	if len(p.Held) == 0 {
 		c.closeQuestion()
 	}

@@ -14,20 +14,20 @@ const followUpLife = 10 * time.Minute
 // reminder that exists, and then acts on that. asNew is what else it would be.
 func (c *chat) takeAsFollowUp(asNew intent.Request) bool {
 	f, d := c.message.Meaning.FollowUp, c.message.Meaning.Draft
+	h := Held{Said: []Message{c.message}, FollowUp: true}
+	req := c.threadOf(h).Request()
 	if d.Drops {
 		f.Draft.Action = intent.Undo
 	}
-	h := Held{Said: []Message{c.message}, FollowUp: true}
-	req := c.threadOf(h).Request()
 	last, recent := c.justConfirmed()
 	switch named := c.namedByFollowUp(); {
-	case f.Draft.Action == "", c.isWholeDespiteAlso(asNew):
+	case f.Draft.Action == "", c.isWholeDespiteAlso(asNew), f.MayBeChore && !c.namesInFull(f.Draft.Ref):
 		return false
 	case f.Draft.Action == intent.Undo:
 		if !c.justChanged() || len(named) > 0 && !among(named, last) {
 			return false
 		}
-		req = intent.Request{Action: intent.Undo, Language: d.Language}
+		req = intent.Request{Action: intent.Undo, Language: d.Language, When: f.Draft.When}
 	case f.Draft.Action == intent.Other, len(named) > 0:
 	case recent && !f.Draft.AfterRun && namesNothing(f.Draft.Ref) && f.Draft.Action != intent.List:
 		h.Target = new(last.subject())
@@ -44,6 +44,12 @@ func (c *chat) isWholeDespiteAlso(asNew intent.Request) bool {
 	m := c.message.Meaning
 	isComplete := asNew.Action != intent.Ask && asNew.Action != intent.Task
 	return isComplete && m.Draft.HasVerb && m.FollowUp.Draft.Adds && m.FollowUp.Words.HasSpecific()
+}
+
+// namesInFull says that a reference has words of a title, and no others of its own.
+func (c *chat) namesInFull(ref intent.Reference) bool {
+	named, how := mentioned(c.visible(), ref.Name)
+	return named != nil && !how.Lacks
 }
 
 // cannotBeNew says that a follow-up which names nothing that exists is still no new request or remark.
@@ -133,5 +139,6 @@ func isBare(m Message) bool {
 
 // mayCorrect says that a message is talk, or has no subject of its own.
 func (c *chat) mayCorrect(m intent.Message) bool {
-	return m.FollowUp.Talks || !m.FollowUp.Words.HasSpecific() && (m.Draft.Title == "" || !c.req.When.Repeats())
+	f := m.FollowUp
+	return f.Talks || !f.Words.HasSpecific() && (m.Draft.Title == "" || f.MayBeChore || !c.req.When.Repeats())
 }

@@ -8,6 +8,7 @@ import (
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/locale"
 	"tickler/bot/internal/wording"
+	"tickler/nextcloud"
 )
 
 // How long a question can be answered.
@@ -37,6 +38,7 @@ type Pending struct {
 	Kind Kind      `json:"kind"`
 	At   time.Time `json:"at"`
 	// Held are the requests that wait for the answer. Only the zone can be awaited by several.
+	// Any other question is about the first, and the rest wait for their turn.
 	Held []Held `json:"held"`
 	// JustAsked says that in a group the next message counts if it is nothing but an answer.
 	JustAsked bool `json:"just_asked,omitempty"`
@@ -64,6 +66,8 @@ type Held struct {
 	Target *deliver.Subject `json:"target,omitempty"`
 	// FollowUp says that it was taken as being about a reminder that exists.
 	FollowUp bool `json:"follow_up,omitempty"`
+	// Follows is the message of the request that it changes, if that was not yet set.
+	Follows nextcloud.MessageID `json:"follows,omitempty"`
 	// Agreed are the ids of the questions about it that have had a yes by the time it is carried out.
 	Agreed []string `json:"agreed,omitempty"`
 	// Chosen are the ids that its names were said to mean.

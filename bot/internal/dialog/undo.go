@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"tickler/bot/internal/intent"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
 	"tickler/scheduler/rule"
@@ -28,6 +29,9 @@ func (c *chat) undo() {
 	r := c.world.LastRecord
 	if r == nil || c.held.at().Sub(r.At) > UndoLife {
 		c.say(wording.NothingToUndo)
+		return
+	}
+	if !c.req.When.IsZero() && (c.dropsDays(*r) || !c.confirmed(wording.AskUndo(wording.Title(c.held.request().Text)))) {
 		return
 	}
 	var lines undoLines
@@ -60,6 +64,39 @@ func (c *chat) undo() {
 	if c.say(wording.If(lines.here != nil, wording.List{Items: lines.here})); lines.private != nil {
 		c.tellPrivately(wording.List{Items: lines.private})
 	}
+}
+
+// dropsDays reports whether second thoughts name some days of the series that was just set, and
+// leaves those out: for good if they are among a few weekdays, and else once.
+func (c *chat) dropsDays(r Record) bool {
+	it, _ := c.justConfirmed()
+	said, words := c.req.When, c.held.request().Meaning.FollowUp.Words
+	isNew := len(r.Changes) == 1 && r.Changes[0].ID == it.ID && r.Changes[0].Old == nil
+	if !isNew || !it.repeats() || !said.HasDay() || said.HasTime() || said.Bounded() || words.Mentions(it.text()).Lacks {
+		return false
+	}
+	c.req.Action = intent.Skip
+	if days := said.Weekdays(); days != 0 && (said.Repeats() || said.Recurs() && hasFewWeekdays(it.Job.Schedule)) {
+		c.req.Ref.Weekdays = days
+		c.skipWeekdays([]item{it})
+		return true
+	}
+	days, doubt := said.Stretches(c.timeSetting().Now)
+	if doubt == nil {
+		c.skipEach([]item{it}, days, nil)
+	}
+	return doubt == nil
+}
+
+// hasFewWeekdays says that a series names its weekdays one by one, and is not for all of a working week.
+func hasFewWeekdays(s rule.Schedule) bool {
+	const workingWeek = 5
+	var days rule.Set
+	for _, cron := range s.Cron {
+		p, _ := rule.ParseCron(cron) // it is that of a stored job
+		days |= p.Weekdays
+	}
+	return days != 0 && days.Len() < workingWeek
 }
 
 func (c *chat) restoreSettings(old scheduler.Settings) {

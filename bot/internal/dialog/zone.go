@@ -81,14 +81,22 @@ func (c *chat) completes(h Held) bool {
 	return thread.Request().Action == intent.Ask && fit == intent.OnlyAnswer
 }
 
-// correctHeld gives the last request that waits for the zone another time.
+// correctHeld gives the last request that waits for the zone another time. Where that would
+// raise a question, it is changed once it is set: its own time then shows which is meant.
 func (c *chat) correctHeld(p Pending) {
 	last := &p.Held[len(p.Held)-1] // closeLapsedQuestion has made Held a copy
-	if _, fit := c.threadOf(*last).Answer(c.message.Meaning); fit != intent.NoAnswer && !last.isSeveral() {
-		*last = last.with(c.message)
-	} else {
-		c.say(wording.ChangeAfterZone)
+	thread := c.threadOf(*last)
+	corrected, fit := thread.Answer(c.message.Meaning)
+	raisesQuestion := corrected.Request().Action == intent.Ask && thread.Request().Action != intent.Ask
+	if fit == intent.NoAnswer || last.isSeveral() || last.Follows != 0 || raisesQuestion {
+		c.holdBehind(*last, Held{Said: []Message{c.message}})
+		return
 	}
+	*last = last.with(c.message)
+	c.repeatZoneQuestion()
+}
+
+func (c *chat) repeatZoneQuestion() {
 	c.State.Pending.Zone = c.zone().String()
 	c.repeatQuestion(c.withZone(wording.AskZone))
 }
@@ -115,37 +123,11 @@ func (c *chat) releaseIfZoneIsKnown() bool {
 	return known
 }
 
-// releaseHeld carries out the requests that waited for the zone. Those that need another
-// answer go last, so that the reply ends with its one question.
+// releaseHeld carries out the requests that waited for the zone.
 func (c *chat) releaseHeld() {
-	if c.State.Pending.Kind != AskedForZone {
-		return
+	if c.State.Pending.Kind == AskedForZone {
+		c.releaseAll(c.closeQuestion().Held)
 	}
-	held := c.closeQuestion().Held
-	var unclear []Held
-	for _, h := range held {
-		before := *c
-		if c.release(h); len(held) > 1 && c.State.Pending.leavesUnset() {
-			*c, unclear = before, append(unclear, h)
-		}
-	}
-	for i, h := range unclear {
-		switch {
-		case h.isSeveral(): // it names its unclear part, and sets the others
-			c.release(h)
-		case i < len(unclear)-1:
-			c.sayOfEach(h, wording.LeftUnset)
-		default:
-			c.sayOfEach(h, wording.PartNotSet)
-			c.release(h)
-		}
-	}
-}
-
-func (c *chat) release(h Held) {
-	made := len(c.changes)
-	c.carryOutHeld(h)
-	c.showChanges(c.changes[made:])
 }
 
 // pinOnZoneChange keeps one-offs and elapsed steps at their moments as the speaker's zone changes.

@@ -70,6 +70,8 @@ type FollowUp struct {
 	Sure bool
 	// Chore says that it starts as a thing to do; Talks, that it reads as a remark with a time in it.
 	Chore, Talks bool
+	// MayBeChore says that its verb may be the thing to do, as in "move the car at 5".
+	MayBeChore bool
 	// Words are all that may name a reminder.
 	Words Name
 }

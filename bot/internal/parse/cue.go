@@ -135,6 +135,9 @@ func (r *parser) cueTimes(req *intent.Request, cue phrase, in span, now time.Tim
 		req.Action = intent.Change
 		groups = groups[:i]
 	}
+	if len(groups) == 1 && req.Action == intent.Change && !groups[0].spec.HasTime() && (r.endsInDenial(groups[0]) || r.isDenied(groups[0]) && !cue.has(tagSure)) {
+		req.Action = intent.Skip // "actually not Thursday" gives no new day
+	}
 	after := slices.IndexFunc(groups, func(g timeGroup) bool { return g.to > cue.from })
 	if req.Action != intent.Change || after < 0 {
 		return groups
@@ -148,6 +151,11 @@ func (r *parser) cueTimes(req *intent.Request, cue phrase, in span, now time.Tim
 // isDenied says that a denial stands right before a time.
 func (r *parser) isDenied(g timeGroup) bool {
 	return slices.ContainsFunc(r.cuesIn(r.all()), func(p phrase) bool { return p.to == g.from && actionOf(p) == intent.Skip })
+}
+
+// endsInDenial says that a denial is all that follows a time.
+func (r *parser) endsInDenial(g timeGroup) bool {
+	return slices.ContainsFunc(r.cuesIn(r.all()), func(p phrase) bool { return p.span == span{g.to, len(r.tokens)} && actionOf(p) == intent.Skip })
 }
 
 func (r *parser) timesAmong(pieces []span, now time.Time) (groups []timeGroup) {

@@ -25,6 +25,12 @@ func (r *parser) readFollowUp(d intent.Draft, now time.Time) intent.FollowUp {
 	if isChore && cue.has(tagStrict) && !cue.has(tagSure) { // "drop off the dog at 4"
 		cue = phrase{}
 	}
+	mayBeChore := r.mayBeChore(cue, d)
+	if mayBeChore && r.followsItsTime(cue, now) { // "Saturdays at 9 move the bins"
+		words := r.nameIn([]span{r.all()}, now)
+		mayDeny := actionOf(cue) != intent.Change && cue.to == len(r.tokens) // "tomorrow at 4 skip"
+		return intent.FollowUp{Words: words, Talks: mayDeny || r.talks(d, clauses)}
+	}
 	withCue := *r
 	withCue.command, r = cue, &withCue // as after a command, "until Friday" is then a time by itself
 	f := intent.FollowUp{Sure: cue.has(tagSure), Chore: isChore, Talks: !isChore && r.talks(d, clauses)}
@@ -35,14 +41,30 @@ func (r *parser) readFollowUp(d intent.Draft, now time.Time) intent.FollowUp {
 	if at >= 0 && !d.HasVerb {
 		f.Draft, f.Sure, main = command, true, at
 	} else if !cue.isEmpty() {
-		f.Draft = r.readCue(cue, clauses, main, now)
+		f.Draft, f.MayBeChore = r.readCue(cue, clauses, main, now), mayBeChore && !f.Sure && actionOf(cue) == intent.Change
 	}
 	if f.Draft.Action != "" && f.Draft.Action != intent.List {
 		others := asReasons(slices.Delete(slices.Clone(clauses), main, main+1))
 		f.Draft.Leftover = cmp.Or(r.words(r.instructionIn(others)), f.Draft.Leftover)
 	}
-	f.Words, f.Draft.Language = r.nameIn(r.withoutCues(r.all()), now), d.Language
+	f.Words = r.nameIn(r.withoutCues(r.all()), now)
+	isSeries := d.When.Repeats() && d.When.HasTime() && f.Words.HasSpecific()
+	if ref := f.Draft.Ref; isSeries && f.Draft.Action == intent.Skip && ref.Name.Text == "" && !ref.It && len(ref.Numbers) == 0 {
+		f.Draft, f.Sure = intent.Draft{}, false // "walk daily at 8, not on Sundays" is one request
+	}
+	f.Draft.Language = d.Language
 	return f
+}
+
+// mayBeChore says that a cue is only a verb, which could as well be the subject of the new request d.
+func (r *parser) mayBeChore(cue phrase, d intent.Draft) bool {
+	return !cue.isEmpty() && !d.When.IsZero() && r.match(r.rules.cueOrChore, cue.from).to == cue.to
+}
+
+// followsItsTime says that a verb comes after a time of day and has no time after it, as the subject of a request does.
+func (r *parser) followsItsTime(verb phrase, now time.Time) bool {
+	hasTime := func(g timeGroup) bool { return g.spec.HasHour() || g.spec.Exact() }
+	return slices.ContainsFunc(r.timesIn(span{0, verb.from}, now), hasTime) && len(r.timesIn(span{verb.to, len(r.tokens)}, now)) == 0
 }
 
 // isPlainRequest says that a message starts with "remind me", has a subject of

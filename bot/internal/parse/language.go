@@ -47,6 +47,8 @@ type rules struct {
 	cue, common, itemJoint grammar.Rule
 	// feast makes a date lunar. A language need not have it.
 	feast grammar.Rule
+	// cueOrChore reads a verb that may act on a reminder, or be the thing to do.
+	cueOrChore grammar.Rule
 	// elision reads two words that are typed as one. Only a language with elisions has it.
 	elision grammar.Rule
 	// ownWord shows by its ending that a word is in the language. A language need not have it.
@@ -75,7 +77,7 @@ func (r *rules) byName() map[string]*grammar.Rule {
 		"IfDone": &r.ifDone, "IfDoneWord": &r.ifDoneWord, "DaysAgo": &r.daysAgo,
 		"PeopleCommand": &r.peopleCommand, "MaybeNames": &r.maybeNames, "JustMe": &r.justMe,
 		"Aside": &r.aside, "UnknownRequest": &r.unknownRequest, "OwnErrand": &r.ownErrand,
-		"JustStop": &r.justStop,
+		"JustStop": &r.justStop, "CueOrChore": &r.cueOrChore,
 	}
 }
 

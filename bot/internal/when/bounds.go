@@ -115,6 +115,8 @@ func (r *resolver) applyBounds() *Doubt {
 	if d := rep.until.day; rep.until.hasDay() {
 		if !d.relative && d != rep.from.day && s.Start.Date.Compare(d.saidOn) > 0 {
 			d.saidOn = s.Start.Date // "from Monday until Friday"
+		} else if d != rep.from.day {
+			d = d.asEnd()
 		}
 		_, last, doubt := r.dateRange(d)
 		if doubt != nil {

@@ -84,6 +84,12 @@ func (d day) isWeekday() bool {
 	return d.weekdays != 0 && d == day{saidOn: d.saidOn, weekdays: d.weekdays, notToday: d.notToday}
 }
 
+// asEnd makes "until Wednesday", said on a Wednesday, next week's.
+func (d day) asEnd() day {
+	d.notToday = d.notToday || d.isWeekday()
+	return d
+}
+
 func (d day) clashes(e day) bool {
 	if d == (day{}) || e == (day{}) {
 		return false

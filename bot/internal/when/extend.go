@@ -18,7 +18,7 @@ func (s Spec) extended(old Old, at Setting) (Result, *Doubt) {
 	switch days := flatten(append(slices.Clone(s.points), s.repeat.until)).days; {
 	case len(days) == 1 && by.isZero():
 		*end = rule.Local{}
-		_, end.Date, doubt = r.dateRange(days[0])
+		_, end.Date, doubt = r.dateRange(days[0].asEnd())
 	case by.isZero() || by.elapsed != 0 || len(days) > 0:
 		doubt = newDoubt(NoEnd)
 	case !end.IsZero():

@@ -28,6 +28,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 
 	// Words for pm that reach past one part of the day, and choose no 12-hour clock: "de la tarde".
 	"pmInWords": func(b *Builder, _ Fact) { c := b.sameClock(); c.half, c.inWords = pm, true },
+	"amInWords": func(b *Builder, _ Fact) { c := b.sameClock(); c.half, c.inWords = am, true },
 
 	"morning":   partOfDay(morning),
 	"noon":      partOfDay(noon),

@@ -83,6 +83,7 @@ func (s Spec) retime(old Old, at Setting) (Result, *Doubt) {
 	if slices.ContainsFunc(s.points, func(p point) bool { return p.clock.early }) {
 		reach = 3
 	}
+	s = s.withHourOf(near)
 	mayBeLunar := s.hint.memorial
 	s.hint = hint{earliest: near.Hour - reach, latest: near.Hour + reach}
 	if !s.shift.isZero() && len(s.points) == 0 && !s.Repeats() {
@@ -99,6 +100,18 @@ func (s Spec) retime(old Old, at Setting) (Result, *Doubt) {
 		return s.retimeOneOff(old, at)
 	}
 	return s.retimeSeries(old, at)
+}
+
+// withHourOf gives a bare "pm" the old hour and minute.
+func (s Spec) withHourOf(old rule.Clock) Spec {
+	if len(s.points) != 1 {
+		return s
+	}
+	if p := s.points[0]; p.clock.half != 0 && p.clock == (clock{half: p.clock.half, inWords: p.clock.inWords}) {
+		p.clock.hasHour, p.clock.hour, p.clock.minute = true, cmp.Or(old.Hour%12, 12), old.Minute
+		s.points = []point{p}
+	}
+	return s
 }
 
 // applyShift turns "an hour later" into a time.

@@ -232,6 +232,7 @@ var (
 	AskSecond          = with2("AskSecond", "Item", "Request")
 	AskForYou          = with3("AskForYou", "Name", "When", "Title")
 	AskIfDone          = with1("AskIfDone", "Title")
+	AskUndo            = with1("AskUndo", "Request")
 	AskMeant           = with1("AskMeant", "Item")
 	AskCancelIt        = with1("AskCancelIt", "Item")
 	AskFewerRuns       = with2("AskFewerRuns", "Old", "New")
