@@ -224,9 +224,9 @@ func TestRefusals(t *testing.T) {
 		{Schedule{Cron: daily, Start: local("2027-04-02"), Until: local("2027-04-01")}, "until", "before the start"},
 		{Schedule{Cron: crons("0 9 * * sun"), Start: local("2027-03-02"), Until: local("2027-03-05")}, "until", "never matches"},
 		{Schedule{Cron: crons("0 9 29 2 *"), Once: true, Year: 2029}, "year", "no day of 2029"},
-		{Schedule{Cron: crons("0 9 2 3 *"), Once: true, Skip: []Date{date("2027-03-02")}}, "skip", "never fire"},
-		{Schedule{Cron: crons("0 9 2 3 *"), Once: true, Year: 2027, PausedUntil: local("2027-03-08")}, "paused_until", "never fire"},
-		{Schedule{Cron: crons("0 9 9 3 *"), Once: true, Until: local("2027-03-08")}, "until", "never fire"},
+		{Schedule{Cron: crons("0 9 2 3 *"), Once: true, Skip: []Date{date("2027-03-02")}}, "skip", "never be sent"},
+		{Schedule{Cron: crons("0 9 2 3 *"), Once: true, Year: 2027, PausedUntil: local("2027-03-08")}, "paused_until", "never be sent"},
+		{Schedule{Cron: crons("0 9 9 3 *"), Once: true, Until: local("2027-03-08")}, "until", "never be sent"},
 	} {
 		_, err := New(row.schedule, time.UTC, monday)
 		if e, ok := errors.AsType[*Error](err); !ok || e.Key != row.key || !strings.Contains(e.Cause, row.cause) || e.Mend == "" {
