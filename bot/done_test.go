@@ -75,13 +75,15 @@ func TestMarksGoWithTheirUser(t *testing.T) {
 		"replaced": func(s *stage) { s.follow("! delete-user linh", "! new-user linh", "linh> did I take the pill?") },
 		"too old":  func(s *stage) { s.follow("! jump 2027-04-01 10:00") },
 	} {
-		accountTest(t, func(s *stage) {
-			if s.follow(marked...); count(s) != 2 {
-				t.Fatalf("%d marks, want 2", count(s))
-			}
-			if then(s); count(s) != 0 {
-				t.Errorf("%s: %d marks are left", name, count(s))
-			}
+		t.Run(name, func(t *testing.T) {
+			accountTest(t, func(s *stage) {
+				if s.follow(marked...); count(s) != 2 {
+					s.t.Fatalf("%d marks, want 2", count(s))
+				}
+				if then(s); count(s) != 0 {
+					s.t.Errorf("%d marks are left", count(s))
+				}
+			})
 		})
 	}
 }

@@ -55,6 +55,6 @@ func TestTheNextHolderOfAnIDSeesNothingThatCameToTheLast(t *testing.T) {
 		s.server.DeleteUser("bob")
 		s.addNewHolder("bob")
 		s.say("bob", "history")
-		s.once("bob", "Nothing has fired")
+		s.once("bob", "I haven't sent any reminders")
 	})
 }

@@ -115,7 +115,7 @@ func TestAnUnconfirmedRunIsSettledBeforeTheNext(t *testing.T) {
 		s.faults.set(fault{"PUT", "CRON.md", "423"})
 		time.Sleep(time.Minute)
 		s.once("bob", "Reminder: Stir")
-		s.once("bob", "1 earlier run was missed")
+		s.once("bob", "1 earlier reminder was missed")
 
 		restore()
 		s.faults.set()

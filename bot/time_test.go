@@ -24,7 +24,7 @@ func TestADaysOutage(t *testing.T) {
 		s.once("bob", "Reminder: Move the car\nLate")
 		s.once("bob", "Reminder: Stand\nLate")
 		s.once("bob", "Reminder: Call Ann\nLate")
-		s.once("bob", "earlier runs were missed")
+		s.once("bob", "earlier reminders were missed")
 		if runs, left := len(s.posts("bob", "Reminder: Drink")), s.entries("bob"); runs > 2 || left != 1 {
 			s.t.Errorf("%d posts of the series, and %d entries", runs, left)
 		}

@@ -59,30 +59,33 @@ func TestDecideDoesNotChangeItsInputs(t *testing.T) {
 }
 
 // dump writes out all that a value reaches, also past the length of a slice, where append writes.
-func dump(v reflect.Value) string {
-	var parts []string
+func dump(v reflect.Value) string { return string(appendDump(nil, v)) }
+
+func appendDump(out []byte, v reflect.Value) []byte {
 	switch v.Kind() {
 	case reflect.Pointer, reflect.Interface:
 		if !v.IsNil() && v.Type() != reflect.TypeFor[*time.Location]() {
-			parts = append(parts, dump(v.Elem()))
+			out = appendDump(out, v.Elem())
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
 			if !v.Field(i).IsZero() {
-				parts = append(parts, v.Type().Field(i).Name+": "+dump(v.Field(i)))
+				out = appendDump(append(append(out, v.Type().Field(i).Name...), ": "...), v.Field(i))
 			}
 		}
 	case reflect.Slice:
 		for _, item := range v.Slice(0, v.Cap()).Seq2() {
-			parts = append(parts, dump(item))
+			out = appendDump(out, item)
 		}
 	case reflect.Map:
+		var entries []string
 		for key, item := range v.Seq2() {
-			parts = append(parts, dump(key)+": "+dump(item))
+			entries = append(entries, dump(key)+": "+dump(item))
 		}
-		slices.Sort(parts)
+		slices.Sort(entries)
+		out = append(out, strings.Join(entries, "")...)
 	default:
-		return fmt.Sprint(v)
+		out = fmt.Append(out, v)
 	}
-	return "{" + strings.Join(parts, "\n") + "}"
+	return append(out, ";\n"...)
 }
