@@ -64,7 +64,7 @@ func TestAFloodOfMessagesIsCutOffAndDelaysNobodyElse(t *testing.T) {
 
 func TestAFloodOfJobsIsGatheredAndDelaysNobodyElse(t *testing.T) {
 	const jobs, minutes = 200, 40
-	trial(t, func(s *stage) {
+	trialInTurn(t, func(s *stage) {
 		var file strings.Builder
 		for i := range jobs {
 			fmt.Fprintf(&file, "[[jobs]]\nname = \"reminder-n%d\"\ncron = \"* * * * *\"\nprompt = \"Tick\"\n", i)

@@ -7,7 +7,7 @@ import (
 )
 
 func TestADaysOutage(t *testing.T) {
-	trial(t, func(s *stage) {
+	trialInTurn(t, func(s *stage) {
 		s.say("bob", "remind me in 2 hours to move the car", "remind me in 30 minutes to stand", "remind me every hour to drink")
 		time.Sleep(time.Minute)
 		goroutines := runtime.NumGoroutine()

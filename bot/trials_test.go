@@ -21,7 +21,7 @@ func trial(t *testing.T, test func(*stage), scene ...func(*stage)) {
 	trialInTurn(t, test, scene...)
 }
 
-// trialInTurn is trial for a test that has several.
+// trialInTurn is trial for a test that has several, or that counts goroutines.
 func trialInTurn(t *testing.T, test func(*stage), scene ...func(*stage)) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newStage(t)

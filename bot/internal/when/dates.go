@@ -57,7 +57,7 @@ func (r *resolver) allowBegunRange() {
 	}
 }
 
-// End is when a pause ends: at the start of "until Monday", and after "next week".
+// End is when a pause ends: at the start of "until Monday", and after "next week" or "through Monday".
 func (s Spec) End(now time.Time) (rule.Local, *Doubt) {
 	r := &resolver{Spec: s, Setting: Setting{Now: now}}
 	switch until, duration := s.repeat.until, s.repeat.duration; {
@@ -66,6 +66,9 @@ func (s Spec) End(now time.Time) (rule.Local, *Doubt) {
 	case until.hasClock():
 		t, doubt := r.resolvePoint(until.day, until.clock)
 		return rule.LocalOf(t), doubt
+	case until.hasDay() && s.repeat.inclusive:
+		_, last, doubt := r.dateRange(until.day)
+		return rule.Local{Date: last.AddDays(1)}, doubt
 	case until.hasDay():
 		until.day.notToday = true
 		first, _, doubt := r.dateRange(until.day)

@@ -153,6 +153,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"often":      func(b *Builder, f Fact) { b.repeat.perPeriod = f.Value },
 	"times":      func(b *Builder, f Fact) { b.repeat.count = f.Value },
 	"from":       func(b *Builder, _ Fact) { b.from() },
+	"inclusive":  func(b *Builder, _ Fact) { b.repeat.inclusive = true },
 	"until":      func(b *Builder, _ Fact) { b.until() },
 	"quietFrom":  func(b *Builder, _ Fact) { b.boundQuiet(0) },
 	"quietUntil": func(b *Builder, _ Fact) { b.boundQuiet(1) },

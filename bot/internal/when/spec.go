@@ -64,7 +64,9 @@ type repeat struct {
 	from, until      point
 	// hasEnd is set if an end was named, whether or not it was understood.
 	hasEnd bool
-	except []point
+	// inclusive says that the day of the end belongs to it, which for a pause it otherwise does not.
+	inclusive bool
+	except    []point
 	// quiet is the start and the end of hours in which nothing is to come.
 	quiet *[2]point
 	// daily says that the clocks of from and until were named apart from their days, and so are a window.
