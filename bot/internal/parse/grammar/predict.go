@@ -44,6 +44,13 @@ type needs struct {
 	weight int32
 }
 
+func (n needs) orRarer(other needs) needs {
+	if n.words == none || other.words != none && other.weight <= n.weight {
+		return other
+	}
+	return n
+}
+
 // need is the place of such words in the row of all that some choice needs. The first stands for no need.
 type need uint32
 
@@ -60,7 +67,8 @@ type predictor struct {
 	ofKind               [endID]set
 	everything, anything set
 	// uses counts the rules that have each word. A word that many have is taken for a common one.
-	uses []int32
+	uses   []int32
+	bodies []*body
 	// needed are the sets that some choice needs, and places say where each stands among them.
 	needed []set
 	places map[set]need
@@ -99,6 +107,11 @@ func (g *Grammar) predict(nodes []*node) error {
 	for _, n := range nodes {
 		if err := p.chain(n); err != nil {
 			return err
+		}
+	}
+	for _, b := range p.bodies {
+		for i := range b.choices {
+			b.choices[i].needs = p.needOf(b.choices[i].start)
 		}
 	}
 	g.needed, g.neededCount = p.row(p.needed), len(p.needed)
@@ -148,9 +161,7 @@ func (p *predictor) chain(n *node) error {
 			return err
 		}
 		n.opening = p.then(n.opening, n.next.opening)
-		if rest := n.next.needs; n.needs.words == none || rest.words != none && rest.weight <= n.needs.weight {
-			n.needs = rest // the rarer of the two
-		}
+		n.needs = n.needs.orRarer(n.next.needs)
 	}
 	n.progress = predicted
 	return nil
@@ -168,13 +179,10 @@ func (p *predictor) choices(n *node) error {
 		b.progress = underWay
 	}
 	var alone, first, second, needed []set
-	for i := range b.choices {
-		c := b.choices[i].start
+	for _, one := range b.choices {
+		c := one.start
 		if err := p.chain(c); err != nil {
 			return err
-		}
-		if c.empty || c.needs.words != p.union(c.alone, c.first) { // else its opening tests the same
-			b.choices[i].needs = p.need(c.needs.words)
 		}
 		alone, first, second, needed = append(alone, c.alone), append(first, c.first), append(second, c.second), append(needed, c.needs.words)
 		b.empty, b.needs.weight = b.empty || c.empty, b.needs.weight+c.needs.weight
@@ -183,6 +191,7 @@ func (p *predictor) choices(n *node) error {
 	if !slices.Contains(needed, none) {
 		b.needs.words = p.union(needed...)
 	}
+	p.bodies = append(p.bodies, b)
 	if b.progress = predicted; len(b.choices) == 1 {
 		return nil
 	}
@@ -195,7 +204,18 @@ func (p *predictor) choices(n *node) error {
 	return nil
 }
 
-func (p *predictor) need(words set) need {
+// needOf also counts what a choice looks ahead for. Those rules may contain it, so all must be predicted first.
+func (p *predictor) needOf(start *node) need {
+	rarest := start.needs
+	if !start.empty && rarest.words == p.union(start.alone, start.first) {
+		rarest = needs{} // its opening tests the same
+	}
+	for n := start; n != nil; n = n.next {
+		if n.kind == ahead {
+			rarest = rarest.orRarer(n.body.choices[0].start.needs)
+		}
+	}
+	words := rarest.words
 	if _, listed := p.places[words]; !listed {
 		p.places[words], p.needed = need(len(p.needed)), append(p.needed, words)
 	}
