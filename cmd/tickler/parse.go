@@ -54,6 +54,9 @@ With --jsonl it answers each line of standard input with one line. A line has
 			if err != nil {
 				return err
 			}
+			if !lines {
+				defaultGCPercent(parseGCPercent)
+			}
 			if explain {
 				_, err := fmt.Fprint(cmd.OutOrStdout(), bot.Explain(strings.Join(args, " "), now))
 				return err

@@ -2,8 +2,6 @@ package main
 
 import (
 	"errors"
-	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -12,9 +10,6 @@ import (
 	"tickler/config"
 	"tickler/nextcloud"
 )
-
-// gcPercent is below Go's 100, since nearly all of the heap is jobs and grammars, which stay.
-const gcPercent = 40
 
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -30,9 +25,7 @@ settings are wrong or the password is refused, and with 1 on other failures.`,
 		if err := cfg.Nextcloud.Validate(); err != nil {
 			return statusError{err, exitSettings}
 		}
-		if os.Getenv("GOGC") == "" {
-			debug.SetGCPercent(gcPercent)
-		}
+		defaultGCPercent(runGCPercent)
 		err := daemon.Run(cmd.Context(), cfg, cmd.ErrOrStderr())
 		if errors.Is(err, nextcloud.ErrUnauthorized) {
 			return statusError{err, exitSettings}
