@@ -48,8 +48,9 @@ func webhookTrial(t *testing.T, test func(*stage, *webhookLine)) {
 	})
 }
 
-// answersWithin checks how soon the bot answers a user in private.
-func (s *stage) answersWithin(limit time.Duration, user nextcloud.UserID) {
+// answersWithin checks how soon the bot answers Linh in private.
+func (s *stage) answersWithin(limit time.Duration) {
+	const user = "linh"
 	s.t.Helper()
 	before := len(s.posts(user, "no reminders"))
 	s.server.Say(s.private(user), user, "list")
@@ -61,9 +62,9 @@ func (s *stage) answersWithin(limit time.Duration, user nextcloud.UserID) {
 func TestANewUserIsAnsweredByPollAndThenAtOnce(t *testing.T) {
 	t.Parallel()
 	webhookTrial(t, func(s *stage, line *webhookLine) {
-		s.answersWithin(7500*time.Millisecond, "linh")
+		s.answersWithin(7500 * time.Millisecond)
 		time.Sleep(6 * time.Minute)
-		s.answersWithin(0, "linh")
+		s.answersWithin(0)
 
 		time.Sleep(time.Minute)
 		line.requests.Store(0)
@@ -71,9 +72,9 @@ func TestANewUserIsAnsweredByPollAndThenAtOnce(t *testing.T) {
 			t.Errorf("%d requests in ten idle minutes, want at most 24 a minute", line.requests.Load())
 		}
 		line.bot.Store(nil)
-		s.answersWithin(7500*time.Millisecond, "linh")
+		s.answersWithin(7500 * time.Millisecond)
 		time.Sleep(3 * time.Second)
-		s.answersWithin(400*time.Millisecond, "linh")
+		s.answersWithin(400 * time.Millisecond)
 	})
 }
 
@@ -82,7 +83,7 @@ func TestNoRoomGetsAWebhookThatDoesNotWork(t *testing.T) {
 	webhookTrial(t, func(s *stage, line *webhookLine) {
 		line.bot.Store(nil)
 		time.Sleep(7 * time.Minute)
-		s.answersWithin(2500*time.Millisecond, "linh")
+		s.answersWithin(2500 * time.Millisecond)
 		time.Sleep(2 * time.Minute)
 		bots, err := s.bot.turns.Client.Bots(s.t.Context(), s.private("linh"))
 		if s.must(err); bots[0].Enabled {
@@ -90,7 +91,7 @@ func TestNoRoomGetsAWebhookThatDoesNotWork(t *testing.T) {
 		}
 		line.bot.Store(s.bot)
 		time.Sleep(2 * time.Minute)
-		s.answersWithin(0, "linh")
+		s.answersWithin(0)
 	})
 }
 
@@ -109,7 +110,7 @@ func TestTheWebhookIsEnabledOnceForEachInstallation(t *testing.T) {
 		s.server.UninstallBot(line.id)
 		s.server.InstallBot("tickler webhook", webhookSecret, line)
 		time.Sleep(6 * time.Minute)
-		s.answersWithin(0, "linh")
+		s.answersWithin(0)
 	})
 }
 
