@@ -12,6 +12,8 @@ import (
 // time is long enough to hold a full room list, which comes every three minutes.
 func BenchmarkIdle(b *testing.B) {
 	const watched = 3 * time.Minute
+	// A room is read more often for five minutes after its last message, and all here are new.
+	const settled = 5*time.Minute + 20*time.Second
 	type installation struct {
 		*site
 		daemon daemon
@@ -23,7 +25,7 @@ func BenchmarkIdle(b *testing.B) {
 		it.daemon = newDaemon(b, binary, it.bot)
 		it.daemon.load(len(it.users) * jobsEach)
 	}
-	time.Sleep(3 * time.Second)
+	time.Sleep(settled)
 
 	start := time.Now()
 	for _, it := range all {

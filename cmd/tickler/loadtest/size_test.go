@@ -23,6 +23,11 @@ func BenchmarkPunctuality(b *testing.B) {
 	d := newDaemon(b, binary, s.bot)
 	d.load(manyUsers * jobsEach)
 
+	// The first message makes the bot compile its grammars, which count towards its memory.
+	asker, asked := s.users[0].id, time.Now()
+	s.server.Say(s.server.OneToOne(asker, botID), asker, "remind me in 3 hours to feed the cat")
+	s.await(b, 1, asked, saying("the cat"))
+
 	start := time.Now().Add(3 * time.Second)
 	end := start.Add(time.Minute)
 	time.Sleep(time.Until(start))
