@@ -54,7 +54,7 @@ func (c *Courier) compose(ctx context.Context, a attempt, room nextcloud.Room) (
 func reminder(v wording.Voice, p payload, missed int, from string, quote func(string) string) string {
 	job := p.Firing.Job
 	quoted := func(text string) wording.Text { return wording.Raw(quote(text)) }
-	head, body := wording.Reminder(quoted(cmp.Or(job.Text, v.Render(wording.Untitled)))), job.Note
+	head, body := wording.Reminder(quoted(cmp.Or(v.WithColons(job.Text), v.Render(wording.Untitled)))), job.Note
 	if p.Answer != "" {
 		head, body = wording.AssistantAnswers(quoted(wording.Excerpt(job.Text))), p.Answer
 	}

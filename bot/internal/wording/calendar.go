@@ -54,6 +54,7 @@ var (
 	stepOrLastDay  = with1("Step.OrLastDay", "Days")
 
 	intervalMinute       = with1("Interval.Minute", "Minute")
+	intervalAtMinute     = with2("Interval.AtMinute", "Every", "Minute")
 	intervalAtMinutes    = with2("Interval.AtMinutes", "Every", "Minutes")
 	intervalCountingFrom = with2("Interval.CountingFrom", "Every", "Minute")
 	intervalWindow       = with3("Interval.Window", "Every", "First", "Last")
@@ -76,6 +77,8 @@ var (
 	repeatOfMonth      = with2("Repeat.OfMonth", "Days", "Month")
 	repeatOfMonths     = with2("Repeat.OfMonths", "Days", "Months")
 	repeatInMonths     = with2("Repeat.InMonths", "Repeat", "Months")
+	repeatDaysInMonths = with2("Repeat.DaysInMonths", "Repeat", "Months")
+	repeatInLeapYears  = with1("Repeat.InLeapYears", "Days")
 	repeatIfDayExists  = with1("Repeat.IfDayExists", "Days")
 	repeatCron         = with1("Repeat.Cron", "Rules")
 	repeatInZone       = with2("Repeat.InZone", "Repeat", "Zone")

@@ -9,14 +9,14 @@ import (
 // Waiting for "done", and telling someone that it has not come.
 var (
 	WillWaitForEach    = fixed("WillWaitForEach")
-	WillTellAt         = telling("WillTellAt", "Time")
-	WillTellAfter      = telling("WillTellAfter", "Length")
-	WillTellAfterLast  = telling("WillTellAfterLast", "Length")
+	WillTellAt         = asTold.with1("WillTellAt", "Time")
+	WillTellAfter      = asTold.with1("WillTellAfter", "Length")
+	WillTellAfterLast  = asTold.with1("WillTellAfterLast", "Length")
 	WillSkipIfReplied  = fixed("WillSkipIfReplied")
 	ByWhenUnclear      = fixed("ByWhenUnclear")
 	NoDoneForAssistant = fixed("NoDoneForAssistant")
 	MarkEach           = fixed("MarkEach")
-	MarkTell           = telling("MarkTell", "Length")
+	MarkTell           = asTold.with1("MarkTell", "Length")
 	MarkUnlessReplied  = fixed("MarkUnlessReplied")
 	SayDoneBy          = with1("SayDoneBy", "Time")
 	StillWaitingBy     = with1("StillWaitingBy", "Time")

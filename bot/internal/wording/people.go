@@ -25,6 +25,8 @@ var (
 // Named is a person or a group with a name.
 func Named(name Text) Person { return Person{name: name} }
 
+func (p Person) isReader() bool { return p.kind == reader }
+
 // People are a list of persons. By itself, it reads as the subject of a sentence.
 type People struct {
 	Persons []Person
@@ -35,33 +37,41 @@ type People struct {
 type role struct {
 	you, everyone Message
 	name          func(Text) Message
-	// isObject says that the verb may take a pronoun when the reader is among the people: "je vous préviens, Ann et toi".
-	isObject bool
+	needs         forms
 }
 
-func declareRole(name string) role {
-	return role{you: fixed(name + ".You"), everyone: fixed(name + ".Everyone"), name: with1(name+".Name", "Name")}
-}
+// forms are what the sentences of a role need besides the plain one.
+type forms int
 
-func declareObject(name string) role {
-	r := declareRole(name)
-	r.isObject = true
-	return r
+const (
+	// withReader is for the reader among others, where the verb may take a pronoun: "je vous préviens, Ann et toi".
+	withReader forms = 1 << iota
+	// readerAlone lets a pronoun stand elsewhere than a name: "je te préviens", "ta confirmation".
+	readerAlone
+	// readerLast lets the reader's item lean on those before it: "la confirmation d'Ann et la tienne".
+	readerLast
+)
+
+func declareRole(name string, needs forms) role {
+	return role{you: fixed(name + ".You"), everyone: fixed(name + ".Everyone"), name: with1(name+".Name", "Name"), needs: needs}
 }
 
 // The sentences of people.json.
 var (
-	asSubject  = declareRole("Subject")
-	asReminded = declareObject("Reminded")
-	asTold     = declareObject("Told")
-	afterFor   = declareRole("For")
-	afterFrom  = declareRole("From")
+	asSubject  = declareRole("Subject", 0)
+	asReminded = declareRole("Reminded", withReader)
+	asTold     = declareRole("Told", withReader|readerAlone)
+	afterFor   = declareRole("For", 0)
+	afterFrom  = declareRole("From", readerAlone|readerLast)
 	inTurn     = with1("InTurn", "Whom")
 )
 
 func (p People) render(v Voice) string { return v.Render(p.in(asSubject)) }
 
 func (p People) in(r role) Text {
+	if at := slices.IndexFunc(p.Persons, Person.isReader); at >= 0 && r.needs&readerLast != 0 {
+		p.Persons = slices.Concat(p.Persons[:at], p.Persons[at+1:], []Person{You})
+	}
 	list := And(Each(p.Persons, func(person Person) Text {
 		switch person.kind {
 		case reader:
@@ -85,18 +95,24 @@ func (p People) AreOthers() bool {
 
 // declare is for a sentence whose placeholder Whom has people in the role.
 func (r role) declare(id string, placeholders ...string) func(People, ...Text) Message {
-	placeholders = slices.Insert(placeholders, 0, "Whom")
-	message := declare(id, placeholders...)
-	withYou := message
-	if r.isObject {
-		withYou = declare(id+".WithYou", placeholders...)
+	withWhom := slices.Concat([]string{"Whom"}, placeholders)
+	plain := declare(id, withWhom...)
+	withYou, onlyYou := plain, plain
+	if r.needs&withReader != 0 {
+		withYou = declare(id+".WithYou", withWhom...)
+	}
+	if r.needs&readerAlone != 0 {
+		onlyYou = declare(id+".You", placeholders...)
 	}
 	return func(p People, values ...Text) Message {
+		if r.needs&readerAlone != 0 && !p.AreOthers() {
+			return onlyYou(values...)
+		}
 		values = slices.Insert(values, 0, p.in(r))
-		if slices.ContainsFunc(p.Persons, func(person Person) bool { return person.kind == reader }) {
+		if slices.ContainsFunc(p.Persons, Person.isReader) {
 			return withYou(values...)
 		}
-		return message(values...)
+		return plain(values...)
 	}
 }
 
@@ -120,16 +136,4 @@ func (r role) with2(id, a, b string) func(p People, a, b Text) Message {
 func (r role) with3(id, a, b, c string) func(p People, a, b, c Text) Message {
 	message := r.declare(id, a, b, c)
 	return func(p People, a, b, c Text) Message { return message(p, a, b, c) }
-}
-
-// telling declares a sentence on who is told, and another for the reader alone. A pronoun
-// may stand elsewhere than a name: "je te préviens", "je préviens Ann".
-func telling(id, a string) func(People, Text) Message {
-	you, others := with1(id+".You", a), asTold.with1(id, a)
-	return func(p People, a Text) Message {
-		if p.AreOthers() {
-			return others(p, a)
-		}
-		return you(a)
-	}
 }

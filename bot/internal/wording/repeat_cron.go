@@ -19,7 +19,7 @@ func (v Voice) cronGroupText(g cronGroup) Text {
 	case len(g.times.intervals) == 0:
 		return daysBeforeTime.withTimes(g.days.text(daysBeforeTime), times)
 	case g.days.weekdays == 0 && !g.days.byMonth():
-		return g.days.inMonths(times) // an interval implies "every day"
+		return g.days.inMonths(times, repeatInMonths) // an interval implies "every day"
 	}
 	return daysAfterInterval.withTimes(g.days.text(daysAfterInterval), times)
 }
@@ -27,7 +27,9 @@ func (v Voice) cronGroupText(g cronGroup) Text {
 func (v Voice) intervalText(i interval) Text {
 	minute := func(n int) Text { return intervalMinute(Raw(fmt.Sprintf("%02d", n))) }
 	text := everyText(i.step)
-	if len(i.minutes) > 0 {
+	if len(i.minutes) == 1 {
+		text = intervalAtMinute(text, minute(i.minutes[0]))
+	} else if len(i.minutes) > 1 {
 		text = intervalAtMinutes(text, And(Each(i.minutes, minute)))
 	}
 	if i.offset > 0 {
@@ -50,13 +52,19 @@ func (d daySet) text(words dayWords) Text {
 		if len(d.months) > 0 {
 			text = words.yearly(text)
 		}
-		if d.sometimesMissing() {
+		if d.isLeapDay() {
+			text = repeatInLeapYears(text)
+		} else if d.sometimesMissing() {
 			text = repeatIfDayExists(text)
 		}
 		parts = append(parts, text)
 	}
 	if d.weekdays != 0 || !d.byMonth() {
-		parts = append(parts, d.inMonths(d.weekdaysText(words)))
+		limit := repeatDaysInMonths
+		if d.weekdays == workingDays { // a range, in most languages
+			limit = repeatInMonths
+		}
+		parts = append(parts, d.inMonths(d.weekdaysText(words), limit))
 	}
 	return And(parts)
 }
@@ -133,7 +141,7 @@ func (d daySet) monthDayText(day int) Text {
 }
 
 // inMonths limits a repeat to the months, if only some count.
-func (d daySet) inMonths(repeat Text) Text {
+func (d daySet) inMonths(repeat Text, limit func(repeat, months Text) Message) Text {
 	switch {
 	case len(d.months) == 0:
 		return repeat
@@ -142,7 +150,7 @@ func (d daySet) inMonths(repeat Text) Text {
 	case d.lunar:
 		return lunarInMonths(repeat, d.monthsText())
 	}
-	return repeatInMonths(repeat, d.monthsText())
+	return limit(repeat, d.monthsText())
 }
 
 func (d daySet) monthsText() Text {

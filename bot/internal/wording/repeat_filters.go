@@ -11,6 +11,8 @@ import (
 var (
 	monthDaySecondLast        = fixed("MonthDay.SecondLast")
 	monthDaySecondLastWeekday = with1("MonthDay.SecondLastWeekday", "Weekday")
+	monthDayThirdLast         = fixed("MonthDay.ThirdLast")
+	monthDayThirdLastWeekday  = with1("MonthDay.ThirdLastWeekday", "Weekday")
 	monthDayFromEnd           = with1("MonthDay.FromEnd", "Ordinal")
 	monthDayWeekdayFromEnd    = with2("MonthDay.WeekdayFromEnd", "Ordinal", "Weekday")
 	monthDayLastFew           = with1("MonthDay.LastFew", "Count")
@@ -20,11 +22,12 @@ var (
 	workingDayNth        = with1("WorkingDay.Nth", "Ordinal")
 	workingDayLast       = fixed("WorkingDay.Last")
 	workingDaySecondLast = fixed("WorkingDay.SecondLast")
+	workingDayThirdLast  = fixed("WorkingDay.ThirdLast")
 	workingDayFromEnd    = with1("WorkingDay.FromEnd", "Ordinal")
 	workingDayLastFew    = with1("WorkingDay.LastFew", "Count")
 
 	nthWords     = declareOrdinals("Nth", 2)
-	nthLastWords = declareOrdinals("NthLast", 3)
+	nthLastWords = declareOrdinals("NthLast", 4)
 
 	repeatExceptMonths    = with2("Repeat.ExceptMonths", "Repeat", "Months")
 	repeatOnWorkingDays   = with1("Repeat.OnWorkingDays", "Repeat")
@@ -138,23 +141,23 @@ func recurringExceptions(s rule.Schedule) (items []Text) {
 
 // fromEndTexts words the days that count from the end of the month.
 func (d daySet) fromEndTexts() []Text {
-	last, secondLast, fromEnd, lastFew := monthDayLast, monthDaySecondLast, monthDayFromEnd, monthDayLastFew
+	named, fromEnd, lastFew := []Text{monthDayLast, monthDaySecondLast, monthDayThirdLast}, monthDayFromEnd, monthDayLastFew
 	if d.working {
-		last, secondLast, fromEnd, lastFew = workingDayLast, workingDaySecondLast, workingDayFromEnd, workingDayLastFew
+		named, fromEnd, lastFew = []Text{workingDayLast, workingDaySecondLast, workingDayThirdLast}, workingDayFromEnd, workingDayLastFew
 	}
 	if n := len(d.beforeLast); d.lastDay && n > 0 && d.beforeLast[n-1] == n {
 		return []Text{lastFew(Count(n + 1))}
 	}
 	var items []Text
 	for _, back := range slices.Backward(d.beforeLast) {
-		if back == 1 {
-			items = append(items, secondLast)
+		if back < len(named) {
+			items = append(items, named[back])
 		} else {
 			items = append(items, fromEnd(nthLastWords(back+1)))
 		}
 	}
 	if d.lastDay {
-		items = append(items, last)
+		items = append(items, named[0])
 	}
 	return items
 }
@@ -176,6 +179,8 @@ func nthWeekdayText(nth rule.NthWeekday) Text {
 	switch {
 	case nth.N == rule.Last-1:
 		return monthDaySecondLastWeekday(weekdayName[nth.Weekday])
+	case nth.N == rule.Last-2:
+		return monthDayThirdLastWeekday(weekdayName[nth.Weekday])
 	case nth.N < rule.Last:
 		return monthDayWeekdayFromEnd(nthLastWords(-nth.N), weekdayName[nth.Weekday])
 	}

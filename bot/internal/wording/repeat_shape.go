@@ -128,6 +128,10 @@ func (d daySet) singleDate() bool {
 	return len(d.days) == 1 && len(d.months) == 1 && !d.lastDay && len(d.beforeLast)+len(d.nth) == 0 && !d.working
 }
 
+func (d daySet) isLeapDay() bool {
+	return d.singleDate() && !d.lunar && d.days[0] == 29 && time.Month(d.months[0]) == time.February
+}
+
 // sometimesMissing reports whether one of the months can lack a day that is named.
 func (d daySet) sometimesMissing() bool {
 	if slices.ContainsFunc(d.nth, func(nth rule.NthWeekday) bool { return nth.N == 5 || nth.N == -5 }) {

@@ -45,7 +45,7 @@ func TestRepeatOfCron(t *testing.T) {
 		{"0 * * 6 *", "every hour in June", "mỗi giờ trong tháng 6"},
 		{"0 * * 6 1,3", "every hour on Mondays and Wednesdays in June", "mỗi giờ, thứ Hai và thứ Tư hằng tuần trong tháng 6"},
 		{"0 * 1 3 *", "every hour on 1 March", "mỗi giờ, ngày 1/3 hằng năm"},
-		{"0 9 29 2 *", "every year on 29 February (when there is one) at 09:00", "ngày 29/2 hằng năm (nếu có) lúc 09:00"},
+		{"0 9 29 2 *", "every year on 29 February (in leap years) at 09:00", "ngày 29/2 hằng năm (năm nhuận) lúc 09:00"},
 		{"*/7 */5 * * *", `by the cron rule "*/7 */5 * * *"`, `theo lịch cron "*/7 */5 * * *"`},
 		{"0 25 * * *", `by the cron rule "0 25 * * *"`, `theo lịch cron "0 25 * * *"`},
 	} {

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -73,7 +74,21 @@ func (t Title) render(v Voice) string {
 	if t == "" {
 		return v.Render(Untitled)
 	}
-	return v.escape(Excerpt(string(t)))
+	return v.escape(v.WithColons(Excerpt(string(t))))
+}
+
+var (
+	colon          = fixed("Colon")
+	colonAfterWord = regexp.MustCompile(`([\pL\pN)]): `)
+)
+
+// WithColons spaces the colons of a title as the language does. A title is joined to its turn
+// or its heading with a plain one, so that what is stored depends on no language.
+func (v Voice) WithColons(title string) string {
+	if !strings.Contains(title, ": ") {
+		return title
+	}
+	return colonAfterWord.ReplaceAllString(title, "${1}"+v.Render(colon)+" ")
 }
 
 func (z Zone) render(v Voice) string {
