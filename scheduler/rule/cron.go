@@ -70,12 +70,11 @@ func (c cronSeries) match(p Pattern, r reading) (reading, bool) {
 	if !leftToday {
 		from++
 	}
-	day, ok := c.dayFrom(p, from)
-	minute := minuteToday
+	day, minute := c.dayFrom(p, from), minuteToday
 	if day != today {
 		minute, _ = p.minuteFrom(0, 0)
 	}
-	return reading(int64(day)*secondsPerDay + int64(minute)*60), ok
+	return reading(int64(day)*secondsPerDay + int64(minute)*60), day != noDay
 }
 
 // minuteFrom returns the first matching minute of a day, from a time of day on.
@@ -87,22 +86,25 @@ func (p Pattern) minuteFrom(hour, minute int) (int, bool) {
 	return later.lowest()*60 + p.Minutes.lowest(), later != 0
 }
 
-// dayFrom returns the number of the first matching day, from a day on.
-func (c cronSeries) dayFrom(p Pattern, day int) (int, bool) {
+// dayFrom returns the number of the first matching day, from a day on, or noDay.
+func (c cronSeries) dayFrom(p Pattern, day int) int {
 	for giveUp := min(day+horizon, noDay); day < giveUp; {
 		m := c.monthOf(day)
 		if p.Months == monthField.all() || p.Months.Has(m.Number) && !m.Leap {
 			if days := c.daysIn(p, m).from(day - m.First + 1); days != 0 {
-				return m.First + days.lowest() - 1, true
+				return m.First + days.lowest() - 1
 			}
 		}
 		day = m.First + m.Days
 	}
-	return 0, false
+	return noDay
 }
 
 // days merges the days of the patterns that name each month, so that their number does not matter.
 func (c cronSeries) days(*time.Location) dayFinder {
+	if len(c.patterns) == 1 {
+		return func(day int) int { return c.dayFrom(c.patterns[0], day) }
+	}
 	var merged [13]Pattern // 0 is for leap months
 	for _, p := range c.patterns {
 		if p.EveryDay() {

@@ -58,7 +58,7 @@ func New(s Schedule, ownersZone *time.Location, since time.Time) (Rule, error) {
 	r.skip = s.skipFilter(r.workdays)
 	r.bound(s, since.Unix())
 	shape := r.shape(s, times)
-	r.setSeries(shape(times))
+	r.setSeries(shape.apply(times, r.zone))
 	if moved, ok := r.series.(shifted); ok && !s.Every.IsZero() && !s.Start.IsZero() {
 		// An interval's start is an occurrence, so it is shifted too.
 		r.start = min(r.start, beginOfDay(moved.target(s.Start.Date.number()), r.zone))
@@ -96,7 +96,7 @@ func (r Rule) times(s Schedule, since time.Time) (series, error) {
 	}
 	c := cronSeries{patterns: make([]Pattern, len(s.Cron)), second: s.Second, lunar: s.Lunar}
 	if s.Working {
-		c.working = &r.workdays
+		c.working = new(r.workdays)
 	}
 	for i, expr := range s.Cron {
 		p, err := ParseCron(expr)
@@ -111,19 +111,27 @@ func (r Rule) times(s Schedule, since time.Time) (series, error) {
 	return c, nil
 }
 
-// shape returns what weeks, cycle and shift make of the times, or of some of them.
-func (r Rule) shape(s Schedule, times series) func(series) series {
-	weeks, cycle := s.weeksFilter(), filter{}
+// shape is what weeks, cycle and shift make of a schedule's times, or of some of them.
+type shape struct {
+	weeks, cycle filter
+	shift        Shift
+	workdays     workdays
+}
+
+func (r Rule) shape(s Schedule, times series) shape {
+	sh := shape{weeks: weeksFilter(s.Weeks), shift: s.Shift, workdays: r.workdays}
 	if !s.Cycle.IsZero() {
-		cycle = s.Cycle.filter(dayOf(weeks.apply(times, r.zone).after(r.origin-1, r.zone), r.zone))
+		sh.cycle = s.Cycle.filter(dayOf(sh.weeks.apply(times, r.zone).after(r.origin-1, r.zone), r.zone))
 	}
-	return func(times series) series {
-		times = cycle.apply(weeks.apply(times, r.zone), r.zone)
-		if s.Shift == "" {
-			return times
-		}
-		return shifted{times, s.Shift, r.workdays}
+	return sh
+}
+
+func (sh shape) apply(times series, zone *time.Location) series {
+	times = sh.cycle.apply(sh.weeks.apply(times, zone), zone)
+	if sh.shift == "" {
+		return times
 	}
+	return shifted{times, sh.shift, sh.workdays}
 }
 
 func (r *Rule) setSeries(s series) { r.series, r.occurrences = s, r.skip.apply(s, r.zone) }

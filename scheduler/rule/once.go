@@ -84,14 +84,14 @@ func zoneToName(times []time.Time) *time.Location {
 }
 
 // once narrows a series to one occurrence of each cron expression, to its first step, or to its listed times.
-func (r Rule) once(s Schedule, times series, shape func(series) series, since int64) (Rule, error) {
+func (r Rule) once(s Schedule, times series, shape shape, since int64) (Rule, error) {
 	var chosen instants
 	switch all := times.(type) {
 	case cronSeries:
 		for i, p := range all.patterns {
 			one := all
 			one.patterns = all.patterns[i : i+1]
-			occurrence := r.choose(shape(one), p.isDated(), s, since)
+			occurrence := r.choose(shape.apply(one, r.zone), p.isDated(), s, since)
 			if occurrence == never && s.Year != 0 {
 				return Rule{}, newError("year", problem.NoMatchInYear(problem.QuoteCron(s.Cron[i]), problem.Number(s.Year)))
 			}

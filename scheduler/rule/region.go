@@ -21,10 +21,12 @@ func Regions() (regions []Region) {
 	return regions
 }
 
+var regionTypos = strings.NewReplacer("_", "-", " ", "-", "–", "-")
+
 // ParseRegion reads a code in any letter case. Its error names the known countries,
 // or the regions of the one that was named.
 func ParseRegion(text string) (Region, error) {
-	code := strings.NewReplacer("_", "-", " ", "-", "–", "-").Replace(strings.ToUpper(strings.TrimSpace(text)))
+	code := regionTypos.Replace(strings.ToUpper(strings.TrimSpace(text)))
 	if code == "UK" {
 		code = "GB"
 	}

@@ -22,13 +22,13 @@ const firstMonday = 4
 // weekOf numbers the weeks from Monday to Sunday.
 func weekOf(day int) int { return floorDiv(day-firstMonday, 7) }
 
-func (s Schedule) weeksFilter() filter {
-	if s.Weeks == 0 {
+func weeksFilter(weeks Set) filter {
+	if weeks == 0 {
 		return filter{}
 	}
 	return filter{keeps: func(day int) bool {
 		_, week := dateOfNumber(day).midnight().ISOWeek()
-		return s.Weeks.Has(week)
+		return weeks.Has(week)
 	}}
 }
 
