@@ -4,7 +4,6 @@ package textfile
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -33,9 +32,6 @@ var (
 	bigEndian    = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 )
 
-// encoding leaves UTF-8 alone, so that invalid bytes are kept.
-func (f Form) encoding() encoding.Encoding { return cmp.Or(f.utf16, encoding.Nop) }
-
 // Decode reads UTF-8 or UTF-16, with or without a byte order mark. Line endings
 // stay as they are. Every error says how to fix the file.
 //
@@ -46,10 +42,13 @@ func Decode(content []byte) (string, Form, error) {
 		return "", Form{}, problem.UTF32
 	}
 	form := Form{utf16: byteOrder(content)}
-	// The decoder replaces what is damaged, which shows when the text is encoded again.
-	text, err := form.encoding().NewDecoder().String(string(content))
-	if err != nil || !bytes.Equal(form.Encode(text), content) {
-		return "", Form{}, problem.DamagedUTF16
+	text := string(content)
+	if form.utf16 != nil {
+		// The decoder replaces what is damaged, which shows when the text is encoded again.
+		var err error
+		if text, err = form.utf16.NewDecoder().String(text); err != nil || !bytes.Equal(form.Encode(text), content) {
+			return "", Form{}, problem.DamagedUTF16
+		}
 	}
 	if strings.Contains(text, "\x00") {
 		return "", Form{}, problem.ZeroBytes
@@ -101,7 +100,10 @@ func checkUTF8(text string) error {
 
 // Encode returns text as a file of this form.
 func (f Form) Encode(text string) []byte {
-	content, _ := f.encoding().NewEncoder().Bytes([]byte(f.mark + text)) // Unicode encodes any text
+	content := []byte(f.mark + text)
+	if f.utf16 != nil {
+		content, _ = f.utf16.NewEncoder().Bytes(content) // Unicode encodes any text
+	}
 	return content
 }
 

@@ -48,19 +48,11 @@ func (ks keys[T]) read(t table, into *T, unknown func(pair) error) (errs []error
 	return errs
 }
 
-// readJob returns as much of a job as can be read, and its errors.
-func readJob(t table, owner string) (Job, []errorAt) {
-	j := jobFields{Job: Job{Talk: true}, owner: owner}
-	var idle []errorAt
-	used := t
-	used.pairs = slices.DeleteFunc(slices.Clone(t.pairs), func(p pair) bool {
-		err := idleKey(t, p.key)
-		if err != nil && p.err == nil {
-			idle = append(idle, errorAt{p.start, keyError{p.key, err}})
-		}
-		return err != nil && p.err == nil
-	})
-	errs := jobKeys.read(used, &j, func(p pair) error {
+// read replaces j with as much of a job as can be read, and returns its errors.
+func (j *jobFields) read(t table, owner string) []errorAt {
+	*j = jobFields{Job: Job{Talk: true}, owner: owner}
+	used, idle := t.withoutIdleKeys()
+	errs := jobKeys.read(used, j, func(p pair) error {
 		if settingKeys.has(p.key) {
 			return warning{problem.SettingInJob(problem.Words(p.key))}
 		}
@@ -72,7 +64,7 @@ func readJob(t table, owner string) (Job, []errorAt) {
 		errs = append(errs, errorAt{t.header.start, t.err})
 	}
 	if slices.ContainsFunc(errs, isFatal) {
-		return j.Job, errs
+		return errs
 	}
 	err := j.Validate()
 	if err == nil && j.prompt == "" && len(j.Turns) == 0 && !j.Agenda {
@@ -83,7 +75,7 @@ func readJob(t table, owner string) (Job, []errorAt) {
 	if err != nil {
 		errs = append(errs, errorAt{t.offsetOf(err), err})
 	}
-	return j.Job, errs
+	return errs
 }
 
 // offsetOf returns where the key that an error is about is, or else the header.

@@ -62,6 +62,7 @@ type reader struct {
 	*document
 	file     File
 	warnings int
+	fields   jobFields // of the current entry; it is too large to allocate for each
 }
 
 func (d *document) read(owner string) File {
@@ -134,8 +135,8 @@ func (r *reader) readSettings() {
 }
 
 func (r *reader) readEntry(t table, owner string) {
-	job, errs := readJob(t, owner)
-	entry := Entry{Job: job, Line: r.lineOf(t.header.start), Broken: slices.ContainsFunc(errs, isFatal)}
+	errs, job := r.fields.read(t, owner), &r.fields.Job
+	entry := Entry{Job: *job, Line: r.lineOf(t.header.start), Broken: slices.ContainsFunc(errs, isFatal)}
 	if entry.Broken {
 		// With two names it may be two jobs, and neither must count as cancelled.
 		entry.Job = Job{Name: when(secondName(t.pairs) == len(t.pairs) && trim(job.Name) != "", job.Name)}

@@ -18,11 +18,13 @@ var cronKey = key[jobFields]{"cron",
 	},
 	func(j *jobFields) string { return quoteOneOrList(j.Schedule.Cron, normalizeCron) }}
 
-// cronTypos undoes the dash that a phone makes of the hyphen in 1-5, and the space after a comma.
-var cronTypos = strings.NewReplacer("–", "-", ", ", ",")
+// withoutCronTypos undoes the dash that a phone makes of the hyphen in 1-5, and the space after a comma.
+func withoutCronTypos(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "–", "-"), ", ", ",")
+}
 
 func normalizeCron(expression string) string {
-	return cronTypos.Replace(strings.Join(strings.Fields(expression), " "))
+	return withoutCronTypos(strings.Join(strings.Fields(expression), " "))
 }
 
 var calendarKey = key[jobFields]{"calendar",
@@ -63,7 +65,7 @@ func parseWeeks(text string) (weeks rule.Set, _ error) {
 	if named, ok := namedWeeks[strings.ToLower(text)]; ok {
 		return named, nil
 	}
-	for item := range strings.SplitSeq(cronTypos.Replace(text), ",") {
+	for item := range strings.SplitSeq(withoutCronTypos(text), ",") {
 		ends := strings.SplitN(item, "-", 2)
 		first, err := parseNumber(trim(ends[0]))
 		last, _ := parseNumber(trim(ends[len(ends)-1]))
@@ -119,6 +121,20 @@ func parseShift(text string) (string, error) {
 		return string(rule.Later), nil
 	}
 	return oneOf(string(rule.Earlier), string(rule.Later))(text)
+}
+
+// withoutIdleKeys returns a job's table without the pairs that are not read, and a warning for each.
+func (t table) withoutIdleKeys() (used table, warnings []errorAt) {
+	isIdle := func(p pair) bool { return p.err == nil && idleKey(t, p.key) != nil }
+	for _, p := range t.pairs {
+		if isIdle(p) {
+			warnings = append(warnings, errorAt{p.start, keyError{p.key, idleKey(t, p.key)}})
+		}
+	}
+	if used = t; warnings != nil {
+		used.pairs = slices.DeleteFunc(slices.Clone(t.pairs), isIdle)
+	}
+	return used, warnings
 }
 
 // idleKey returns why a key of a job is not read, if it is not. Before the key had a

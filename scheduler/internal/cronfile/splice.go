@@ -73,11 +73,12 @@ func Replace(content []byte, owner string, jobs map[int]Job) ([]byte, error) {
 
 // rewrite returns the edits that turn a table into job.
 func (d *document) rewrite(t table, owner string, job Job, again bool) []edit {
-	old, errs := readJob(t, owner)
+	var old jobFields
+	errs := old.read(t, owner)
 	if old.Equal(job) && !slices.ContainsFunc(errs, isFatal) {
 		return nil
 	}
-	wanted, current := jobKeys.write(&jobFields{Job: job, owner: owner}), jobKeys.write(&jobFields{Job: old, owner: owner})
+	wanted, current := jobKeys.write(&jobFields{Job: job, owner: owner}), jobKeys.write(&old)
 	stale := func(i int) bool {
 		name := wanted[i].key
 		overridesRoom := name == "target" && again && old.Room != job.Room
