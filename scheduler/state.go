@@ -22,7 +22,7 @@ func (s *Scheduler) owner(id Owner) *owner {
 func (s *Scheduler) allOwners() []*owner {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Collect(maps.Values(s.owners))
+	return slices.AppendSeq(make([]*owner, 0, len(s.owners)), maps.Values(s.owners))
 }
 
 // change is the one way to change an owner. It runs do under the owner's lock,

@@ -60,7 +60,7 @@ func (b Book) Fire(blocked map[ID]bool, now time.Time) (Book, []Firing) {
 			turn := job.TurnsBy(timing)(at)
 			firings = append(firings, Firing{
 				Owner: b.Owner, ID: r.ID, Job: job.ForTurn(turn), Turn: turn, Rota: job.Rota, At: at, Occurrence: timing.Occurrence(at),
-				Missed: r.Missed, Last: r.State == Fired, Recovered: r.Recovered,
+				Missed: int(r.Missed), Last: r.State == Fired, Recovered: r.Recovered,
 			})
 		}
 		return &r
@@ -71,7 +71,7 @@ func (b Book) Fire(blocked map[ID]bool, now time.Time) (Book, []Firing) {
 // advance folds all runs up to now into one firing.
 func (r *Record) advance(timing rule.Rule, s rule.Schedule, now time.Time) {
 	if latest, count := runs(timing, s, time.Unix(r.After, 0), now); count > 0 {
-		r.PendingFiring, r.Missed, r.After = latest.Unix(), count-1, latest.Unix()
+		r.PendingFiring, r.Missed, r.After = latest.Unix(), int32(count-1), latest.Unix()
 	}
 	r.Next = 0
 	if next, fires := timing.Next(time.Unix(r.After, 0)); fires {

@@ -113,7 +113,7 @@ func (b Book) Follow(v Version, waiting []Edit, read ReadInfo) Book {
 		}
 		return f.Book
 	}
-	f.Followed, f.Guess, f.Records, f.BrokenNames = true, cmp.Or(read.Guess, b.Guess), nil, nil
+	f.Followed, f.Guess, f.Records, f.BrokenNames = true, cmp.Or(read.Guess, b.Guess), make([]*Record, 0, len(v.Entries)), nil
 	f.Tombstones = recent(f.Tombstones, f.now, tombstoneAge, maxTombstones)
 	f.overlay = b.overlay(waiting)
 	f.followSettings(waiting)
@@ -166,7 +166,7 @@ func (f *follower) followJobs() {
 		case entry.Broken:
 			f.BrokenNames = append(f.BrokenNames, entry.Job.Name)
 		case !f.version.ZoneBroken || f.Settings.Zone != "" || entry.Job.Schedule.Zone != "":
-			r = f.appeared(entry.Job)
+			r = f.appeared(entry.Job, f.version.jobs[i])
 		}
 		if f.place(r); r != nil && !entry.Broken {
 			f.checkTiming(r, entry)
@@ -210,7 +210,7 @@ func (f *follower) stayed(s *slot, entry cronfile.Entry, job Packed) *Record {
 	r := f.applySaved(s, &entry)
 	if r == nil { // added by an edit, and changed by hand before that was known
 		f.noteChange(s.id, nil)
-		return f.newRecord(s.id, entry.Job, f.saved)
+		return f.newRecord(s.id, entry.Job, job, f.saved)
 	}
 	if entry.Broken || r.Job == job {
 		return r
@@ -221,8 +221,8 @@ func (f *follower) stayed(s *slot, entry cronfile.Entry, job Packed) *Record {
 	return f.revised(r, entry.Job)
 }
 
-func (f *follower) newRecord(id ID, job cronfile.Job, since time.Time) *Record {
-	return f.unlessTypedInTime(since, func(at time.Time) *Record { return newRecord(id, job, f.to, at) })
+func (f *follower) newRecord(id ID, job cronfile.Job, packed Packed, since time.Time) *Record {
+	return f.unlessTypedInTime(since, func(at time.Time) *Record { return newRecord(id, job, packed, f.to, at) })
 }
 
 func (f *follower) revised(r *Record, job cronfile.Job) *Record {
@@ -262,25 +262,25 @@ func (f *follower) vanished(s *slot, nameless bool) *Record {
 }
 
 // appeared follows an entry that stands for no job.
-func (f *follower) appeared(job cronfile.Job) *Record {
+func (f *follower) appeared(job cronfile.Job, packed Packed) *Record {
 	id := f.overlay.freeID(ID(job.Name))
 	f.overlay.byID[id] = &slot{id: id}
 	cut := f.ReportedJobs[id]
 	f.noteChange(id, nil)
 	switch {
-	case f.wasDelivered(job, f.now.Add(-reuseAfter)), f.wasDelivered(job, time.Time{}) && newRecord(id, job, f.to, f.saved).Next == 0:
+	case f.wasDelivered(job, f.now.Add(-reuseAfter)), f.wasDelivered(job, time.Time{}) && newRecord(id, job, packed, f.to, f.saved).Next == 0:
 		delete(f.ReportedJobs, id)
-		return &Record{ID: id, Job: pack(job), State: Delivered}
+		return &Record{ID: id, Job: packed, State: Delivered}
 	case cut != nil && !cut.done(): // cut in one save and pasted in the next
 		return f.revised(cut, job)
 	case !f.first, f.newFile:
-		return f.newRecord(id, job, f.saved)
+		return f.newRecord(id, job, packed, f.saved)
 	}
 	since := cmp.Or(f.OwedSince, f.now)
 	if job.Schedule.Once {
 		since = cmp.Or(timeInName(job.Name, f.now), f.saved)
 	}
-	r := f.newRecord(id, job, since)
+	r := f.newRecord(id, job, packed, since)
 	r.Recovered = r.Next != 0 && r.Next <= f.now.Unix()
 	return r
 }
@@ -315,7 +315,7 @@ func (f *follower) checkTiming(r *Record, entry cronfile.Entry) {
 
 // tombstoneKey identifies a delivered job when an old editor tab brings it back.
 func tombstoneKey(job cronfile.Job) string {
-	return digest([]byte(string(byNameAndSchedule(job)) + job.Text))
+	return digest([]byte(byNameAndSchedule(job).JSON() + job.Text))
 }
 
 // wasDelivered reports whether a job was delivered after a time, as far as that is remembered.

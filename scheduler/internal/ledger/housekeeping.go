@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"tickler/scheduler/internal/cronfile"
@@ -38,11 +37,13 @@ func (b Book) NeedsHousekeeping() bool {
 
 func (r *Record) needsStart() bool {
 	// The search spares a start-up from decoding every job.
-	counts := func(key string) bool { return strings.Contains(string(r.Job), key) }
-	return !r.done() && slices.ContainsFunc(countingKeys, counts) && lacksStart(r.Job.unpack())
+	return !r.done() && !r.Job.contains(startKey) && slices.ContainsFunc(countingKeys, r.Job.contains) && lacksStart(r.Job.unpack())
 }
 
-var countingKeys = []string{`"every":`, `"cycle":`, `"turns":`, `"rota":`}
+var (
+	startKey     = PackJSON(`,"start":`)
+	countingKeys = []Packed{PackJSON(`"every":`), PackJSON(`,"cycle":`), PackJSON(`,"turns":[`), PackJSON(`,"rota":`)}
+)
 
 func lacksStart(job cronfile.Job) bool {
 	s := job.Schedule

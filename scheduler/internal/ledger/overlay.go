@@ -187,7 +187,7 @@ func (s *slot) through(n int, r *Record, d defaults, now time.Time) *Record {
 		switch {
 		case step.job == nil:
 		case r == nil:
-			r = newRecord(s.id, *step.job, d, step.at)
+			r = newRecord(s.id, *step.job, packAt(step.job), d, step.at)
 		default:
 			r = r.revised(*step.job, d, step.at, now)
 		}

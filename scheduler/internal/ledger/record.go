@@ -1,34 +1,11 @@
 package ledger
 
 import (
-	"encoding/json"
 	"time"
 
 	"tickler/scheduler/internal/cronfile"
 	"tickler/scheduler/rule"
 )
-
-// Packed is a job as JSON. That takes a third of the memory, loads without
-// decoding, and compares with ==. The empty string is no job.
-type Packed string
-
-func pack(job cronfile.Job) Packed {
-	text, _ := json.Marshal(job) // a Job holds nothing that JSON cannot
-	return Packed(text)
-}
-
-func (p Packed) unpack() (job cronfile.Job) {
-	_ = json.Unmarshal([]byte(p), &job) // a damaged job has no schedule, and waits for the next read
-	return job
-}
-
-// job returns nil for no job.
-func (p Packed) job() *cronfile.Job {
-	if p == "" {
-		return nil
-	}
-	return new(p.unpack())
-}
 
 // State is where a job stands. The values are stored.
 type State uint8
@@ -43,12 +20,11 @@ const (
 )
 
 // Record is the last good version of a job, and how far it has fired. Its times
-// are Unix times, with 0 for none.
+// are Unix times, with 0 for none. There is one in memory for every job, so its fields
+// are sized and ordered to fit 80 bytes.
 type Record struct {
 	ID  ID     `json:"id"`
 	Job Packed `json:"job"`
-	// Position rises through the file, with gaps, so that a removal changes no other record.
-	Position int `json:"position"`
 	// Since is what the rule counts from. Nothing at or before After is owed.
 	Since int64 `json:"since"`
 	After int64 `json:"after"`
@@ -56,14 +32,16 @@ type Record struct {
 	// PendingFiring is a firing that has been decided, but may not have reached the Listener.
 	// It is stored first, so that a restart repeats that very firing.
 	PendingFiring int64 `json:"handing"`
-	Missed        int   `json:"missed"`
-	State         State `json:"state"`
-	Recovered     bool  `json:"recovered"`
+	Missed        int32 `json:"missed"`
+	// Position rises through the file, with gaps, so that a removal changes no other record.
+	Position  int32 `json:"position"`
+	State     State `json:"state"`
+	Recovered bool  `json:"recovered"`
 }
 
-// newRecord starts a job that counts from since.
-func newRecord(id ID, job cronfile.Job, d defaults, since time.Time) *Record {
-	return Record{ID: id, Job: pack(job), Since: since.Unix(), After: since.Unix()}.planned(job, d)
+// newRecord starts a job that counts from since. packed is the same job.
+func newRecord(id ID, job cronfile.Job, packed Packed, d defaults, since time.Time) *Record {
+	return Record{ID: packed.Share(id), Job: packed, Since: since.Unix(), After: since.Unix()}.planned(job, d)
 }
 
 func (r Record) done() bool { return r.State == Fired || r.State == Delivered }

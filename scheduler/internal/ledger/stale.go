@@ -127,7 +127,7 @@ func (f *follower) followRevision(before Book) {
 	} else {
 		f.Versions = append(f.Versions, Trace{v.Hash, f.now.Unix()})
 	}
-	if len(f.ReportedJobs) > 0 {
+	if len(f.ReportedJobs) > 0 && len(before.Applied) > 0 {
 		f.noteReverted(before)
 	}
 }

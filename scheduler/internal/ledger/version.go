@@ -40,8 +40,8 @@ func digest(content []byte) string {
 func Parse(owner Owner, content []byte, exists bool) Version {
 	v := Version{File: cronfile.Parse(content, string(owner)), Hash: Hash(content, exists), content: content}
 	v.jobs = make([]Packed, len(v.Entries))
-	for i, e := range v.Entries {
-		v.jobs[i] = pack(e.Job)
+	for i := range v.Entries {
+		v.jobs[i] = packAt(&v.Entries[i].Job)
 	}
 	return v
 }

@@ -47,12 +47,17 @@ func Load(ctx context.Context, db *sql.DB) ([]ledger.Book, error) {
 }
 
 func loadRecords(ctx context.Context, db *sql.DB, owner ledger.Owner) ([]*ledger.Record, error) {
-	return database.Select(ctx, db, func(row **ledger.Record) []any {
+	records, err := database.Select(ctx, db, func(row **ledger.Record) []any {
 		r := &ledger.Record{}
 		*row = r
 		return []any{(*string)(&r.ID), (*string)(&r.Job), &r.Position, &r.Since, &r.After, &r.Next, &r.PendingFiring, &r.Missed, &r.State, &r.Recovered}
 	}, `SELECT id, job, position, since, after, next, handing, missed, state, recovered
 		FROM scheduler_jobs WHERE owner = ? ORDER BY position`, owner)
+	for _, r := range records {
+		r.Job = ledger.PackJSON(string(r.Job))
+		r.ID = r.Job.Share(r.ID)
+	}
+	return records, err
 }
 
 // Update is a book as it is stored (the zero Book if it is not), and as it should be.
@@ -96,7 +101,7 @@ func (u Update) save(ctx context.Context, tx *sql.Tx) (err error) {
 		if old == nil || *old != *r {
 			exec(`INSERT INTO scheduler_jobs VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT DO UPDATE SET
 				job = ?3, position = ?4, since = ?5, after = ?6, next = ?7, handing = ?8, missed = ?9, state = ?10, recovered = ?11`,
-				owner, string(r.ID), string(r.Job), r.Position, r.Since, r.After, r.Next, r.PendingFiring, r.Missed, r.State, r.Recovered)
+				owner, string(r.ID), r.Job.JSON(), r.Position, r.Since, r.After, r.Next, r.PendingFiring, r.Missed, r.State, r.Recovered)
 		}
 	}
 	for id := range stale {
