@@ -34,28 +34,17 @@ func (s Spec) Amend(answer Spec) Spec {
 	if s.Exact() && !s.Repeats() {
 		s.offset, s.mark = length{}, nil
 	}
-	if answer.Repeats() {
-		if s.Repeats() && answer.HasDay() {
-			s.points = withoutDays(s.points)
-		}
-		s.repeat.named, s.repeat.cron, s.repeat.perPeriod = true, answer.repeat.cron, answer.repeat.perPeriod
-		s.repeat.step, s.repeat.wait = answer.repeat.step, cmp.Or(answer.repeat.wait, s.repeat.wait)
-		s.repeat.fromDone = s.repeat.fromDone || answer.repeat.fromDone
+	if s.Repeats() && answer.Repeats() && answer.HasDay() {
+		s.points = withoutDays(s.points)
 	}
-	rep, more := &s.repeat, answer.repeat
-	rep.from, rep.until = cmp.Or(more.from, rep.from), cmp.Or(more.until, rep.until)
-	if more.from.hasClock() {
-		rep.windows, rep.daily = more.windows, more.daily
-	}
-	rep.filters, s.workdays = amendFilters(rep.filters, more.filters), s.amendWorkdays(answer.workdays)
-	rep.count, rep.duration = cmp.Or(more.count, rep.count), cmp.Or(more.duration, rep.duration)
-	if !s.Repeats() && !answer.Bounded() && rep.from == (point{}) {
+	s.repeat, s.workdays = s.repeat.amend(answer.repeat), s.amendWorkdays(answer.workdays)
+	if !s.Repeats() && !answer.Bounded() && s.repeat.from == (point{}) {
 		s.repeat = repeat{} // drop the bounds that had no series, which caused the question
 	}
 	if answer.Shifted() {
 		s.warnings, s.alsoWarns, s.shift = answer.warnings, answer.alsoWarns, length{}
 	}
-	s.offset, s.shift = cmp.Or(answer.offset, s.offset), cmp.Or(answer.shift, s.shift)
+	s.offset, s.mark, s.shift = cmp.Or(answer.offset, s.offset), cmp.Or(answer.mark, s.mark), cmp.Or(answer.shift, s.shift)
 	s.calendar, s.zone = cmp.Or(answer.calendar, s.calendar), cmp.Or(answer.zone, s.zone)
 	s.theirs = s.theirs || answer.theirs
 	s.points, s.doubt = mergePoints(s.points, answer.points), answer.doubt
@@ -63,6 +52,23 @@ func (s Spec) Amend(answer Spec) Spec {
 		s.event = nil
 	}
 	return s
+}
+
+// amend takes what an answer says of a series. Exceptions add up, and all else replaces.
+func (rep repeat) amend(answer repeat) repeat {
+	if answer.named {
+		rep.named, rep.cron, rep.perPeriod, rep.step = true, answer.cron, answer.perPeriod, answer.step
+		rep.wait, rep.fromDone = cmp.Or(answer.wait, rep.wait), rep.fromDone || answer.fromDone
+	}
+	rep.from, rep.until = cmp.Or(answer.from, rep.from), cmp.Or(answer.until, rep.until)
+	rep.hasEnd, rep.inclusive = rep.hasEnd || answer.hasEnd, rep.inclusive || answer.inclusive
+	if answer.from.hasClock() {
+		rep.windows, rep.daily = answer.windows, answer.daily
+	}
+	rep.count, rep.duration = cmp.Or(answer.count, rep.count), cmp.Or(answer.duration, rep.duration)
+	rep.except, rep.quiet = slices.Concat(rep.except, answer.except), cmp.Or(answer.quiet, rep.quiet)
+	rep.filters = amendFilters(rep.filters, answer.filters)
+	return rep
 }
 
 // settleDate answers "4 March or 3 April?", wherever that date stands. It reports

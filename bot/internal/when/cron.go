@@ -89,7 +89,7 @@ func (r *resolver) dateFields(step length, days []day, c rule.Clock, late int) (
 		if doubt != nil {
 			return nil, doubt
 		}
-		months, doubt := r.months(step, d, c)
+		months, doubt := r.months(step, d, days, c)
 		if doubt != nil {
 			return nil, doubt
 		}
@@ -129,15 +129,17 @@ func (r *resolver) weekFields(days []day, late int) ([]string, *Doubt) {
 	return []string{dateText(rule.Pattern{Weekdays: set})}, nil
 }
 
-// months are the months in which a step of months fires.
-func (r *resolver) months(step length, d day, c rule.Clock) (rule.Set, *Doubt) {
+// months are those in which a step of months fires on one of its days.
+func (r *resolver) months(step length, d day, all []day, c rule.Clock) (rule.Set, *Doubt) {
 	first := d.month
 	if first == 0 && step.months > 1 {
-		date, doubt := r.firstDate([]day{d}, c)
+		date, doubt := r.firstDate(all, c)
 		if doubt != nil || step == oneYear {
 			return 0, cmp.Or(doubt, newDoubt(NoDay))
 		}
-		first = int(date.Month)
+		if first = int(date.Month); r.calendar == lunar {
+			first = date.Lunar().Month
+		}
 	}
 	var months rule.Set
 	for m := 1; m <= 12; m++ {

@@ -119,8 +119,8 @@ func (r *resolver) seriesClocks(given []clock) ([]rule.Clock, *Doubt) {
 }
 
 // firstDate is the first date, within the bounds, on which a clock time is still
-// to come and which fits the day, if one is given.
-func (r *resolver) firstDate(days []day, c rule.Clock) (rule.Date, *Doubt) {
+// to come and which fits one of the days, if any are given.
+func (r *resolver) firstDate(days []day, c rule.Clock) (first rule.Date, doubt *Doubt) {
 	from := r.today()
 	if start := r.result.Schedule.Start.Date; start.Compare(from) > 0 {
 		from = start
@@ -128,12 +128,17 @@ func (r *resolver) firstDate(days []day, c rule.Clock) (rule.Date, *Doubt) {
 	if !r.instant(from, c).After(r.Now) {
 		from = from.AddDays(1)
 	}
-	if len(days) == 0 {
-		return from, nil
+	for _, d := range days {
+		d.saidOn = from
+		date, doubt := r.date(d)
+		if doubt != nil {
+			return date, doubt
+		}
+		if first.IsZero() || date.Compare(first) < 0 {
+			first = date
+		}
 	}
-	d := days[0]
-	d.saidOn = from
-	return r.date(d)
+	return cmp.Or(first, from), nil
 }
 
 // byInterval resolves a series that cron cannot count: every 3 days, every other week.
