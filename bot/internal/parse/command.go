@@ -174,10 +174,6 @@ func (r *parser) readReaction(d intent.Draft, now time.Time) intent.Draft {
 		return snooze
 	}
 	for _, g := range slices.Backward(r.timesIn(r.all(), now)) {
-		if exact := r.withoutVague(g, now); exact.HasTime() && !exact.Doubtful() { // "later, in 2 hours"
-			snooze.When = exact
-			return snooze
-		}
 		if !g.spec.Doubtful() {
 			if snooze.When = g.spec; !d.When.Doubtful() && !d.When.IsZero() {
 				snooze.When = d.When
@@ -230,12 +226,4 @@ func (r *parser) settings(req *intent.Request, rest span, now time.Time) {
 			req.When = groups[0].spec
 		}
 	}
-}
-
-// withoutVague is the rest of a time that has a vague part, and zero for any other.
-func (r *parser) withoutVague(g timeGroup, now time.Time) when.Spec {
-	if !g.spec.Vague() {
-		return when.Spec{}
-	}
-	return r.specOf(now, slices.DeleteFunc(slices.Clone(g.phrases), func(p phrase) bool { return r.specOf(now, p).Vague() })...)
 }

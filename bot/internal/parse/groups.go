@@ -93,9 +93,22 @@ func (r *parser) groups(phrases []phrase, now time.Time, expected func(span) (be
 			continue
 		}
 		run.span = span{run.first().from, run.phrases[len(run.phrases)-1].to}
+		run.phrases = r.withoutVagueOpening(run.phrases, now)
 		groups = append(groups, timeGroup{run, r.specOf(now, run.phrases...)})
 	}
 	return groups
+}
+
+// withoutVagueOpening takes the "later" out of "later, in 2 hours". Anywhere else a vague
+// word needs its question: "my flight is in 2 hours, remind me beforehand".
+func (r *parser) withoutVagueOpening(phrases []phrase, now time.Time) []phrase {
+	if len(phrases) < 3 || !phrases[0].has(tagVague) || phrases[0].repeats() || phrases[1].has(tagAnd) {
+		return phrases
+	}
+	if rest := r.specOf(now, phrases[2:]...); !rest.Exact() || rest.Repeats() {
+		return phrases
+	}
+	return phrases[2:]
 }
 
 // splitAtComma splits the times of "meeting at 3, at 2:45 remind me" at their one comma.

@@ -42,6 +42,7 @@ const (
 	tagMark      grammar.Tag = "mark"
 	tagAnd       grammar.Tag = "and"
 	tagUnread    grammar.Tag = "unread"
+	tagVague     grammar.Tag = "vague"
 	tagGone      grammar.Tag = "gone"
 	tagLatest    grammar.Tag = "latest"
 	tagMemorial  grammar.Tag = "memorial"

@@ -195,7 +195,7 @@ func (s Spec) Refers() bool { return s.refers }
 func (s Spec) Doubtful() bool { return s.doubt != nil }
 
 // Vague reports whether it is no more than "later" or "in a few minutes".
-func (s Spec) Vague() bool { return s.doubt != nil && len(s.points) == 0 }
+func (s Spec) Vague() bool { return s.doubt != nil && len(s.points) == 0 && !s.Exact() }
 
 // Question marks it as not understood.
 func (s *Spec) Question(r Reason, words string) {
