@@ -122,34 +122,42 @@ func (c *chat) moveOnWeekdays(it item) bool {
 	part.Schedule = whole
 	part.Schedule.Cron = on
 	schedule, question := c.retime(c.withJob(it, part), said.OnOwnDays(days))
-	if question != nil {
+	switch own := c.zoneOf(it.owner).String(); {
+	case question != nil:
 		c.askAbout(it, *question)
-	} else if schedule = said.Rejoined(schedule, others, whole); c.keepsUnnamedRuns(it, schedule) {
-		c.update(it, schedule)
+	case cmp.Or(schedule.Zone, own) != cmp.Or(whole.Zone, own): // the other days would move with it
+		c.askAbout(it, intent.Question{About: intent.MissingTime, Doubt: when.Doubt{Reason: when.Unstorable}})
+	default:
+		if schedule = said.Rejoined(schedule, others, whole); c.keepsUnnamedRuns(it, schedule) {
+			c.update(it, schedule)
+		}
 	}
 	return true
 }
 
 // keepsUnnamedRuns asks before a change takes away runs that it does not speak of.
-// A new repeat, a new end, or nothing but a new start speaks of them all.
+// A new repeat speaks of them all, and so does a new start or end that comes with no new days.
 func (c *chat) keepsUnnamedRuns(it item, schedule rule.Schedule) bool {
 	const weeks, mostRuns = 8, 500
 	said := c.req.When
 	onlyStarts := said.OpenEnded() && !said.HasTime() && !said.HasDay()
-	if !it.repeats() || said.Repeats() && !c.isGuess(it) || said.Warns() || said.Ends() || onlyStarts {
-		return true
-	}
 	changed := it
 	changed.Job.Schedule, changed.Since = schedule, c.held.at()
+	ask := func() bool {
+		return c.confirmed(wording.AskFewerRuns(c.line(it), c.line(c.withJob(changed, changed.Job))))
+	}
+	if said.EndsSoonerThanMeant(it.Job.Schedule, schedule) {
+		return ask()
+	}
+	if !it.repeats() || said.Repeats() && !c.isGuess(it) || said.Warns() || said.Ends() && !said.MovesDays() || onlyStarts {
+		return true
+	}
 	end := c.held.at().AddDate(0, 0, 7*weeks)
 	count := func(it item) int {
 		return len(slices.DeleteFunc(c.upcoming(it, c.held.at(), mostRuns), end.Before))
 	}
 	// One run may cross either edge of the weeks that are counted.
-	if count(changed) >= count(it)-1 && schedule.Once == it.Job.Schedule.Once && !c.startsLater(it, changed) {
-		return true
-	}
-	return c.confirmed(wording.AskFewerRuns(c.line(it), c.line(c.withJob(changed, changed.Job))))
+	return count(changed) >= count(it)-1 && schedule.Once == it.Job.Schedule.Once && !c.startsLater(it, changed) || ask()
 }
 
 // isGuess says that only a weak cue among other talk makes a message a change: "no lunch on Fridays, pizza from now on".

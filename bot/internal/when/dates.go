@@ -1,6 +1,7 @@
 package when
 
 import (
+	"cmp"
 	"time"
 
 	"tickler/scheduler/rule"
@@ -59,13 +60,13 @@ func (r *resolver) allowBegunRange() {
 
 // End is when a pause ends: at the start of "until Monday", and after "next week" or "through Monday".
 func (s Spec) End(now time.Time) (rule.Local, *Doubt) {
-	r := &resolver{Spec: s, Setting: Setting{Now: now}}
+	r, unknownZone := s.resolver(Setting{Now: now})
 	switch until, duration := s.repeat.until, s.repeat.duration; {
-	case s.doubt != nil:
-		return rule.Local{}, s.doubt
+	case s.doubt != nil || unknownZone != nil:
+		return rule.Local{}, cmp.Or(s.doubt, unknownZone)
 	case until.hasClock():
 		t, doubt := r.resolvePoint(until.day, until.clock)
-		return rule.LocalOf(t), doubt
+		return rule.LocalOf(t.In(now.Location())), doubt
 	case until.hasDay() && s.repeat.inclusive:
 		_, last, doubt := r.dateRange(until.day)
 		return rule.Local{Date: last.AddDays(1)}, doubt

@@ -7,7 +7,8 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// extended gives a series a later end: "until 8 March", "3 more days".
+// extended gives a series a new end: "until 8 March", "3 more days". Any exception
+// that comes with it, and a time of day beside a length, is a further change.
 func (s Spec) extended(old Old, at Setting) (Result, *Doubt) {
 	r, doubt := s.resolver(at)
 	if doubt != nil || old.Schedule.Once {
@@ -15,19 +16,32 @@ func (s Spec) extended(old Old, at Setting) (Result, *Doubt) {
 	}
 	r.result.Schedule = old.Schedule
 	end, by := &r.result.Schedule.Until, s.repeat.duration.plus(1, s.shift)
+	further := Spec{zone: s.zone, workdays: s.workdays, repeat: repeat{except: s.repeat.except, quiet: s.repeat.quiet, filters: s.repeat.filters}}
 	switch days := flatten(append(slices.Clone(s.points), s.repeat.until)).days; {
 	case len(days) == 1 && by.isZero():
 		*end = rule.Local{}
 		_, end.Date, doubt = r.dateRange(days[0].asEnd())
 	case by.isZero() || by.elapsed != 0 || len(days) > 0:
 		doubt = newDoubt(NoEnd)
-	case !end.IsZero():
-		end.Date = by.afterDate(end.Date)
+	default:
+		if further.points = s.points; !end.IsZero() {
+			end.Date = by.afterDate(end.Date)
+		}
 	}
-	if stored, _ := rule.New(r.result.Schedule, r.Now.Location(), r.Now); doubt == nil && len(stored.Upcoming(r.Now, 1)) == 0 {
+	stored, _ := rule.New(r.result.Schedule, r.Now.Location(), r.Now) // a refused rule has no runs
+	switch next, runs := stored.Next(r.Now); {
+	case doubt != nil:
+	case !runs:
 		doubt = newDoubt(Past) // the new end is before the next run
+	case further.HasHour() || further.Ends():
+		return further.retime(Old{Schedule: r.result.Schedule, Next: next, Around: old.Around}, at)
 	}
 	return r.result, doubt
+}
+
+// EndsSoonerThanMeant reports whether it asks for a later end, though the changed schedule ends sooner than the old one.
+func (s Spec) EndsSoonerThanMeant(old, changed rule.Schedule) bool {
+	return s.repeat.longer && !changed.Until.IsZero() && (old.Until.IsZero() || changed.Until.Date.Compare(old.Until.Date) < 0)
 }
 
 // Added returns what "also on Saturdays" or "also the day before" makes of a
@@ -59,10 +73,16 @@ func (s Spec) Added(old Old, at Setting) (result Result, apart bool, doubt *Doub
 	case doubt != nil:
 	case was.Once && more.Once:
 		stored, _ := rule.New(*more, at.Now.Location(), at.Now) // it was checked when it was resolved
-		times := append(old.firings(at.Now), stored.Upcoming(at.Now, maxFirings)...)
+		times := append(old.firings(at.Now, maxListed), stored.Upcoming(at.Now, maxListed)...)
 		slices.SortFunc(times, time.Time.Compare)
-		if *more = rule.At(slices.CompactFunc(times, time.Time.Equal)...); len(was.At) > 0 {
-			*more = listed(*more, at.Now)
+		times = slices.CompactFunc(times, time.Time.Equal)
+		switch all := rule.At(times...); {
+		case len(times) > maxListed || !firesAt(all, times, at.Now):
+			apart = true
+		case len(was.At) > 0:
+			*more = listed(all, at.Now)
+		default:
+			*more = all
 		}
 	case len(was.Cron) > 0 && len(more.Cron) > 0 && rest.Equal(was) && !s.Bounded():
 		more.Start, more.Until = was.Start, was.Until
@@ -81,7 +101,7 @@ func (s Spec) addedToEvent(old Old, at Setting) (result Result, apart bool, doub
 	}
 	stored, _ := rule.New(result.Schedule, at.Now.Location(), at.Now) // it was checked when it was resolved
 	leads := slices.Clone(old.Schedule.Leads())
-	for _, t := range stored.Upcoming(at.Now, maxFirings) {
+	for _, t := range stored.Upcoming(at.Now, maxListed) {
 		if t.After(event) {
 			return result, true, nil
 		}

@@ -158,6 +158,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"quietFrom":  func(b *Builder, _ Fact) { b.boundQuiet(0) },
 	"quietUntil": func(b *Builder, _ Fact) { b.boundQuiet(1) },
 	"extends":    func(b *Builder, _ Fact) { b.repeat.extends = true },
+	"longer":     func(b *Builder, _ Fact) { b.repeat.longer = true }, // "extend", unlike "stop on"
 	"except":     func(b *Builder, _ Fact) { b.list, b.startPoint = &b.repeat.except, true },
 
 	// Among the exceptions, the next date ends a range that the last one began.

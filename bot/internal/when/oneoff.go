@@ -69,7 +69,10 @@ func (r *resolver) oneOff() *Doubt {
 		r.keepLead(times[0])
 		return nil
 	}
-	return r.checkStorable(times)
+	if !firesAt(r.result.Schedule, times, r.Now) {
+		return newDoubt(Unstorable)
+	}
+	return nil
 }
 
 // keepLead stores "3 days before 15 January" as an event and a lead, so that the reminder can
@@ -86,18 +89,15 @@ func (r *resolver) keepLead(firing time.Time) {
 	if before.Unit == rule.WorkingDays {
 		r.result.Schedule.Holidays = r.holidays()
 	}
-	if r.result.Schedule.Before = before; r.checkStorable([]time.Time{firing}) != nil {
+	if r.result.Schedule.Before = before; !firesAt(r.result.Schedule, []time.Time{firing}, r.Now) {
 		r.result.Schedule = plain
 	}
 }
 
-// checkStorable makes sure that the schedule, as stored, fires at exactly these times.
-func (r *resolver) checkStorable(times []time.Time) *Doubt {
-	stored, err := rule.New(r.result.Schedule, r.Now.Location(), r.Now)
-	if err != nil || !slices.EqualFunc(stored.Upcoming(r.Now, len(times)+1), times, time.Time.Equal) {
-		return newDoubt(Unstorable)
-	}
-	return nil
+// firesAt reports whether a schedule, as stored, fires at exactly these times.
+func firesAt(s rule.Schedule, times []time.Time, now time.Time) bool {
+	stored, err := rule.New(s, now.Location(), now)
+	return err == nil && slices.EqualFunc(stored.Upcoming(now, len(times)+1), times, time.Time.Equal)
 }
 
 // oneOffTimes are the times of a one-off, including past ones.

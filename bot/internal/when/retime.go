@@ -8,8 +8,12 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// maxFirings bounds the times of a one-off that are changed together.
-const maxFirings = 64
+const (
+	// maxListed is the most times that CRON.md holds for a one-off.
+	maxListed = 1000
+	// sampleRuns is how many runs of a series are looked at to learn its times of day.
+	sampleRuns = 64
+)
 
 // Old is the schedule that a change is applied to.
 type Old struct {
@@ -128,7 +132,7 @@ func (s Spec) applyShift(old Old) Spec {
 // retimeOneOff moves all its times to a new day, or to a new time: all if they
 // share one, and else the nearest.
 func (s Spec) retimeOneOff(old Old, at Setting) (Result, *Doubt) {
-	times := old.firings(at.Now)
+	times := old.firings(at.Now, maxListed)
 	only := -1
 	if c, ok := s.Clock(); len(times) > 1 && s.HasTime() {
 		if !ok {
@@ -166,10 +170,11 @@ func (s Spec) keepsHour(hour int) bool {
 	})
 }
 
-func (old Old) firings(now time.Time) []time.Time {
+// firings are its next one, and up to n after that.
+func (old Old) firings(now time.Time, n int) []time.Time {
 	times := []time.Time{old.Next}
 	if stored, err := rule.New(old.Schedule, now.Location(), now); err == nil {
-		for _, t := range stored.Upcoming(old.Next, maxFirings) {
+		for _, t := range stored.Upcoming(old.Next, n) {
 			times = append(times, t.In(old.Next.Location()))
 		}
 	}
@@ -233,7 +238,7 @@ func (old Old) weekdays() (week weekdays) {
 // clocks are the times of day that it fires at, unless it fires all day long.
 func (old Old) clocks(now time.Time) []rule.Clock {
 	const maxPerDay = 6
-	clocks := clocksOf(old.firings(now))
+	clocks := clocksOf(old.firings(now, sampleRuns))
 	slices.SortFunc(clocks, byMinute)
 	if clocks = slices.Compact(clocks); len(clocks) > maxPerDay {
 		return nil
@@ -262,7 +267,19 @@ func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
 	}
 	r.result.Schedule = old.Schedule
 	r.result.Schedule.Skip = slices.Clip(old.Schedule.Skip)
+	if from := s.repeat.from; from.hasDay() && from.clock.hasHour && !s.HasTime() && !s.repeat.until.hasClock() { // "starting Monday at 9"
+		s.points = append(slices.Clip(s.points), point{clock: from.clock})
+	}
 	given := flatten(s.points)
+	if until := s.repeat.until; until.hasClock() && !until.hasDay() && len(given.clocks) == 0 {
+		return Result{}, newDoubt(Unstorable) // a window needs its step: "every hour until 3pm"
+	}
+	if len(given.clocks) > 0 && r.zone != "" && r.zone != cmp.Or(old.Schedule.Zone, at.Now.Location().String()) {
+		if len(given.clocks) == 1 && len(old.clocks(at.Now)) != 1 {
+			return Result{}, newDoubt(Unstorable) // its other times of day would move too
+		}
+		r.result.Schedule.Zone = r.zone
+	}
 	clocks := []rule.Clock{rule.ClockOf(old.Next)}
 	if len(given.clocks) > 0 {
 		if clocks, doubt = r.seriesClocks(given.clocks); doubt != nil {
@@ -274,6 +291,7 @@ func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
 	}
 	switch {
 	case len(s.points) == 0:
+		r.result.Schedule.Except.Weekdays |= rule.Set(r.exceptWeekdays())
 	case len(old.Schedule.Cron) > 0:
 		if s := &r.result.Schedule; s.Start == old.Schedule.Start {
 			s.Start = cycleStart(*s, r.Now.Location(), len(given.days) > 0)
@@ -283,9 +301,12 @@ func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
 			r.repeat.count, r.result.Schedule.Until = old.runsLeft(at.Now), rule.Local{}
 		}
 	default:
-		r.result.Schedule.Start = rule.Local{}
-		if len(given.days) == 0 {
-			r.result.Schedule.Start.Date = rule.DateOf(old.Next)
+		switch start := &r.result.Schedule.Start; {
+		case s.repeat.from.hasDay():
+		case len(given.days) == 0:
+			*start = rule.Local{Date: rule.DateOf(old.Next)}
+		default:
+			*start = rule.Local{}
 		}
 		doubt = r.byInterval(old.Schedule.Every, given.days, clocks)
 		if s := &r.result.Schedule; doubt == nil && s.Until.HasClock && s.Until == old.Schedule.Until {
@@ -300,6 +321,9 @@ func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
 	}
 	if doubt == nil {
 		doubt = r.finish()
+	}
+	if doubt == nil {
+		doubt = r.checkResult()
 	}
 	return r.result, doubt
 }

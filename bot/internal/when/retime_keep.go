@@ -102,7 +102,7 @@ func retimeSingleRuns(was rule.Schedule, changed *rule.Schedule, now time.Time) 
 	retimed := func(l rule.Local, leads ...rule.Lead) rule.Local {
 		before, _ := rule.New(Planned(was).WithLeads(leads...), now.Location(), now) // a refused rule has no runs
 		after, _ := rule.New(Planned(*changed).WithLeads(leads...), now.Location(), now)
-		runs := after.Upcoming(rule.Instant(l.Date, rule.Clock{}, after.Zone()).Add(-time.Second), maxFirings)
+		runs := after.Upcoming(rule.Instant(l.Date, rule.Clock{}, after.Zone()).Add(-time.Second), sampleRuns)
 		added := slices.DeleteFunc(runs, func(t time.Time) bool { return rule.DateOf(t) != l.Date || before.IsPlanned(rule.LocalOf(t)) })
 		if after.IsPlanned(l) || !before.IsPlanned(l) || len(added) == 0 {
 			return l
@@ -122,7 +122,7 @@ func retimeSingleRuns(was rule.Schedule, changed *rule.Schedule, now time.Time) 
 func listed(s rule.Schedule, now time.Time) rule.Schedule {
 	stored, _ := rule.New(s.WithLeads(), now.Location(), now) // a refused rule has no runs
 	typed := rule.Schedule{Once: true, Zone: s.Zone}
-	for _, t := range stored.Upcoming(now, maxFirings) {
+	for _, t := range stored.Upcoming(now, maxListed) {
 		typed.At = append(typed.At, rule.LocalOf(t))
 	}
 	return typed.WithLeads(s.Leads()...)

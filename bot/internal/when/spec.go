@@ -74,8 +74,8 @@ type repeat struct {
 	// windows are those of a day that come before the one of from and until.
 	windows [][2]clock
 	filters
-	// extends says that the end or the length is added to a series that exists.
-	extends bool
+	// extends says that it gives a series that exists a new end; longer, that this is meant to be later.
+	extends, longer bool
 	// fromDone says that it counts from each "done", by wait or else by step.
 	fromDone bool
 	wait     length
@@ -172,6 +172,9 @@ func (s Spec) EndsOnly() bool {
 func (s Spec) Ends() bool {
 	return s.repeat.hasEnd || s.repeat.extends || s.repeat.count > 0 || !s.repeat.duration.isZero() || len(s.repeat.except) > 0 || s.narrows()
 }
+
+// MovesDays says that it names days for the runs, and not the last day of a series.
+func (s Spec) MovesDays() bool { return s.HasDay() && !s.repeat.extends }
 
 // Stepped says that its repeat has a step, as in "every other week".
 func (s Spec) Stepped() bool { return !s.repeat.step.isZero() }
