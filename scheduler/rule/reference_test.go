@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -13,8 +14,9 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	// Flags on the command line are parsed later, so -rapid.seed still overrides this.
-	if err := flag.Set("rapid.seed", "1"); err != nil {
+	// Flags on the command line are parsed later, so -rapid.seed still overrides this. Without
+	// a bound, the fuzzer spends up to a minute shrinking each input that reaches new code.
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("test.fuzzminimizetime", "10x")); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())

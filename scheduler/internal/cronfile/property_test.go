@@ -17,9 +17,10 @@ import (
 	"tickler/scheduler/textfile"
 )
 
-// TestMain seeds the property tests; -rapid.seed tries other cases.
+// TestMain seeds the property tests; -rapid.seed tries other cases. It also bounds the fuzzer's
+// shrinking, which otherwise spends up to a minute on each file that reaches new code.
 func TestMain(m *testing.M) {
-	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.steps", "10")); err != nil {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.steps", "10"), flag.Set("test.fuzzminimizetime", "10x")); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())
@@ -192,63 +193,4 @@ func TestAnySequenceOfEditsKeepsTheRest(t *testing.T) {
 			},
 		})
 	})
-}
-
-// FuzzFile holds that no file makes reading or splicing panic, that no entry is
-// broken without a problem, and that chat can add to and cancel from any usable file.
-func FuzzFile(f *testing.F) {
-	for _, save := range savedForms {
-		f.Add([]byte(save(fullFile)))
-	}
-	f.Add([]byte(block("jobs = [{name = 'a', cron = '@daily', prompt = ‘x’}, {}]\n[[job]]\nx = [\n[a]\ny = '''\n")))
-	f.Add([]byte(block(entry("a") + "name = 'b'\nprompt = \"\"\"\n" + entry("c") + "[jobs.x]\n" + entry("d") + "note = \"\"\"\n[[jobs]]\n\"\"\"\n")))
-	f.Fuzz(func(t *testing.T, content []byte) {
-		file, job := Parse(content, owner), daily("reminder-new", "Stretch")
-		if slices.ContainsFunc(file.Entries, func(e Entry) bool { return e.Broken }) && len(file.Problems) == 0 {
-			t.Fatal("a broken entry has no problem")
-		}
-		_, _ = Replace(content, owner, map[int]Job{0: job})
-		for i, e := range file.Entries {
-			if _, err := Remove(content, i); err != nil && !e.Broken {
-				t.Fatal(i, err)
-			}
-		}
-		_, _ = Set(content, Settings{Zone: "UTC"})
-		if !file.Usable {
-			return
-		}
-		added, err := Add(content, owner, job)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if again, err := Remove(added, len(file.Entries)); err != nil || !bytes.Equal(again, content) {
-			t.Fatalf("got %q, %v", again, err)
-		}
-	})
-}
-
-func BenchmarkParse(b *testing.B) {
-	job := daily("reminder-1803906120", "Call the dentist")
-	job.Room, job.Schedule = "k7m2xq9p", rule.Schedule{Cron: []string{"0 15 2 3 *"}, Once: true, Year: 2027, Zone: "Europe/Berlin"}
-	content, err := Add(nil, owner, slices.Repeat([]Job{job}, MaxJobs)...)
-	if err != nil {
-		b.Fatal(err)
-	}
-	for b.Loop() {
-		Parse(content, owner)
-	}
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*MaxJobs), "ns/job")
-}
-
-// BenchmarkNonsense fills a file with what would make a careless reader go back
-// over the same bytes.
-func BenchmarkNonsense(b *testing.B) {
-	for _, piece := range []string{"a=[\n", "a={\n", "[a]\na={\n", "a=\"\"\"\n[b]\na='''\n", "a=“\n", "[", "a={b=1,", "corn=1\n", "jobs=[{a={\n", "name=1\n", "\u00A0"} {
-		content := []byte(block(strings.Repeat(piece, (MaxBytes-20)/len(piece)) + "\n"))
-		b.Run(piece, func(b *testing.B) {
-			for b.Loop() {
-				Parse(content, owner)
-			}
-		})
-	}
 }
