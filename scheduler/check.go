@@ -1,7 +1,6 @@
 package scheduler
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -60,7 +59,7 @@ func Check(content []byte, now time.Time, zone *time.Location) Checked {
 			checked.Jobs = append(checked.Jobs, withRuns(job, now, zone))
 		}
 	}
-	slices.SortStableFunc(checked.Problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	cronfile.SortByLine(checked.Problems)
 	return checked
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"unicode"
 
 	"tickler/scheduler/internal/problem"
 	"tickler/scheduler/textfile"
@@ -113,36 +112,4 @@ func (d *document) strayJob(part span) (int, bool) {
 		at = nextJobHeader(text, nextLine(text, at))
 	}
 	return at, at < part.end
-}
-
-func nextLine(text string, at int) int {
-	if i := strings.IndexByte(text[at:], '\n'); i >= 0 {
-		return at + i + 1
-	}
-	return len(text)
-}
-
-// isBlank is true for spaces, also the no-break and invisible ones that come with
-// pasted text, but not for LF.
-func isBlank(r rune) bool {
-	return r != '\n' && unicode.IsSpace(r) || r == '\u200B' || r == '\uFEFF'
-}
-
-func skipBlanks(text string, at int) int {
-	for i, r := range text[at:] {
-		if !isBlank(r) {
-			return at + i
-		}
-	}
-	return len(text)
-}
-
-func trim(text string) string {
-	return strings.TrimFunc(text, func(r rune) bool { return r == '\n' || isBlank(r) })
-}
-
-// endsLine reports whether only blanks and a comment follow on the line.
-func endsLine(text string, at int) bool {
-	at = skipBlanks(text, at)
-	return at == len(text) || text[at] == '\n' || text[at] == '#'
 }

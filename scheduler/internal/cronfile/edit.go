@@ -40,26 +40,6 @@ func (d *document) apply(edits ...edit) []byte {
 	return d.form.Encode(b.String())
 }
 
-// written is a key with its value as TOML, or with none if it is left out.
-type written struct{ key, toml string }
-
-func (ks keys[T]) write(from *T) []written {
-	all := make([]written, len(ks))
-	for i, k := range ks {
-		all[i] = written{k.name, k.write(from)}
-	}
-	return all
-}
-
-func writePairs(all []written) (pairs []string) {
-	for _, w := range all {
-		if w.toml != "" {
-			pairs = append(pairs, w.key+" = "+w.toml)
-		}
-	}
-	return pairs
-}
-
 func writeLines(indent string, lines []string) string {
 	return indent + strings.Join(lines, "\n"+indent) + "\n"
 }

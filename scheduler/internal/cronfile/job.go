@@ -1,7 +1,6 @@
 package cronfile
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -75,43 +74,4 @@ const (
 	Low    Priority = "low"
 	Medium Priority = ""
 	High   Priority = "high"
-)
-
-// Settings are the keys above the first job. A zero field is not set.
-type Settings struct {
-	Zone        string      `json:"zone,omitempty"`
-	Language    string      `json:"language,omitempty"`
-	DefaultTime *rule.Clock `json:"default_time,omitempty"`
-	Holidays    rule.Region `json:"holidays,omitempty"`
-	// Clock is "12h" or "24h".
-	Clock string `json:"clock,omitempty"`
-	// Snooze is the length of a snooze that names none.
-	Snooze time.Duration `json:"snooze,omitempty"`
-	// Refuse lists what the owner does not want from other people. An empty list is set.
-	Refuse *[]string `json:"refuse,omitempty"`
-	// ShowInCalendar says whether the owner wants their runs in a calendar.
-	ShowInCalendar Toggle `json:"show_in_calendar,omitempty"`
-}
-
-// Or returns the settings, with those of other where they are not set.
-func (s Settings) Or(other Settings) Settings {
-	return Settings{
-		Zone:           cmp.Or(s.Zone, other.Zone),
-		Language:       cmp.Or(s.Language, other.Language),
-		DefaultTime:    cmp.Or(s.DefaultTime, other.DefaultTime),
-		Holidays:       cmp.Or(s.Holidays, other.Holidays),
-		Clock:          cmp.Or(s.Clock, other.Clock),
-		Snooze:         cmp.Or(s.Snooze, other.Snooze),
-		Refuse:         cmp.Or(s.Refuse, other.Refuse),
-		ShowInCalendar: cmp.Or(s.ShowInCalendar, other.ShowInCalendar),
-	}
-}
-
-// Toggle is a setting that is true or false. The zero value is not set.
-type Toggle string
-
-// The values of a Toggle that is set, as TOML writes them.
-const (
-	On  Toggle = "true"
-	Off Toggle = "false"
 )

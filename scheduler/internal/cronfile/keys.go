@@ -2,9 +2,7 @@ package cronfile
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"tickler/scheduler/internal/problem"
@@ -30,6 +28,62 @@ func (ks keys[T]) index(name string) int {
 }
 
 func (ks keys[T]) has(name string) bool { return ks.index(name) >= 0 }
+
+func (ks keys[T]) names() (names []string) {
+	for _, k := range ks {
+		names = append(names, k.name)
+	}
+	return names
+}
+
+// read fills into from t's pairs. It calls unknown for each key that is not in ks.
+func (ks keys[T]) read(t table, into *T, unknown func(pair) error) (errs []errorAt) {
+	var seen uint64
+	sawSyntaxError := false
+	for _, p := range t.pairs {
+		i, err := ks.index(p.key), p.err
+		switch {
+		case err != nil && sawSyntaxError: // most likely caused by the first syntax error
+			continue
+		case err != nil:
+			sawSyntaxError = true
+		case i < 0:
+			err = unknown(p)
+		case seen&(1<<i) != 0:
+			err, sawSyntaxError = problem.DuplicateKey, true
+		default:
+			seen |= 1 << i
+			err = ks[i].read(into, p.value)
+		}
+		if err != nil && i >= 0 {
+			err = keyError{p.key, err}
+		}
+		if err != nil {
+			errs = append(errs, errorAt{p.start, err})
+		}
+	}
+	return errs
+}
+
+// written is a key with its value as TOML, or with none if it is left out.
+type written struct{ key, toml string }
+
+func (ks keys[T]) write(from *T) []written {
+	all := make([]written, len(ks))
+	for i, k := range ks {
+		all[i] = written{k.name, k.write(from)}
+	}
+	return all
+}
+
+func writePairs(all []written) (pairs []string) {
+	for _, w := range all {
+		if w.toml != "" {
+			pairs = append(pairs, w.key+" = "+w.toml)
+		}
+	}
+	return pairs
+}
 
 // parsedKey is a key that holds one field, as a string.
 func parsedKey[T any, F interface {
@@ -88,214 +142,4 @@ func unsupportedKey(name string, refusal error) key[jobFields] {
 			return refusal
 		},
 		func(*jobFields) string { return "" }}
-}
-
-// jobKeys are the keys of a job, in the order that the bot writes them.
-var jobKeys = keys[jobFields]{
-	textKey("name", func(j *jobFields) *string { return &j.Name }),
-	cronKey,
-	parsedKey("every", func(j *jobFields) *rule.Span { return &j.Schedule.Every }, rule.ParseSpan),
-	listKey("at", func(j *jobFields) *[]rule.Local { return &j.Schedule.At }, rule.ParseLocal, rule.Local.Short),
-	{"prompt",
-		func(j *jobFields, v value) (err error) { j.prompt, err = v.freeText(); return },
-		func(j *jobFields) string { return quote(writePrompt(j.Job, j.owner)) }},
-	turnsKey,
-	flagKey("rota", func(j *jobFields) *bool { return &j.Rota }),
-	listKey("turn_length", func(j *jobFields) *[]rule.Span { return &j.Schedule.TurnLengths }, rule.ParseSpan, rule.Span.String),
-	{"mode",
-		func(j *jobFields, v value) (err error) {
-			j.mode, err = parseValue(v, oneOf("notify", "execute", "agenda"))
-			return
-		},
-		func(j *jobFields) string {
-			return when(j.Execute, `"execute"`) + when(j.Agenda && !j.Execute, `"agenda"`)
-		}},
-	{"target", (*jobFields).readTarget, (*jobFields).writeTarget},
-	stringKey("room", func(j *jobFields) *string { return &j.Room }, parseRoomOrName),
-	flagKey("direct", func(j *jobFields) *bool { return &j.Direct }),
-	{"once",
-		func(j *jobFields, v value) (err error) { j.Schedule.Once, err = v.boolean(); return },
-		func(j *jobFields) string {
-			return when(len(j.Schedule.At) == 0 && (j.Schedule.Once || j.isOneOffByDefault()), strconv.FormatBool(j.Schedule.Once))
-		}},
-	numberKey("year", func(j *jobFields) *int { return &j.Schedule.Year }),
-	numberKey("second", func(j *jobFields) *int { return &j.Schedule.Second }),
-	calendarKey,
-	weeksKey,
-	parsedKey("cycle", func(j *jobFields) *rule.Cycle { return &j.Schedule.Cycle }, rule.ParseCycle),
-	stringKey("shift", func(j *jobFields) *string { return (*string)(&j.Schedule.Shift) }, parseShift),
-	parsedKey("holidays", func(j *jobFields) *rule.Region { return &j.Schedule.Holidays }, rule.ParseRegion),
-	beforeKey,
-	parsedKey("start", func(j *jobFields) *rule.Local { return &j.Schedule.Start }, rule.ParseLocal),
-	parsedKey("until", func(j *jobFields) *rule.Local { return &j.Schedule.Until }, rule.ParseLocal),
-	skipKey,
-	listKey("move", func(j *jobFields) *[]rule.Move { return &j.Schedule.Moves }, rule.ParseMove, rule.Move.String),
-	parsedKey("after_done", func(j *jobFields) *rule.Span { return &j.Schedule.AfterDone }, rule.ParseSpan),
-	parsedKey("done", func(j *jobFields) *rule.Local { return &j.Schedule.Done }, rule.ParseLocal),
-	parsedKey("paused_until", func(j *jobFields) *rule.Local { return &j.Schedule.PausedUntil }, rule.ParseLocal),
-	stringKey("timezone", func(j *jobFields) *string { return &j.Schedule.Zone }, parseZone),
-	stringKey("priority", func(j *jobFields) *string { return (*string)(&j.Priority) }, parsePriority),
-	textKey("note", func(j *jobFields) *string { return &j.Note }),
-	durationKey("nag", func(j *jobFields) *time.Duration { return &j.Nag }),
-	{"done_by",
-		func(j *jobFields, v value) error {
-			who, err := parseValue(v, oneOf("any", "each"))
-			j.EachConfirms = who == "each"
-			return err
-		},
-		func(j *jobFields) string { return when(j.EachConfirms, `"each"`) }},
-	listKey("tell", func(j *jobFields) *[]string { return &j.Tell }, parseID, verbatim),
-	durationKey("tell_after", func(j *jobFields) *time.Duration { return &j.TellAfter }),
-	textKey("link", func(j *jobFields) *string { return &j.Link }),
-	flagKey("unless_replied", func(j *jobFields) *bool { return &j.UnlessReplied }),
-	{"enabled",
-		func(j *jobFields, v value) error {
-			enabled, err := v.boolean()
-			j.Disabled = !enabled
-			return err
-		},
-		func(j *jobFields) string { return when(j.Disabled, "false") }},
-	unsupportedKey("command", problem.Command),
-	unsupportedKey("prompt_file", problem.PromptFile),
-}
-
-// settingKeys are the keys above the first job.
-var settingKeys = keys[Settings]{
-	stringKey("timezone", func(s *Settings) *string { return &s.Zone }, parseZone),
-	stringKey("language", func(s *Settings) *string { return &s.Language }, parseLanguage),
-	{"default_time",
-		func(s *Settings, v value) (err error) {
-			s.DefaultTime, err = parseValue(v, func(text string) (*rule.Clock, error) {
-				clock, err := rule.ParseClock(text)
-				if err != nil {
-					return nil, err
-				}
-				return &clock, nil
-			})
-			return
-		},
-		func(s *Settings) string {
-			if s.DefaultTime == nil {
-				return ""
-			}
-			return quote(s.DefaultTime.String())
-		}},
-	parsedKey("holidays", func(s *Settings) *rule.Region { return &s.Holidays }, rule.ParseRegion),
-	stringKey("clock", func(s *Settings) *string { return &s.Clock }, parseClockStyle),
-	durationKey("snooze", func(s *Settings) *time.Duration { return &s.Snooze }),
-	{"refuse", readRefuse, writeRefuse},
-	{"show_in_calendar",
-		func(s *Settings, v value) error {
-			on, err := v.boolean()
-			if on {
-				s.ShowInCalendar = On
-			} else if err == nil {
-				s.ShowInCalendar = Off
-			}
-			return err
-		},
-		func(s *Settings) string { return string(s.ShowInCalendar) }},
-}
-
-// parseID reads a user's id, also as a mention has it.
-func parseID(text string) (string, error) {
-	if id, mentioned := strings.CutPrefix(text, "@"); mentioned {
-		return strings.Trim(id, `"`), nil
-	}
-	return text, nil
-}
-
-func parseClockStyle(text string) (string, error) {
-	if text == "12" || text == "24" {
-		text += "h"
-	}
-	return oneOf("12h", "24h")(text)
-}
-
-func parseZone(name string) (string, error) {
-	if _, err := rule.LoadZone(name); err != nil {
-		return "", problem.UnknownZone(problem.Quote(name))
-	}
-	return name, nil
-}
-
-func parseRoom(token string) (string, error) {
-	if _, last, isLink := strings.Cut(token, "/call/"); isLink {
-		token = last[:strings.IndexAny(last+"#", "#?/")]
-	}
-	if !isPlain(token, "_-") {
-		return "", problem.NotRoomToken(problem.Quote(token))
-	}
-	return token, nil
-}
-
-func parsePriority(text string) (string, error) {
-	priority, err := oneOf(string(Low), "medium", string(High))(text)
-	return when(priority != "medium", priority), err
-}
-
-func parseDuration(text string) (time.Duration, error) {
-	span, err := rule.ParseSpan(text)
-	return span.Duration(), err
-}
-
-// readTarget reads a list of `surface` or `surface:channel`.
-func (j *jobFields) readTarget(v value) error {
-	lists, err := listOf(v, func(text string) (string, error) { return text, nil })
-	if strings.Trim(strings.Join(lists, ""), ", ") == "" {
-		return err
-	}
-	all := strings.Join(lists, ",")
-	if strings.Count(all, ",") >= MaxList {
-		return problem.ListTooLong
-	}
-	j.Talk = false
-	var ignored []problem.Text
-	for target := range strings.SplitSeq(all, ",") {
-		surface, channel, _ := strings.Cut(target, ":")
-		switch surface, channel = strings.ToLower(trim(surface)), trim(channel); surface {
-		case "talk", "room":
-			j.Talk = true
-			if channel, err = parseRoom(channel); err != nil {
-				return err
-			}
-			if j.targetRoom == "" {
-				j.targetRoom = channel
-			} else if channel != "" && channel != j.targetRoom {
-				ignored = append(ignored, problem.TargetSecondRoom)
-			}
-		case "email":
-			if j.Email = true; channel != "" {
-				ignored = append(ignored, problem.TargetAddress)
-			}
-		case "both":
-			j.Talk, j.Email = true, true
-		case "all":
-			j.Talk, j.Email, ignored = true, true, append(ignored, problem.TargetNtfyInAll)
-		case "none", "":
-		default:
-			ignored = append(ignored, problem.Quote(surface))
-		}
-	}
-	if len(ignored) == 0 {
-		return nil
-	}
-	ignored = slices.Compact(ignored)
-	targets := problem.Or(ignored[:min(len(ignored), 5)]...)
-	if j.Talk || j.Email {
-		return warning{problem.IgnoredTargets(targets)}
-	}
-	return problem.NoUsableTarget(targets)
-}
-
-func (j *jobFields) writeTarget() string {
-	switch {
-	case j.Talk && j.Email:
-		return `"both"`
-	case j.Talk:
-		return `"talk"`
-	case j.Email:
-		return `"email"`
-	}
-	return `"none"`
 }

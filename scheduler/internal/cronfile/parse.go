@@ -4,7 +4,6 @@
 package cronfile
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -80,7 +79,7 @@ func (d *document) read(owner string) File {
 		r.report("", strayKeys(t)...)
 	}
 	r.checkBlock()
-	slices.SortStableFunc(r.file.Problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	SortByLine(r.file.Problems)
 	return r.file
 }
 
@@ -107,7 +106,7 @@ func (r *reader) report(job string, errs ...errorAt) {
 
 func (r *reader) readSettings() {
 	errs := settingKeys.read(r.top, &r.file.Settings, func(p pair) error {
-		if jobKeys.has(p.key) && p.key != "name" {
+		if isJobKey(p.key) {
 			return warning{problem.JobKeyAtTop(problem.Words(p.key))}
 		}
 		return settingKeys.typoWarning(p)
@@ -150,13 +149,16 @@ func (r *reader) readEntry(t table, owner string) {
 	}
 }
 
+// isJobKey reports whether a key elsewhere is likely meant for a job. Anything may have a name.
+func isJobKey(name string) bool { return jobKeys.has(name) && name != "name" }
+
 // strayKeys warns of our keys in a table that is not ours.
 func strayKeys(t table) (errs []errorAt) {
 	for _, p := range t.pairs {
 		switch {
 		case p.err != nil:
 			return append(errs, errorAt{p.start, warning{p.err}})
-		case settingKeys.has(p.key) || jobKeys.has(p.key) && p.key != "name":
+		case settingKeys.has(p.key) || isJobKey(p.key):
 			errs = append(errs, errorAt{p.start, warning{problem.KeyInOtherTable(problem.Words(p.key), problem.Quote(t.name))}})
 		}
 	}

@@ -1,6 +1,7 @@
 package cronfile
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -37,6 +38,11 @@ func NewProblem(line int, job string, err error) Problem {
 		detail = problem.InKey(problem.Words(key), detail)
 	}
 	return Problem{Line: line, Job: job, Message: detail.Error(), Warning: isWarning(err), Detail: detail}
+}
+
+// SortByLine keeps the order of the problems of one line.
+func SortByLine(problems []Problem) {
+	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
 }
 
 // WithQuotes returns the problems of a file, each with its Quote.

@@ -112,10 +112,3 @@ func writePrompt(j Job, owner string) string {
 
 // isID reports whether a mention can hold id.
 func isID(id string) bool { return id != "" && !strings.ContainsAny(id, "\"“”\n") }
-
-// isPlain reports whether text has only ASCII letters, digits and the extras.
-func isPlain(text, extras string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune(extras, r)
-	})
-}

@@ -135,12 +135,7 @@ func headerAt(text string, at int) (table, bool) {
 	if line == jobHeader {
 		return t, true
 	}
-	squeezed := strings.Map(func(r rune) rune {
-		if isBlank(r) || quoteKind(r) != 0 {
-			return -1
-		}
-		return r
-	}, strings.ToLower(line))
+	squeezed := squeeze(line, func(r rune) bool { return quoteKind(r) != 0 })
 	name, _, closed := strings.Cut(strings.TrimLeft(squeezed, `[\`), "]")
 	switch name = strings.TrimRight(name, `\`); {
 	case squeezed == jobHeader:

@@ -1,6 +1,8 @@
 package cronfile
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,26 +25,24 @@ var synonyms = map[string]string{
 	"lunar": `calendar = "lunar"`, "email": `target = "email"`,
 }
 
+// underscored maps each key that has an underscore from its spelling without.
+var underscored = func() map[string]string {
+	byLetters := map[string]string{}
+	for _, name := range slices.Concat(jobKeys.names(), settingKeys.names(), slices.Collect(maps.Keys(synonyms))) {
+		if strings.Contains(name, "_") {
+			byLetters[strings.ReplaceAll(name, "_", "")] = name
+		}
+	}
+	return byLetters
+}()
+
 // canonical returns a key in its standard spelling: Paused-Until becomes paused_until.
 func canonical(spelled string) string {
 	if jobKeys.has(spelled) {
 		return spelled
 	}
-	squeezed := strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || isBlank(r) {
-			return -1
-		}
-		return r
-	}, strings.ToLower(spelled))
-	for _, name := range []string{
-		"paused_until", "default_time", "prompt_file", "conversation_token", "output_target",
-		"turn_length", "after_done", "done_by", "tell_after", "unless_replied", "show_in_calendar",
-	} {
-		if squeezed == strings.ReplaceAll(name, "_", "") {
-			return name
-		}
-	}
-	return squeezed
+	letters := squeeze(spelled, func(r rune) bool { return r == '_' || r == '-' })
+	return cmp.Or(underscored[letters], letters)
 }
 
 // suggest returns the key, or the line, that an unknown one looks like a typo of, if any.

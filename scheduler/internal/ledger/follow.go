@@ -125,7 +125,7 @@ func (b Book) Follow(v Version, waiting []Edit, read ReadInfo) Book {
 	}
 	f.pruneApplied(waiting, f.now)
 	f.Problems = cronfile.WithQuotes(f.Problems, v.content)
-	slices.SortStableFunc(f.Problems, func(a, b cronfile.Problem) int { return cmp.Compare(a.Line, b.Line) })
+	cronfile.SortByLine(f.Problems)
 	return f.Book
 }
 
