@@ -3,6 +3,7 @@ package parse
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/locale"
@@ -27,17 +28,40 @@ type candidate struct {
 	known int
 }
 
+// spelling says that the nth language has a word, and with which diacritics.
+type spelling struct {
+	language uint16
+	marks    token.Marks
+}
+
+// vocabulary has the words of all languages, so that one look-up serves them all.
+var vocabulary = sync.OnceValue(func() map[string][]spelling {
+	all := map[string][]spelling{}
+	for i, l := range languages() {
+		for key, marks := range l.grammar.Words() {
+			all[key] = append(all[key], spelling{uint16(i), marks})
+		}
+	}
+	return all
+})
+
 // candidates returns every language, the one that knows the most words first.
 func candidates(text string, tokens []token.Token) []candidate {
-	all := make([]candidate, len(languages()))
+	all, spellings := make([]candidate, len(languages())), vocabulary()
 	for i, l := range languages() {
 		all[i].language = l
-		for at := range tokens {
-			word := &tokens[at]
-			if word.Kind == token.Word && l.grammar.Knows(word) {
-				all[i].known++
+	}
+	for at := range tokens {
+		word := &tokens[at]
+		if word.Kind == token.Word {
+			for _, s := range spellings[word.Key] {
+				if s.marks.Spell(word.Marks) {
+					all[s.language].known++
+				}
 			}
-			if l.isNative(text, word) {
+		}
+		for i := range all {
+			if all[i].isNative(text, word) {
 				all[i].known += nativeWord
 			}
 		}
@@ -155,7 +179,7 @@ func (r *parser) knows(at int) bool { return r.tokens[at].Kind == token.Word && 
 // weigh counts little for digits, signs, typos and unknown words, which show no language.
 func (r *parser) weigh(s span, word int) (weight int) {
 	for at := s.from; at < s.to; at++ {
-		if weight++; r.tokens[at].Kind == token.Word && r.grammar.Knows(&r.tokens[at]) {
+		if weight++; r.knows(at) && !r.matcher.IsTypo(at) {
 			weight += word
 		}
 	}

@@ -134,19 +134,17 @@ func sources(folder string, files fs.FS) ([]grammar.Source, error) {
 
 // tests are the rules that no list of words could be.
 var tests = map[string]grammar.Test{
-	"Any":      one(isAny),
-	"Word":     one(isAny, token.Word),
-	"Sign":     one(isAny, token.Sign),
-	"Mention":  one(isAny, token.Mention),
-	"Quote":    one(isAny, token.Quote),
+	"Any":      {Single: true},
+	"Word":     {Single: true, Kinds: []token.Kind{token.Word}},
+	"Sign":     {Single: true, Kinds: []token.Kind{token.Sign}},
+	"Mention":  {Single: true, Kinds: []token.Kind{token.Mention}},
+	"Quote":    {Single: true, Kinds: []token.Kind{token.Quote}},
 	"Accented": one(func(t token.Token) bool { return t.Marks.Accented() }),
 	"Capital":  one(func(t token.Token) bool { return t.Capital }, token.Word, token.Address),
 	"Owner":    one(func(t token.Token) bool { return t.Marks&token.Apostrophe != 0 && strings.HasSuffix(t.Key, "s") }, token.Word),
 	"Region":   {Takes: regionLength, Kinds: []token.Kind{token.Word}},
 	"Place":    {Takes: func(tokens []token.Token) int { _, length := zone.Find(tokens); return length }, Kinds: []token.Kind{token.Word}},
 }
-
-func isAny(token.Token) bool { return true }
 
 // one takes a token that passes, if it is of one of the kinds.
 func one(passes func(token.Token) bool, kinds ...token.Kind) grammar.Test {

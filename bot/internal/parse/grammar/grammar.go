@@ -7,8 +7,10 @@ package grammar
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"tickler/bot/internal/parse/token"
 )
@@ -26,7 +28,7 @@ type Fact struct {
 
 // Test is a rule written in Go.
 type Test struct {
-	// Takes says how many of the tokens it takes; 0 is no match.
+	// Takes says how many of the tokens it takes; 0 is no match. Without it, the test takes one.
 	Takes func(tokens []token.Token) int
 	// Single says that it never takes more than one, so that the next can rule a choice out.
 	Single bool
@@ -38,161 +40,208 @@ type Test struct {
 type Source struct{ Name, Text string }
 
 // Grammar is a compiled set of rules. It is safe for concurrent use.
+//
+// Its parts lie in a few slices and name each other by index. That keeps them small
+// and close together, and the garbage collector has no pointers to follow.
 type Grammar struct {
-	rules map[string]*node
-	tests map[string]Test
-	words map[string]*entry
-	tags  map[Tag]bool
+	nodes   []node
+	choices []choice
+	groups  []group
+	words   []word
+	yields  []yield
+	facts   []Fact
+	tests   []Test
+	files   []string
+
+	// rules and ids find a group and an entry of the vocabulary by name.
+	rules      map[string]int32
+	ids        map[string]int32
+	vocabulary []entry
+	tags       map[Tag]bool
 	// misspelt are the words that are recognised with one typo.
 	misspelt []string
-	table    table
-	// needed are the sets of words that choices need.
-	needed      row
-	neededCount int
+
+	// These predict which choices can match: see predict.go.
+	shapes []shape
+	uses   []use
+	// blank has the roles that hold for any token.
+	blank table
+	// needless has a bit for each choice that needs no word.
+	needless []uint64
+	tables   []atomic.Pointer[table]
+}
+
+// stretch is a part of one of a Grammar's slices.
+type stretch struct{ from, to int32 }
+
+// store appends some items to all of their kind.
+func store[T any](all *[]T, some ...T) stretch {
+	*all = append(*all, some...)
+	return stretch{int32(len(*all) - len(some)), int32(len(*all))}
 }
 
 // entry is a word of the vocabulary, without its diacritics.
 type entry struct {
-	key string
-	id  int
+	key  string
+	kind token.Kind
 	// bare says that the rules also have the word with no diacritic.
 	bare bool
 	// allMarks are those of all its spellings.
 	allMarks token.Marks
+	usedBy   users
 }
 
-// spells says that a token has no accent that the word never has.
-func (e *entry) spells(t *token.Token) bool { return !(t.Marks &^ e.allMarks).Accented() }
-
-// A token that is not in the vocabulary has its token.Kind as its id. Those of the vocabulary follow.
+// A token that is not in the vocabulary has its token.Kind as its id. These ids follow.
 const (
-	unknownID   = int(token.Word)
-	digitsID    = int(token.Digits)
-	endID       = int(token.Address) + 1 // after the last token
-	firstWordID = endID + 1
+	digitsID    = int32(token.Digits)
+	endID       = int32(token.Address) + 1 // after the last token
+	unknownID   = endID + 1                // a word that may be a typo
+	firstWordID = endID + 2                // of the vocabulary
 )
-
-type kind uint8
-
-const (
-	words kind = iota
-	typos
-	digits
-	test
-	position
-	facts
-	group // choices: in brackets, or a rule's
-	ahead
-	notAhead
-)
-
-// node is one item of a rule. A sequence is a chain of nodes. There are many, so what only some need is behind a pointer.
-type node struct {
-	// prediction is that of the chain from here.
-	prediction
-	kind        kind
-	least, most uint8 // repeats of a group
-	width       uint8 // of digits; 0 for any
-	sign        byte  // of a position
-	progress    progress
-	next        *node
-
-	body  *body
-	yield *yield
-	words []word
-	test  *Test
-	where place
-	// among is the set of the words.
-	among set
-}
-
-// body is the choices of a group. All the uses of a rule share one.
-type body struct {
-	// prediction is that of the choices, without what follows the group.
-	prediction
-	rows     rows
-	progress progress
-	choices  []choice
-	name     string // of the rule, if it is one
-}
-
-// choice is one of a group's. Most are ruled out without a look at their nodes.
-type choice struct {
-	needs need
-	start *node
-}
-
-// yield is what a group does with its value, or the facts that a node stands for.
-type yield struct {
-	adds      int // to the value
-	low, high int // bounds of the value, if high is not 0
-	capture   Tag
-	facts     []Fact
-}
-
-// place is a line of a file.
-type place struct {
-	source *Source
-	line   int32
-}
-
-func (p place) String() string { return fmt.Sprintf("%s:%d", p.source.Name, p.line) }
 
 // word is one spelling of an entry.
 type word struct {
-	*entry
+	id    int32
 	marks token.Marks
 	// strict says that the diacritics must be typed.
 	strict bool
 }
 
+type kind uint8
+
+const (
+	// These take tokens.
+	words kind = iota
+	typos
+	digits
+	test
+	// These have a group.
+	call // of a rule, or of the choices in brackets
+	ahead
+	notAhead
+	// These take nothing.
+	position
+	facts
+	end // of a choice
+)
+
+func (k kind) takesTokens() bool { return k <= test }
+func (k kind) hasGroup() bool    { return call <= k && k <= notAhead }
+
+// node is one item of a choice. The next item is the next node.
+type node struct {
+	kind              kind
+	optional, repeats bool
+	// last says that it is a call after which its choice has nothing to do.
+	last bool
+	// detail is the sign of a position, the width of digits (0 for any), or a bit for each token.Kind of a test.
+	detail uint8
+	// yield is 0 if it has none.
+	yield int32
+	// stretch is its words, its facts, its test or the choices of its group.
+	// Until Compile links the node, from is the group itself.
+	stretch
+}
+
+// group is the choices of a rule, or those in brackets.
+type group struct {
+	stretch
+	name   string // of the rule, if it is one
+	usedBy users
+}
+
+// choice is a sequence of nodes, up to one of the kind end.
+type choice struct {
+	start, group int32
+	where        place
+}
+
+// yield is what a node does with its value.
+type yield struct {
+	adds      int32 // to the value
+	low, high int32 // bounds of the value, if high is not 0
+	capture   Tag
+}
+
+// place is a line of a file.
+type place struct{ file, line int32 }
+
+func (g *Grammar) describe(p place) string { return fmt.Sprintf("%s:%d", g.files[p.file], p.line) }
+
 // Compile reads the rules that all languages share, and then one language's own.
 // An own rule replaces the shared one of its name, which it can still use as Shared.
 func Compile(shared, own []Source, tests map[string]Test) (*Grammar, error) {
-	g := &Grammar{tests: tests, words: map[string]*entry{}, tags: map[Tag]bool{}}
-	sharedPart, err := g.readAll(shared)
-	if err != nil {
-		return nil, err
+	g := &Grammar{rules: map[string]int32{}, ids: map[string]int32{}, tags: map[Tag]bool{}, yields: make([]yield, 1)}
+	for id := range firstWordID {
+		g.vocabulary = append(g.vocabulary, entry{kind: token.Kind(id)})
 	}
-	ownPart, err := g.readAll(own)
-	if err != nil {
-		return nil, err
-	}
-	g.rules = maps.Clone(sharedPart.rules)
-	maps.Copy(g.rules, ownPart.rules)
-	var missing []error
-	for _, c := range append(sharedPart.calls, ownPart.calls...) {
-		rule := g.rules[c.name]
-		if c.shared {
-			rule = sharedPart.rules[c.name]
+	g.vocabulary[unknownID].kind = token.Word
+	for _, sources := range [][]Source{shared, own} {
+		if err := g.read(sources, tests); err != nil {
+			return nil, err
 		}
-		if rule == nil {
-			missing = append(missing, fmt.Errorf("%s: no rule is named %s", c.where, c.name))
-			continue
-		}
-		c.body = rule.body
 	}
-	if missing != nil {
-		return nil, errors.Join(missing...)
-	}
-	if err := g.predict(append(sharedPart.nodes, ownPart.nodes...)); err != nil {
+	if err := g.link(); err != nil {
 		return nil, err
 	}
+	if err := g.measure(); err != nil {
+		return nil, err
+	}
+	g.tables = make([]atomic.Pointer[table], len(g.vocabulary))
 	g.noteMisspelt()
 	return g, nil
 }
 
-// Knows says whether a token is a word of the vocabulary.
-func (g *Grammar) Knows(t *token.Token) bool {
-	e := g.words[t.Key]
-	return e != nil && e.spells(t)
+// link gives each call the choices of its group, and notes what each choice uses.
+func (g *Grammar) link() (missing error) {
+	for id, one := range g.groups {
+		for c := one.from; c < one.to; c++ {
+			g.choices[c].group = int32(id)
+			missing = errors.Join(missing, g.linkChoice(c))
+		}
+	}
+	return missing
+}
+
+func (g *Grammar) linkChoice(c int32) (missing error) {
+	for id := g.choices[c].start; g.nodes[id].kind != end; id++ {
+		n := &g.nodes[id]
+		if !n.kind.hasGroup() {
+			g.noteWords(n, c)
+			continue
+		}
+		called := &g.groups[n.from]
+		if n.stretch = called.stretch; n.from == n.to {
+			missing = errors.Join(missing, fmt.Errorf("%s: no rule is named %s", g.describe(g.choices[c].where), called.name))
+		}
+		n.last = n.yield == 0 && !n.repeats && g.nodes[id+1].kind == end
+		g.noteUse(&called.usedBy, c)
+	}
+	return missing
+}
+
+// Words yields the key of each word of the vocabulary, with the diacritics of all its spellings.
+func (g *Grammar) Words() iter.Seq2[string, token.Marks] {
+	return func(yield func(string, token.Marks) bool) {
+		for _, e := range g.vocabulary[firstWordID:] {
+			if !yield(e.key, e.allMarks) {
+				return
+			}
+		}
+	}
 }
 
 // Tags lists the tags that the rules can yield.
 func (g *Grammar) Tags() []Tag { return slices.Sorted(maps.Keys(g.tags)) }
 
-// Rule is a named rule of a Grammar.
-type Rule struct{ node *node }
+// Rule is a named rule of a Grammar. The zero Rule matches nothing.
+type Rule struct{ choices stretch }
 
 // Rule finds a rule by name.
-func (g *Grammar) Rule(name string) (Rule, bool) { return Rule{g.rules[name]}, g.rules[name] != nil }
+func (g *Grammar) Rule(name string) (Rule, bool) {
+	id, ok := g.rules[name]
+	if !ok {
+		return Rule{}, false
+	}
+	return Rule{g.groups[id].stretch}, true
+}

@@ -10,51 +10,40 @@ import (
 	"tickler/bot/internal/parse/token"
 )
 
-// mostRepeats bounds * and +.
-const mostRepeats = 32
-
 // positions are the signs that take no token and test a place between two.
 const positions = "~$^%"
 
-// part is the rules of some files.
-type part struct {
-	rules map[string]*node
-	nodes []*node
-	calls []call
-}
-
-// call is the use of a rule, which may be defined later.
-type call struct {
-	*node
-	name string
-	// shared says that it means the shared rule, though the language has its own.
-	shared bool
-}
-
 // reader reads the notation.
 type reader struct {
-	g *Grammar
-	part
-	rule  *node  // that is being read
+	*Grammar
+	// named are the tests that a rule can call.
+	named map[string]Test
+	// defined says where each rule of these files starts.
+	defined map[string]place
+	// rule is the group that is being read, and replaced the shared one of its name.
+	rule, replaced int32
+	// open are the choices of the groups that have not ended yet, and items the nodes of such choices.
+	open  []choice
+	items []node
 	rest  string // of the line
 	where place
-	spare []node // made many at a time, which is quicker
 	err   error
 }
 
-func (g *Grammar) readAll(sources []Source) (part, error) {
-	r := reader{g: g, part: part{rules: map[string]*node{}}}
-	for file, source := range sources {
-		r.rule = nil
-		for i, line := range strings.Split(source.Text, "\n") {
+func (g *Grammar) read(sources []Source, tests map[string]Test) error {
+	r := reader{Grammar: g, named: tests, defined: map[string]place{}}
+	for _, source := range sources {
+		r.where = place{file: store(&g.files, source.Name).from}
+		for line := range strings.Lines(source.Text) {
 			r.rest, _, _ = strings.Cut(line, "//")
-			r.where = place{&sources[file], int32(i + 1)}
+			r.where.line++
 			if r.line(); r.err != nil {
-				return part{}, r.err
+				return r.err
 			}
 		}
+		r.endRule()
 	}
-	return r.part, nil
+	return nil
 }
 
 // line reads "Name = choices", or "| choices" to go on with the rule above.
@@ -62,92 +51,157 @@ func (r *reader) line() {
 	if r.rest = strings.TrimSpace(r.rest); r.rest == "" {
 		return
 	}
-	if r.rule == nil || !r.take("|") {
-		name := r.name()
-		if r.skipSpace(); name == "" || !r.take("=") {
-			r.fail("want Name = choices")
-		}
-		if first := r.rules[name]; first != nil {
-			r.fail(name + " is defined at " + first.where.String() + " already")
-		}
-		r.rule = r.add(node{kind: group, body: &body{name: name}})
-		r.rules[name] = r.rule
+	if len(r.open) == 0 || !r.take("|") {
+		r.endRule()
+		r.startRule()
 	}
-	if r.rule.body.choices = append(r.rule.body.choices, r.choices()...); r.rest != "" {
+	if r.alternatives(); r.rest != "" {
 		r.fail("unexpected " + r.rest)
 	}
 }
 
-func (r *reader) choices() []choice {
-	choices := []choice{{start: r.sequence()}}
-	for r.take("|") {
-		choices = append(choices, choice{start: r.sequence()})
+func (r *reader) startRule() {
+	name := r.name()
+	if r.skipSpace(); name == "" || !r.take("=") {
+		r.fail("want Name = choices")
 	}
+	if first, twice := r.defined[name]; twice {
+		r.fail(name + " is defined at " + r.describe(first) + " already")
+	}
+	r.defined[name], r.rule = r.where, r.ruleNamed(name)
+	r.replaced = store(&r.groups, r.groups[r.rule]).from
+}
+
+func (r *reader) endRule() {
+	if len(r.open) > 0 {
+		r.groups[r.rule].stretch = r.endGroup(0)
+	}
+}
+
+// ruleNamed returns the group of a rule, which may be defined later.
+func (r *reader) ruleNamed(name string) int32 {
+	id, known := r.rules[name]
+	if !known {
+		name = strings.Clone(name) // or it would keep the whole file in memory
+		id = store(&r.groups, group{name: name}).from
+		r.rules[name] = id
+	}
+	return id
+}
+
+func (r *reader) alternatives() {
+	for more := true; more; more = r.take("|") {
+		first := len(r.items)
+		for r.skipSpace(); r.rest != "" && !r.sees("|)"); r.skipSpace() {
+			n := r.item()
+			r.items = append(r.items, n)
+		}
+		if len(r.items) == first {
+			r.fail("a choice is empty")
+		}
+		r.addChoice(r.items[first:]...)
+		r.items = r.items[:first]
+	}
+}
+
+func (r *reader) addChoice(nodes ...node) {
+	r.open = append(r.open, choice{start: store(&r.nodes, nodes...).from, where: r.where})
+	r.nodes = append(r.nodes, node{kind: end})
+}
+
+// endGroup stores the open choices from the first on, all in one block. The last calls those that do not fit.
+func (r *reader) endGroup(first int) stretch {
+	if len(r.open)-first > blockSize {
+		r.addChoice(r.brackets(first + blockSize - 1))
+	}
+	if room := blockSize - len(r.choices)%blockSize; len(r.open)-first > room {
+		r.choices = append(r.choices, make([]choice, room)...)
+	}
+	choices := store(&r.choices, r.open[first:]...)
+	r.open = r.open[:first]
 	return choices
 }
 
-func (r *reader) sequence() *node {
-	var first *node
-	last := &first
-	for r.skipSpace(); r.rest != "" && r.rest[0] != '|' && r.rest[0] != ')'; r.skipSpace() {
-		*last = r.item()
-		last = &(*last).next
-	}
-	if first == nil {
-		r.fail("a choice is empty")
-	}
-	return first
+// brackets makes a group of the open choices from the first on.
+func (r *reader) brackets(first int) node {
+	return callOf(store(&r.groups, group{stretch: r.endGroup(first)}).from)
 }
 
-func (r *reader) item() *node {
+// wrap puts a node in brackets.
+func (r *reader) wrap(n node) node {
+	r.addChoice(n)
+	return r.brackets(len(r.open) - 1)
+}
+
+func callOf(group int32) node { return node{kind: call, stretch: stretch{from: group}} }
+
+func (r *reader) item() node {
 	switch {
 	case r.take("&"):
-		return r.add(node{kind: ahead, body: bodyOf(r.item())})
+		return r.lookAhead(ahead)
 	case r.take("!"):
-		return r.add(node{kind: notAhead, body: bodyOf(r.item())})
+		return r.lookAhead(notAhead)
 	case r.take("{"):
-		return r.facts()
+		return r.factList()
 	}
 	return r.suffixes(r.primary())
 }
 
-func (r *reader) primary() *node {
+func (r *reader) lookAhead(as kind) node {
+	n := r.item()
+	if n != callOf(n.from) {
+		n = r.wrap(n)
+	}
+	n.kind = as
+	return n
+}
+
+func (r *reader) primary() node {
 	first, _ := utf8.DecodeRuneInString(r.rest)
 	switch {
 	case r.take("("):
-		n := r.add(node{kind: group, body: &body{choices: r.choices()}})
+		outer := len(r.open)
+		r.alternatives()
 		r.expect(")")
-		return n
+		return r.brackets(outer)
 	case first == '#':
-		n := r.add(node{kind: digits})
+		n := node{kind: digits}
 		if width := len(r.while(func(c rune) bool { return c == '#' })); width > 1 {
-			n.width = uint8(width)
+			n.detail = uint8(width)
 		}
 		return n
-	case strings.ContainsRune(positions, first):
+	case r.sees(positions):
 		r.rest = r.rest[1:]
-		return r.add(node{kind: position, sign: byte(first)})
+		return node{kind: position, detail: byte(first)}
 	case r.take("…"):
-		return r.add(node{kind: test, test: new(r.endings())})
+		return r.test(r.endings())
 	case unicode.IsUpper(first):
 		name := r.name()
-		if t, ok := r.g.tests[name]; ok {
-			return r.add(node{kind: test, test: new(t)})
+		if t, ok := r.named[name]; ok {
+			return r.test(t)
+		} else if name == "Shared" {
+			return callOf(r.replaced)
 		}
-		c := call{r.add(node{kind: group}), name, name == "Shared"}
-		if c.shared {
-			c.name = r.rule.body.name
-		}
-		r.calls = append(r.calls, c)
-		return c.node
+		return callOf(r.ruleNamed(name))
 	}
-	n := r.add(node{kind: words})
+	n := node{kind: words, stretch: stretch{from: int32(len(r.words))}}
 	if r.take("≈") {
 		n.kind = typos
 	}
-	n.words = r.spellings()
-	for r.take("/") {
-		n.words = append(n.words, r.spellings()...)
+	for more := true; more; more = r.take("/") {
+		r.spellings()
+	}
+	n.to = int32(len(r.words))
+	return n
+}
+
+func (r *reader) test(t Test) node {
+	n := node{kind: test, stretch: store(&r.tests, t)}
+	for _, kind := range t.Kinds {
+		n.detail |= 1 << kind
+	}
+	if n.detail == 0 {
+		n.detail = 1<<endID - 1
 	}
 	return n
 }
@@ -160,11 +214,11 @@ func (r *reader) endings() Test {
 		if ending == "" {
 			r.fail("want an ending at " + r.rest)
 		}
-		endings = append(endings, ending)
+		endings = append(endings, strings.Clone(ending))
 	}
 	return Test{Single: true, Kinds: []token.Kind{token.Word}, Takes: func(tokens []token.Token) int {
 		for _, ending := range endings {
-			if len(tokens) > 0 && len(tokens[0].Key) > len(ending) && strings.HasSuffix(tokens[0].Key, ending) {
+			if len(tokens[0].Key) > len(ending) && strings.HasSuffix(tokens[0].Key, ending) {
 				return 1
 			}
 		}
@@ -173,34 +227,28 @@ func (r *reader) endings() Test {
 }
 
 // suffixes reads what follows an item: =value, [low-high], :tag, and ? * +.
-func (r *reader) suffixes(n *node) *node {
-	wrap := func() { n = r.add(node{kind: group, body: bodyOf(n)}) }
-	if n.kind == words && r.take("?") {
-		n.least = 0
-		return n
-	}
-	if n.kind != group && r.sees("=[:?*+") {
-		wrap()
+func (r *reader) suffixes(n node) node {
+	if n.kind == position && r.sees("=[:?*+") {
+		n = r.wrap(n)
 	}
 	if r.sees("=[:") {
-		n.yield = r.yield()
+		n.yield = store(&r.yields, r.yield()).from
 	}
-	if r.sees("*+") && n.yield != nil {
-		wrap()
+	if r.sees("*+") && n != callOf(n.from) {
+		n = r.wrap(n)
 	}
 	switch {
 	case r.take("?"):
-		n.least = 0
+		n.optional = true
 	case r.take("*"):
-		n.least, n.most = 0, mostRepeats
+		n.optional, n.repeats = true, true
 	case r.take("+"):
-		n.most = mostRepeats
+		n.repeats = true
 	}
 	return n
 }
 
-func (r *reader) yield() *yield {
-	y := &yield{}
+func (r *reader) yield() (y yield) {
 	if r.take("=") {
 		y.adds = r.number()
 	}
@@ -216,10 +264,8 @@ func (r *reader) yield() *yield {
 	return y
 }
 
-func bodyOf(only *node) *body { return &body{choices: []choice{{start: only}}} }
-
 // spellings reads a word, and adds the way that it is typed without its letters.
-func (r *reader) spellings() []word {
+func (r *reader) spellings() {
 	var text string
 	if r.take(`"`) {
 		text = strings.ReplaceAll(r.while(func(c rune) bool { return c != '"' }), `\n`, "\n")
@@ -230,66 +276,60 @@ func (r *reader) spellings() []word {
 	if text == "" {
 		r.fail("want a word at " + r.rest)
 	}
-	all := []word{r.word(text, r.take("!"))}
+	r.addWord(text, r.take("!"))
 	if typed := token.Respell(text); typed != text {
-		all = append(all, r.word(typed, false))
+		r.addWord(typed, false)
 	}
-	return all
 }
 
-func (r *reader) word(text string, strict bool) word {
+func (r *reader) addWord(text string, strict bool) {
 	key, marks := token.Fold(text)
-	e := r.g.words[key]
-	if e == nil {
-		e = &entry{key: key, id: firstWordID + len(r.g.words)}
-		r.g.words[key] = e
+	id, known := r.ids[key]
+	if !known {
+		e := entry{key: strings.Clone(key), kind: token.Sign}
+		if strings.ContainsFunc(key, unicode.IsLetter) {
+			e.kind = token.Word
+		}
+		id = store(&r.vocabulary, e).from
+		r.ids[e.key] = id
 	}
+	e := &r.vocabulary[id]
 	e.bare, e.allMarks = e.bare || !marks.Accented(), e.allMarks|marks
-	return word{e, marks, strict}
+	r.words = append(r.words, word{id, marks, strict})
 }
 
-func (r *reader) facts() *node {
-	n := r.add(node{kind: facts, yield: &yield{}})
+func (r *reader) factList() node {
+	first := int32(len(r.facts))
 	for r.err == nil && !r.take("}") {
 		f := Fact{Tag: r.tag()}
 		if r.take("=") {
-			f.Value = r.number()
+			f.Value = int(r.number())
 		}
-		n.yield.facts = append(n.yield.facts, f)
+		r.facts = append(r.facts, f)
 		r.skipSpace()
 	}
-	return n
+	return node{kind: facts, stretch: stretch{first, int32(len(r.facts))}}
 }
 
 func (r *reader) tag() Tag {
-	tag := Tag(r.name())
+	tag := Tag(strings.Clone(r.name()))
 	if tag == "" {
 		r.fail("want a tag at " + r.rest)
 	}
-	r.g.tags[tag] = true
+	r.tags[tag] = true
 	return tag
 }
 
-func (r *reader) number() int {
-	sign := 1
+func (r *reader) number() int32 {
+	sign := int32(1)
 	if r.take("-") {
 		sign = -1
 	}
-	n, err := strconv.Atoi(r.while(unicode.IsDigit))
+	n, err := strconv.ParseInt(r.while(unicode.IsDigit), 10, 32)
 	if err != nil {
 		r.fail("want a number at " + r.rest)
 	}
-	return sign * n
-}
-
-func (r *reader) add(n node) *node {
-	n.where, n.least, n.most = r.where, 1, 1
-	if len(r.spare) == 0 {
-		r.spare = make([]node, 256)
-	}
-	added := &r.spare[0]
-	*added, r.spare, r.nodes = n, r.spare[1:], append(r.nodes, added)
-	return added
+	return sign * int32(n)
 }
 
 func (r *reader) name() string { return r.while(unicode.IsLetter) }
@@ -320,7 +360,7 @@ func (r *reader) expect(sign string) {
 // fail keeps the first error, and ends the line so that every loop stops.
 func (r *reader) fail(why string) {
 	if r.err == nil {
-		r.err = fmt.Errorf("%s: %s", r.where, why)
+		r.err = fmt.Errorf("%s: %s", r.describe(r.where), why)
 	}
 	r.rest = ""
 }

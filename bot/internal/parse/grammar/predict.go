@@ -1,251 +1,184 @@
 package grammar
 
-import (
-	"cmp"
-	"fmt"
-	"slices"
-	"strings"
-	"sync/atomic"
-	"unicode"
+import "slices"
 
-	"tickler/bot/internal/parse/token"
-)
+// Nearly all choices are ruled out untried: by the next two tokens, or because the message
+// lacks a word that they need. For that, each word has a table of its roles in every choice.
 
-// opening is the first two tokens that a chain can have. With it, nearly all
-// choices are ruled out untried.
-type opening struct {
-	// alone are the tokens that can be all of it. In a longer match, first and second
-	// are those that can stand in these places.
-	alone, first, second set
-	// empty says that it can take no token at all.
-	empty bool
-}
-
-func (o *opening) allows(first, second *memberships) bool {
-	return o.empty || first.in(o.alone) || first.in(o.first) && second.in(o.second)
-}
-
-// rows are the openings of a group's choices, if it has several, side by side.
-// A choice that can be empty has all tokens as alone.
-type rows struct{ alone, first, second row }
-
-// allowed has a bit for each of the 64 choices from the nth on.
-func (r rows) allowed(nth int, first, second *memberships) uint64 {
-	skip := row(nth / 8)
-	return first.from(r.alone+skip) | first.from(r.first+skip)&second.from(r.second+skip)
-}
-
-// needs are words of which a chain cannot match without one. They rule out the choices
-// that an opening cannot, because those start with any word or with a common one.
-type needs struct {
-	// words is none if the chain needs no word in particular.
-	words set
-	// weight guesses how likely a message is to have one of them.
-	weight int32
-}
-
-func (n needs) orRarer(other needs) needs {
-	if n.words == none || other.words != none && other.weight <= n.weight {
-		return other
-	}
-	return n
-}
-
-// need is the place of such words in the row of all that some choice needs. The first stands for no need.
-type need uint32
-
-// prediction is what can be known of a chain before it is tried.
-type prediction struct {
-	opening
-	needs needs
-}
-
-// predictor finds the predictions of a grammar's nodes.
-type predictor struct {
-	*sets
-	// ofKind has the tokens of each kind; everything has them all, and anything also the end of the message.
-	ofKind               [endID]set
-	everything, anything set
-	// uses counts the rules that have each word. A word that many have is taken for a common one.
-	uses   []int32
-	bodies []*body
-	// needed are the sets that some choice needs, and places say where each stands among them.
-	needed []set
-	places map[set]need
-}
-
-// progress is how far a predictor has come with a node or a body.
-type progress uint8
+// roles are those that a word can have in a match.
+type roles uint8
 
 const (
-	untouched progress = iota
-	underWay
-	predicted
+	alone  roles = 1 << iota // it is all of the match
+	first                    // of several tokens
+	second                   // of several tokens
+	needed                   // it is one of those without which there is no match
 )
 
-func (g *Grammar) predict(nodes []*node) error {
-	ids := firstWordID + len(g.words)
-	p := predictor{sets: newSets(ids), uses: make([]int32, ids), needed: []set{none}, places: map[set]need{none: 0}}
-	var members [endID][]int
-	for key, e := range g.words {
-		kind := token.Sign
-		if strings.ContainsFunc(key, unicode.IsLetter) {
-			kind = token.Word
-		}
-		members[kind] = append(members[kind], e.id)
+// then are the roles in a sequence of two, given those in each and their lengths.
+func then(a roles, ofA lengths, b roles, ofB lengths) roles {
+	both := a&(first|second) | (a|b)&needed
+	if a&alone != 0 && ofB&noToken != 0 {
+		both |= alone
 	}
-	for kind, known := range members {
-		p.ofKind[kind] = p.of(append(known, kind)...)
+	if a&alone != 0 && ofB > noToken {
+		both |= first
 	}
-	p.everything = p.union(p.ofKind[:]...)
-	p.anything = p.union(p.everything, p.of(endID))
-	for _, n := range nodes {
-		for _, w := range n.words {
-			p.uses[w.id]++
-		}
+	if ofA&oneToken != 0 && b&(alone|first) != 0 {
+		both |= second
 	}
-	for _, n := range nodes {
-		if err := p.chain(n); err != nil {
-			return err
-		}
+	if ofA&noToken != 0 {
+		both |= b
 	}
-	for _, b := range p.bodies {
-		for i := range b.choices {
-			b.choices[i].needs = p.needOf(b.choices[i].start)
-		}
-	}
-	g.needed, g.neededCount = p.row(p.needed), len(p.needed)
-	p.byHash = nil
-	g.table = table{p.sets, make([]atomic.Pointer[memberships], ids)}
-	return nil
+	return both
 }
 
-// chain predicts a node together with those that follow it.
-func (p *predictor) chain(n *node) error {
-	if n.progress == predicted {
-		return nil
+// blockSize is how many choices are tested at once. Those of a group are in one block.
+const blockSize = 64
+
+// block has the roles of a word in those choices, with a bit for each choice.
+type block struct{ alone, first, second uint64 }
+
+// bits are those of a group's choices in their block.
+func (s stretch) bits() uint64 { return (1<<uint32(s.to-s.from) - 1) << (uint32(s.from) % blockSize) }
+
+// need has the choices of a block that need a word.
+type need struct {
+	block   int
+	choices uint64
+}
+
+// table has the roles of a word.
+type table struct {
+	blocks []block
+	needs  []need
+	// inGroup is kept only for a kind of token, whose words start from its table.
+	inGroup []roles
+}
+
+func (t *table) add(choice int32, r roles) {
+	b, bit := &t.blocks[choice/blockSize], choice%blockSize
+	b.alone |= uint64(r&alone/alone) << bit
+	b.first |= uint64(r&first/first) << bit
+	b.second |= uint64(r&second/second) << bit
+}
+
+// users is a list of the choices that take a word or call a group: the number of its last use, from 1.
+type users int32
+
+type use struct {
+	choice  int32
+	earlier users
+}
+
+func (g *Grammar) noteUse(list *users, choice int32) {
+	*list = users(store(&g.uses, use{choice, *list}).to)
+}
+
+// noteWords adds a choice to the users of all that one of its nodes can take.
+func (g *Grammar) noteWords(n *node, choice int32) {
+	note := func(id int32) { g.noteUse(&g.vocabulary[id].usedBy, choice) }
+	switch {
+	case n.kind == typos:
+		note(unknownID)
+		fallthrough
+	case n.kind == words:
+		for _, w := range g.words[n.from:n.to] {
+			note(w.id)
+		}
+	case n.kind == digits:
+		note(digitsID)
+	case n.kind == test:
+		for kind := range endID {
+			note(kind)
+		}
+	case n.isEnd():
+		note(endID)
 	}
+}
+
+// tableOf makes a word's table when it first comes up, since most never do.
+func (g *Grammar) tableOf(id int32) *table {
+	if known := g.tables[id].Load(); known != nil {
+		return known
+	}
+	start, isWord := &g.blank, id > endID
+	if isWord {
+		start = g.tableOf(int32(g.vocabulary[id].kind))
+	}
+	p := predictor{g, &table{blocks: slices.Clone(start.blocks), inGroup: slices.Clone(start.inGroup)}, id, make([]uint64, len(start.blocks))}
+	if p.update(g.vocabulary[id].usedBy); isWord {
+		p.inGroup = nil
+	}
+	for b, choices := range p.neededBy {
+		if choices != 0 {
+			p.needs = append(p.needs, need{b, choices})
+		}
+	}
+	g.tables[id].Store(p.table)
+	return p.table
+}
+
+// predictor fills the table of one word.
+type predictor struct {
+	*Grammar
+	*table
+	id       int32
+	neededBy []uint64
+}
+
+// update finds the word's roles in some choices, and in all that call their groups if those gain one.
+func (p *predictor) update(list users) {
+	for ; list != 0; list = p.uses[list-1].earlier {
+		id := p.uses[list-1].choice
+		c := p.choices[id]
+		r := p.inSequence(c.start)
+		if r&needed != 0 {
+			p.neededBy[id/blockSize] |= 1 << (id % blockSize)
+		}
+		if p.add(id, r); r&^p.inGroup[c.group] != 0 {
+			p.inGroup[c.group] |= r
+			p.update(p.groups[c.group].usedBy)
+		}
+	}
+}
+
+func (p *predictor) inSequence(id int32) roles {
+	if p.nodes[id].kind == end {
+		return 0
+	}
+	r, s := p.inNode(&p.nodes[id]), p.shapes[id]
+	if !s.needed {
+		r &^= needed
+	}
+	return then(r, s.own, p.inSequence(id+1), p.shapes[id+1].onwards)
+}
+
+func (p *predictor) inNode(n *node) (r roles) {
+	takes := false
 	switch n.kind {
-	case words:
-		n.alone = p.ofWords(n.words)
-		n.among, n.needs.words = n.alone, n.alone
-		for _, w := range n.words {
-			n.needs.weight += p.uses[w.id]
+	case call:
+		if r = p.inGroup[p.choices[n.from].group]; n.repeats {
+			r |= then(r, oneToken, r, oneToken)
 		}
-	case typos:
-		n.alone = p.union(p.of(unknownID), p.ofWords(n.words))
+		return r
+	case ahead:
+		return p.inGroup[p.choices[n.from].group] & needed
+	case words, typos:
+		takes = n.kind == typos && p.id == unknownID || slices.ContainsFunc(p.words[n.from:n.to], func(w word) bool { return w.id == p.id })
 	case digits:
-		n.alone = p.of(digitsID)
+		takes = p.id == digitsID
+	case position:
+		takes = n.isEnd() && p.id == endID
 	case test:
-		for _, kind := range n.test.Kinds {
-			n.alone = p.union(n.alone, p.ofKind[kind])
-		}
-		if n.alone = cmp.Or(n.alone, p.everything); !n.test.Single {
-			n.first, n.second = n.alone, p.everything
-		}
-	case group:
-		if err := p.choices(n); err != nil {
-			return err
-		}
-		if n.prediction = n.body.prediction; n.most > 1 {
-			n.opening = p.or(n.opening, p.then(n.opening, n.opening))
-		}
-	default:
-		n.empty = true
-	}
-	if n.least == 0 {
-		n.empty, n.needs = true, needs{}
-	}
-	if n.next != nil {
-		if err := p.chain(n.next); err != nil {
-			return err
-		}
-		n.opening = p.then(n.opening, n.next.opening)
-		n.needs = n.needs.orRarer(n.next.needs)
-	}
-	n.progress = predicted
-	return nil
-}
-
-// choices predicts a group by itself.
-func (p *predictor) choices(n *node) error {
-	b := n.body
-	switch b.progress {
-	case predicted:
-		return nil
-	case underWay:
-		return fmt.Errorf("%s: the rule contains itself", n.where)
-	default:
-		b.progress = underWay
-	}
-	var alone, first, second, needed []set
-	for _, one := range b.choices {
-		c := one.start
-		if err := p.chain(c); err != nil {
-			return err
-		}
-		alone, first, second, needed = append(alone, c.alone), append(first, c.first), append(second, c.second), append(needed, c.needs.words)
-		b.empty, b.needs.weight = b.empty || c.empty, b.needs.weight+c.needs.weight
-	}
-	b.alone, b.first, b.second = p.union(alone...), p.union(first...), p.union(second...)
-	if !slices.Contains(needed, none) {
-		b.needs.words = p.union(needed...)
-	}
-	p.bodies = append(p.bodies, b)
-	if b.progress = predicted; len(b.choices) == 1 {
-		return nil
-	}
-	for i, c := range b.choices {
-		if c.start.empty {
-			alone[i] = p.anything
+		if takes = n.admits(p.vocabulary[p.id].kind); !p.tests[n.from].Single {
+			if r = second; takes {
+				r |= first
+			}
 		}
 	}
-	b.rows = rows{p.row(alone), p.row(first), p.row(second)}
-	return nil
-}
-
-// needOf also counts what a choice looks ahead for. Those rules may contain it, so all must be predicted first.
-func (p *predictor) needOf(start *node) need {
-	rarest := start.needs
-	if !start.empty && rarest.words == p.union(start.alone, start.first) {
-		rarest = needs{} // its opening tests the same
+	if takes {
+		r |= alone | needed
 	}
-	for n := start; n != nil; n = n.next {
-		if n.kind == ahead {
-			rarest = rarest.orRarer(n.body.choices[0].start.needs)
-		}
-	}
-	words := rarest.words
-	if _, listed := p.places[words]; !listed {
-		p.places[words], p.needed = need(len(p.needed)), append(p.needed, words)
-	}
-	return p.places[words]
-}
-
-func (p *predictor) ofWords(words []word) set {
-	ids := make([]int, 0, 32)
-	for _, w := range words {
-		ids = append(ids, w.id)
-	}
-	return p.of(ids...)
-}
-
-// or is the opening of a choice between two.
-func (p *predictor) or(a, b opening) opening {
-	return opening{p.union(a.alone, b.alone), p.union(a.first, b.first), p.union(a.second, b.second), a.empty || b.empty}
-}
-
-// then is the opening of a sequence of two.
-func (p *predictor) then(start, rest opening) opening {
-	joined := opening{first: start.first, second: start.second}
-	if start.alone != none && (rest.alone != none || rest.first != none) {
-		joined.first, joined.second = p.union(start.first, start.alone), p.union(start.second, rest.alone, rest.first)
-	}
-	if rest.empty {
-		joined.alone = start.alone
-	}
-	if start.empty {
-		return p.or(joined, rest)
-	}
-	return joined
+	return r
 }

@@ -2,7 +2,6 @@ package grammar
 
 import (
 	"math/bits"
-	"sync"
 
 	"tickler/bot/internal/parse/token"
 )
@@ -10,201 +9,244 @@ import (
 const (
 	// mostSteps bounds one match, so that a scan is linear in the message.
 	mostSteps = 20_000
+	// mostRepeats bounds * and +.
+	mostRepeats = 32
 	// deepestLook is how far a look ahead may itself look ahead. A deeper one is
-	// taken to hold.
+	// taken to hold, unless it looks for a word that the message lacks.
 	deepestLook = 2
 )
 
 // search is a match under way. It tries every way through the rule, and keeps the longest.
 type search struct {
-	Matcher
 	frames []frame
-	facts  []Fact
-	value  int
-	steps  int
-	depth  int
-	end    int
-	best   []Fact
+	// found is what the way that is being tried has found, and best what the longest has.
+	found, best  []finding
+	start, end   int32
+	steps, depth int
 	// fits, if set, says which matches count.
 	fits func(end int, facts []Fact) bool
-	// trace is nil unless the rules that read the words are wanted.
-	trace *trace
+	// tracing says that each choice which is passed through is a finding too.
+	tracing bool
 }
 
-var searches = sync.Pool{New: func() any { return new(search) }}
-
-// frame is a group that has been entered.
-type frame struct {
-	group        *node
-	up           int // the frame around it
-	start, value int
-	round        int
-	choice       *node // the one being tried; kept only for a trace
+// way is how far one way through a rule has come. It is a value, so going back undoes nothing.
+type way struct {
+	at    int32
+	frame int32 // of the group that it is in
+	value int32
+	found int32 // how many findings are its own
 }
 
-// Where a match ends up, in place of a frame.
+// Where a way ends up, in place of a frame.
 const (
 	wholeRule = -1
 	lookAhead = -2
 )
 
-// run matches the chain from n, and then whatever follows in the frames from up.
-// It reports that the search can stop.
-func (s *search) run(n *node, at, up int) bool {
-	if n == nil {
-		return s.leave(at, up)
-	}
-	return n.allows(s.pair(at)) && s.take(n, at, up)
+// frame is a call that has been entered.
+type frame struct {
+	node, round int32
+	// at, outer and value are those of the way that entered it.
+	at, outer, value int32
 }
 
-// take is run for a node that may start here.
-func (s *search) take(n *node, at, up int) bool {
-	if s.steps++; s.steps > mostSteps {
-		return true
-	}
-	switch n.kind {
-	case words:
-		return s.isOneOf(n, at) && s.run(n.next, at+1, up) || n.least == 0 && s.run(n.next, at, up)
-	case typos:
-		return s.isTypoFor(n.words, at) && s.run(n.next, at+1, up)
-	case digits:
-		if n.width != 0 && len(s.tokens[at].Key) != int(n.width) {
-			return false
-		}
-		return s.runWith(s.value+int(s.looked[at].number), nil, n.next, at+1, up)
-	case test:
-		length := n.test.Takes(s.tokens[at:])
-		return length > 0 && s.run(n.next, at+length, up)
-	case position:
-		return s.isAt(n.sign, at) && s.run(n.next, at, up)
-	case facts:
-		return s.runWith(s.value, n.yield.facts, n.next, at, up)
-	case ahead, notAhead:
-		return (s.depth == deepestLook || s.sees(n.body.choices[0].start, at) == (n.kind == ahead)) && s.run(n.next, at, up)
-	default:
-		if n.least > 0 {
-			return s.enter(n, at, up, 1)
-		}
-		return n.body.allows(s.pair(at)) && s.enter(n, at, up, 1) || s.run(n.next, at, up)
-	}
+// finding is a node of facts that was passed, or one that captured a value from some tokens.
+type finding struct{ node, value, from, to int32 }
+
+// longest returns the end of the best match.
+func (m *Matcher) longest(r Rule, at int) int {
+	m.start, m.end, m.steps = int32(at), int32(at), 0
+	m.try(r.choices, m.allowed(r.choices, m.start), way{at: m.start, frame: wholeRule})
+	return int(m.end)
 }
 
-// runWith is run with another value and more facts, both undone afterwards.
-func (s *search) runWith(value int, more []Fact, n *node, at, up int) bool {
-	before, count := s.value, len(s.facts)
-	s.value, s.facts = value, append(s.facts, more...)
-	stop := s.run(n, at, up)
-	s.value, s.facts = before, s.facts[:count]
+// allowed has a bit for each of a group's choices that may start here, at its place in their block.
+func (m *Matcher) allowed(choices stretch, at int32) uint64 {
+	b := uint32(choices.from) / blockSize
+	next := &m.looked[at].blocks[b]
+	return (next.alone | next.first&m.looked[at+1].blocks[b].second) & m.met[b] & choices.bits()
+}
+
+// try runs some choices of a group, in the order in which they were written.
+// Like run, it reports that the search can stop.
+func (m *Matcher) try(choices stretch, some uint64, w way) (stop bool) {
+	for depth := len(m.frames); some != 0 && !stop; some &= some - 1 {
+		stop = m.run(m.startOf(choices, some), w)
+		m.frames = m.frames[:depth]
+	}
 	return stop
 }
 
-func (s *search) isOneOf(n *node, at int) bool {
-	got := &s.looked[at]
-	if in := got.sets.in(n.among); !in || got.plain {
-		return in
+// startOf is the first node of the first of some choices.
+func (m *Matcher) startOf(choices stretch, some uint64) int32 {
+	return m.choices[int(choices.from)&^(blockSize-1)+bits.TrailingZeros64(some)].start
+}
+
+// run matches the nodes from one on, and then whatever follows the calls that the way is in.
+// It calls itself only where the way forks.
+func (m *Matcher) run(id int32, w way) bool {
+	if m.steps++; m.steps > mostSteps {
+		return true
 	}
-	marks := s.tokens[at].Marks
-	for _, w := range n.words {
-		if w.id == int(got.id) && (w.marks == marks || !w.strict && (got.loose || w.marks == marks|token.Apostrophe)) {
+	for ; ; id++ {
+		switch n := &m.nodes[id]; n.kind {
+		case call:
+			some := m.allowed(n.stretch, w.at)
+			if !n.optional && some&(some-1) == 0 {
+				if some == 0 {
+					return false
+				}
+				id, w = m.startOf(n.stretch, some)-1, m.enter(id, 1, w)
+			} else if stop := some != 0 && m.try(n.stretch, some, m.enter(id, 1, w)); stop || !n.optional {
+				return stop
+			}
+		case ahead, notAhead:
+			if !m.holds(n, w) {
+				return false
+			}
+		case position:
+			if !m.isAt(n.detail, int(w.at)) {
+				return false
+			}
+		case facts:
+			w = m.find(w, finding{node: id})
+		case end:
+			if m.tracing && w.frame != lookAhead {
+				w = m.trace(id, w)
+			}
+			if w.frame < 0 {
+				return m.finish(w)
+			}
+			f := m.frames[w.frame]
+			id, w.frame = f.node, f.outer
+			if n = &m.nodes[id]; n.yield != 0 {
+				var ok bool
+				if w, ok = m.yield(id, f.at, f.value, w); !ok {
+					return false
+				}
+			} else if n.repeats && f.round < mostRepeats && w.at > f.at {
+				if some := m.allowed(n.stretch, w.at); some != 0 && m.try(n.stretch, some, m.enter(id, f.round+1, w)) {
+					return true
+				}
+			}
+		default:
+			next, ok := m.take(n, w)
+			if ok && n.yield != 0 {
+				next, ok = m.yield(id, w.at, w.value, next)
+			}
+			switch {
+			case n.optional:
+				if ok && m.run(id+1, next) {
+					return true
+				}
+			case ok:
+				w = next
+			default:
+				return false
+			}
+		}
+	}
+}
+
+// enter notes where to come back to from a call, unless nothing is left to do there.
+func (m *Matcher) enter(id, round int32, w way) way {
+	if !m.nodes[id].last || m.tracing {
+		m.frames = append(m.frames, frame{id, round, w.at, w.frame, w.value})
+		w.frame = int32(len(m.frames) - 1)
+	}
+	return w
+}
+
+// holds tests a look ahead.
+func (m *Matcher) holds(n *node, w way) bool {
+	if m.depth == deepestLook {
+		return n.kind == notAhead || m.met[n.from/blockSize]&n.bits() != 0
+	}
+	w.frame = lookAhead
+	m.depth++
+	seen := m.try(n.stretch, m.allowed(n.stretch, w.at), w)
+	m.depth--
+	return seen == (n.kind == ahead)
+}
+
+// take moves past the tokens of a node that has some.
+func (m *Matcher) take(n *node, w way) (way, bool) {
+	got, ok := &m.looked[w.at], false
+	switch n.kind {
+	case words:
+		ok = got.isOneOf(m.words[n.from:n.to])
+	case typos:
+		ok = m.isTypoFor(m.words[n.from:n.to], w.at)
+	case digits:
+		ok = got.id == digitsID && (n.detail == 0 || len(m.tokens[w.at].Key) == int(n.detail))
+		w.value += got.number
+	default:
+		if ok = n.admits(got.kind); ok && m.tests[n.from].Takes != nil {
+			length := int32(m.tests[n.from].Takes(m.tokens[w.at:]))
+			w.at += length
+			return w, length > 0
+		}
+	}
+	w.at++
+	return w, ok
+}
+
+func (l *looked) isOneOf(words []word) bool {
+	for _, w := range words {
+		if w.id == l.id && (w.marks == l.marks || !w.strict && (l.loose || w.marks == l.marks|token.Apostrophe)) {
 			return true
 		}
 	}
 	return false
 }
 
+// admits says that a test can start with a token of this kind.
+func (n *node) admits(kind token.Kind) bool { return n.detail>>kind&1 != 0 }
+
 // isAt tests one of the positions.
-func (s *search) isAt(sign byte, at int) bool {
+func (m *Matcher) isAt(sign byte, at int) bool {
 	switch sign {
 	case '~':
-		return at < len(s.tokens) && s.tokens[at].Glued
+		return at < len(m.tokens) && m.tokens[at].Glued
 	case '$':
-		return at == len(s.tokens)
+		return at == len(m.tokens)
 	case '^':
 		return at == 0
 	default:
-		return at == 0 || s.tokens[at-1].Kind == token.Sign
+		return at == 0 || m.tokens[at-1].Kind == token.Sign
 	}
 }
 
-func (s *search) sees(n *node, at int) bool {
-	s.depth++
-	seen := s.run(n, at, lookAhead)
-	s.depth--
-	return seen
+// yield checks and captures the value of a node that ends here. It began at from, with the value before.
+func (m *Matcher) yield(id, from, before int32, w way) (way, bool) {
+	y := &m.yields[m.nodes[id].yield]
+	w.value += y.adds
+	value := w.value - before
+	if y.high != 0 && (value < y.low || value > y.high) {
+		return w, false
+	}
+	if y.capture != "" {
+		w.value = before
+		w = m.find(w, finding{id, value, from, w.at})
+	}
+	return w, true
 }
 
-func (s *search) enter(g *node, at, up, round int) (stop bool) {
-	depth, here := len(s.frames), up
-	if g.next != nil || g.most > 1 || g.yield != nil || s.trace != nil { // else there is nothing to come back for
-		here = depth
-		s.frames = append(s.frames, frame{group: g, up: up, start: at, value: s.value, round: round})
-	}
-	stop = s.choose(g.body, at, here)
-	s.frames = s.frames[:depth]
-	return stop
+func (m *Matcher) find(w way, f finding) way {
+	m.found = m.found[:w.found]
+	m.found = append(m.found, f)
+	w.found++
+	return w
 }
 
-// choose tries the choices of a group, in the order in which they were written.
-func (s *search) choose(g *body, at, up int) bool {
-	first, second := s.pair(at)
-	if len(g.choices) == 1 {
-		return g.allows(first, second) && s.try(g.choices[0], at, up)
+// finish keeps a way through the whole rule, if it is the best so far. One way is enough for a look ahead.
+func (m *Matcher) finish(w way) (stop bool) {
+	if w.frame == lookAhead {
+		return true
 	}
-	for from := 0; from < len(g.choices); from += 64 {
-		for left := g.rows.allowed(from, first, second); left != 0; left &= left - 1 {
-			i := from + bits.TrailingZeros64(left)
-			if i >= len(g.choices) {
-				break
-			}
-			if s.try(g.choices[i], at, up) {
-				return true
-			}
-		}
+	found := m.found[:w.found]
+	if w.at > m.end && !m.InsideWord(int(w.at)) && (m.fits == nil || m.fits(int(w.at), m.factsOf(found))) {
+		m.end, m.best = w.at, append(m.best[:0], found...)
 	}
 	return false
-}
-
-func (s *search) try(c choice, at, up int) bool {
-	if s.trace != nil {
-		s.frames[up].choice = c.start
-	}
-	return s.meets(c.needs) && s.take(c.start, at, up)
-}
-
-// leave goes on after the end of a chain.
-func (s *search) leave(at, up int) bool {
-	switch up {
-	case lookAhead:
-		return true
-	case wholeRule:
-		if at > s.end && !s.InsideWord(at) && (s.fits == nil || s.fits(at, s.facts)) {
-			s.end, s.best = at, append(s.best[:0], s.facts...)
-			s.trace.keep()
-		}
-		return false
-	}
-	f := s.frames[up]
-	if s.trace == nil || f.group.body.name == "" || at == f.start {
-		return s.close(f, at)
-	}
-	s.trace.push(Step{Rule: f.group.body.name, Where: f.choice.where.String(), From: f.start, To: at})
-	defer s.trace.pop()
-	return s.close(f, at)
-}
-
-// close checks and captures the value of a group that ends here, and goes on after it.
-func (s *search) close(f frame, at int) bool {
-	g := f.group
-	y := g.yield
-	if y == nil {
-		return f.round < int(g.most) && at > f.start && s.enter(g, at, f.up, f.round+1) || s.run(g.next, at, f.up)
-	}
-	switch value := s.value - f.value + y.adds; {
-	case y.high != 0 && (value < y.low || value > y.high):
-		return false
-	case y.capture != "":
-		return s.runWith(f.value, []Fact{{Tag: y.capture, Value: value, From: f.start, To: at}}, g.next, at, f.up)
-	default:
-		return s.runWith(f.value+value, nil, g.next, at, f.up)
-	}
 }

@@ -13,25 +13,35 @@ import (
 // noteMisspelt collects the words of the rule Misspelt: long ones that no other
 // word is one typo away from.
 func (g *Grammar) noteMisspelt() {
-	rule := g.rules["Misspelt"]
-	if rule == nil {
-		return
-	}
-	for key, e := range g.words {
-		if g.table.sets.holds(rule.alone, e.id) {
-			g.misspelt = append(g.misspelt, key)
-		}
+	rule, _ := g.Rule("Misspelt")
+	for _, w := range g.wordsOf(rule.choices) {
+		g.misspelt = append(g.misspelt, g.vocabulary[w.id].key)
 	}
 	slices.Sort(g.misspelt)
+	g.misspelt = slices.Compact(g.misspelt)
 }
 
-// lookUp finds a word in the vocabulary, or the one that it is a typo for.
-func (g *Grammar) lookUp(key string) *entry {
-	if e := g.words[key]; e != nil || len(key) < 5 {
-		return e
+// wordsOf lists those that are a whole choice.
+func (g *Grammar) wordsOf(choices stretch) (all []word) {
+	for _, c := range g.choices[choices.from:choices.to] {
+		switch n := g.nodes[c.start]; {
+		case g.nodes[c.start+1].kind != end:
+		case n.kind == words:
+			all = append(all, g.words[n.from:n.to]...)
+		case n.kind == call:
+			all = append(all, g.wordsOf(n.stretch)...)
+		}
+	}
+	return all
+}
+
+// lookUp finds a word in the vocabulary, or the one that it is a typo for. The id is 0 if there is none.
+func (g *Grammar) lookUp(key string) (id int32, typo bool) {
+	if id := g.ids[key]; id != 0 || len(key) < 5 {
+		return id, false
 	}
 	if drawn := strings.TrimRight(key, key[len(key)-1:]); len(key)-len(drawn) > 2 { // "plsss"
-		return g.words[key[:len(drawn)+1]]
+		return g.ids[key[:len(drawn)+1]], true
 	}
 	meant := ""
 	for _, right := range g.misspelt {
@@ -39,27 +49,31 @@ func (g *Grammar) lookUp(key string) *entry {
 			continue
 		}
 		if !strings.HasPrefix(right, meant) {
-			return nil // "thuesday" may be either day
+			return 0, false // "thuesday" may be either day
 		}
 		meant = cmp.Or(meant, right)
 	}
-	return g.words[meant]
+	return g.ids[meant], true
 }
 
 // isTypoFor says that a token is one of the words with the wrong diacritics, or an
 // unknown word that is one typo away from one, or two from a long one.
-func (s *search) isTypoFor(words []word, at int) bool {
+func (m *Matcher) isTypoFor(words []word, at int32) bool {
 	const long = 7
-	t, id := s.tokens[at], int(s.looked[at].id)
+	id := m.looked[at].id
+	if id == endID {
+		return false
+	}
+	t := &m.tokens[at]
 	return t.Kind == token.Word && t.Key != "" && slices.ContainsFunc(words, func(w word) bool {
 		if id != unknownID {
 			return id == w.id && t.Marks.Accented() && t.Marks != w.marks
 		}
-		most := 1
-		if len(w.key) >= long && len(t.Key) >= long-1 {
+		key, most := m.vocabulary[w.id].key, 1
+		if len(key) >= long && len(t.Key) >= long-1 {
 			most = 2
 		}
-		return withinTypos(t.Key, w.key, most)
+		return withinTypos(t.Key, key, most)
 	})
 }
 

@@ -12,20 +12,34 @@ type Step struct {
 }
 
 // Trace repeats a Match, and returns the rules that took part, each after those inside it.
-func (m *Matcher) Trace(r Rule, at int) []Step {
-	s := &search{Matcher: *m, end: at, trace: &trace{}}
-	s.run(r.node, at, wholeRule)
-	return s.trace.best
+func (m *Matcher) Trace(r Rule, at int) (steps []Step) {
+	tracer := *m
+	tracer.search = search{tracing: true}
+	tracer.longest(r, at)
+	for _, f := range tracer.best {
+		if m.nodes[f.node].kind != end || f.from == f.to {
+			continue
+		}
+		c := m.choiceEndingAt(f.node)
+		if name := m.groups[c.group].name; name != "" {
+			steps = append(steps, Step{Rule: name, Where: m.describe(c.where), From: int(f.from), To: int(f.to)})
+		}
+	}
+	return steps
 }
 
-// trace is the steps of the way that is being tried, and those of the longest match so far.
-type trace struct{ steps, best []Step }
-
-func (t *trace) push(s Step) { t.steps = append(t.steps, s) }
-func (t *trace) pop()        { t.steps = t.steps[:len(t.steps)-1] }
-
-func (t *trace) keep() {
-	if t != nil {
-		t.best = slices.Clone(t.steps)
+// trace makes a finding of the end of a choice.
+func (m *Matcher) trace(id int32, w way) way {
+	from := m.start
+	if w.frame != wholeRule {
+		from = m.frames[w.frame].at
 	}
+	return m.find(w, finding{node: id, from: from, to: w.at})
+}
+
+func (g *Grammar) choiceEndingAt(id int32) choice {
+	for id > 0 && g.nodes[id-1].kind != end {
+		id--
+	}
+	return g.choices[slices.IndexFunc(g.choices, func(c choice) bool { return c.start == id })]
 }

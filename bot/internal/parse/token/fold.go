@@ -23,6 +23,9 @@ const accents = "\u0300\u0301\u0303\u0309\u0323\u0302\u0306\u031b"
 // Accented says whether there is any mark but an apostrophe.
 func (m Marks) Accented() bool { return m&^Apostrophe != 0 }
 
+// Spell says that a word with these marks can be typed with the others, which add no accent.
+func (m Marks) Spell(typed Marks) bool { return !(typed &^ m).Accented() }
+
 // Fold returns s in lower case and without diacritics, and those it took off.
 func Fold(s string) (string, Marks) {
 	if isPlain(s) {
