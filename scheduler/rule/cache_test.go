@@ -3,16 +3,24 @@ package rule
 import (
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 )
 
 func TestACacheNeverGivesAnotherTextsValue(t *testing.T) {
 	var c cache[int]
-	for i := range 4 * len(c) {
-		if got, err := c.get(strconv.Itoa(i/2), strconv.Atoi); got != i/2 || err != nil {
-			t.Fatalf("got %d, %v for %d", got, err, i/2)
-		}
+	var readers sync.WaitGroup
+	for range 2 {
+		readers.Go(func() {
+			for i := range 4 * len(c) {
+				if got, err := c.get(strconv.Itoa(i/2), strconv.Atoi); got != i/2 || err != nil {
+					t.Errorf("got %d, %v for %d", got, err, i/2)
+					return
+				}
+			}
+		})
 	}
+	readers.Wait()
 }
 
 func TestACacheKeepsNoErrorAndNoLongText(t *testing.T) {

@@ -44,17 +44,30 @@ func TestNoTextIsTakenForAnAbbreviation(t *testing.T) {
 		for _, second := range pieces[:8] {
 			job := dentist
 			job.Text, job.Addressees = first+second, []string{first, second + first}
-			packed, plain := pack(job), Packed(must(json.Marshal(job.Addressees)))
-			if !packed.unpack().Equal(job) || !packed.contains(plain[1:]) {
+			packed, book := pack(job), NewBook("linh")
+			book.Records = []*Record{{Job: packed}}
+			if !packed.unpack().Equal(job) || len(Mentioning([]string{first})(book)) != 1 {
 				t.Fatalf("%+v was packed as %q", job, packed)
 			}
 		}
 	}
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
+// Each job that has a start would otherwise be unpacked at every start of the bot.
+func TestKeysAreFoundWithoutUnpacking(t *testing.T) {
+	day := rule.Span{Count: 1, Unit: rule.Days}
+	daily := rule.Schedule{Cron: []string{"@daily"}}
+	for _, job := range []cronfile.Job{
+		{Schedule: rule.Schedule{Every: day}},
+		{Schedule: rule.Schedule{Cron: daily.Cron, Cycle: rule.Cycle{On: day, Off: day}}},
+		{Schedule: daily, Turns: []string{"a"}},
+		{Schedule: daily, Rota: true, Text: `,"start":`},
+	} {
+		if r := (&Record{Job: pack(job)}); !r.needsStart() {
+			t.Errorf("%+v needs a start", job)
+		}
+		if job.Schedule.Start.Date = (rule.Date{Year: 2027, Month: 3, Day: 1}); !pack(job).contains(startKey) {
+			t.Errorf("the start of %+v is not found", job)
+		}
 	}
-	return value
 }
