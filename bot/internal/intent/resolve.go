@@ -12,7 +12,7 @@ import (
 func (t Thread) Request() Request {
 	req := t.resolve()
 	if req.Leftover != "" && !t.anyway && req.Action != Ask && req.Action != Other {
-		req.Action, req.Question = Ask, &Question{About: MissingTime, Subject: req.Title, Doubt: when.Doubt{Reason: when.Leftover, Words: req.Leftover}}
+		req.askAboutTime(when.Doubt{Reason: when.Leftover, Words: req.Leftover})
 	}
 	return req
 }
@@ -27,7 +27,7 @@ func (t Thread) resolve() Request {
 	switch {
 	case req.Action != "":
 		doubt = req.resolveCommand(setting)
-	case req.Mode == ModeAgenda && !req.When.Repeats() && !req.When.HasTime() && !req.When.Exact():
+	case req.Mode == ModeAgenda && !req.When.Repeats() && !req.When.HasTime():
 		from, until, _ := req.When.Dates(t.now)
 		today := rule.DateOf(t.now)
 		return Request{Action: List, Language: req.Language, From: cmp.Or(from, today), Until: cmp.Or(until, today)}
@@ -47,9 +47,13 @@ func (t Thread) resolve() Request {
 		}
 	}
 	if doubt != nil {
-		req.Action, req.Question = Ask, &Question{About: MissingTime, Subject: req.Title, Lunar: req.Lunar, Doubt: *doubt}
+		req.askAboutTime(*doubt)
 	}
 	return req
+}
+
+func (r *Request) askAboutTime(doubt when.Doubt) {
+	r.Action, r.Question = Ask, &Question{About: MissingTime, Subject: r.Title, Lunar: r.Lunar, Doubt: doubt}
 }
 
 // isSmallTalk says that a message with no verb only mentions a time: "see you later".
@@ -66,7 +70,7 @@ func (d Draft) withoutTime() Request {
 	case !d.HasIntent && !d.ForTasks:
 		return Request{Action: Other, Language: req.Language}
 	case req.Follow.NamesSomeone() || req.Follow.UnlessReplied: // neither a task nor an alert can wait
-		req.Action, req.Question = Ask, &Question{About: MissingTime, Subject: req.Title, Doubt: when.Doubt{Reason: when.NoTime}}
+		req.askAboutTime(when.Doubt{Reason: when.NoTime})
 	case d.Now || d.Alert && req.Title == "" && !points:
 		req.Action = Notify
 	case req.Title != "":
@@ -74,7 +78,7 @@ func (d Draft) withoutTime() Request {
 	case d.ForTasks:
 		req.Action, req.Question = Ask, &Question{About: MissingTitle}
 	default:
-		req.Action, req.Question = Ask, &Question{About: MissingTime, Doubt: when.Doubt{Reason: when.NoTime}}
+		req.askAboutTime(when.Doubt{Reason: when.NoTime})
 	}
 	return req
 }
@@ -105,7 +109,7 @@ func recurrenceOf(period rule.Span) Recurrence {
 }
 
 func (r *Request) resolveCommand(at when.Setting) (doubt *when.Doubt) {
-	if fewer, ok := r.When.Narrowing(); ok && (r.Action == Skip || r.Action == Pause) { // "skip it between 10pm and 7am" is for good
+	if fewer, ok := r.When.Narrowing(); ok && (r.Action == Skip || r.Action == Pause) { // "skip it between 10pm and 7am" is permanent
 		r.Action, r.Retimes, r.When = Change, true, fewer
 	}
 	switch {

@@ -54,7 +54,7 @@ func (o *request) read(now time.Time) intent.Draft {
 		d.When.TakeTurns(turns, len(d.Turns.Texts))
 	}
 	if feast := o.find(o.rules.feast, o.body); !feast.isEmpty() {
-		d.When.Celebrate(o.specOf(now, feast), !feast.has(tagWeak))
+		d.When.SetFeast(o.specOf(now, feast), !feast.has(tagWeak))
 	}
 	o.findNow(&d, groups)
 	if !d.HasVerb && o.has(tagExecute) {

@@ -54,7 +54,3 @@ func (s *Spec) keepCountingFromDone(was rule.Schedule) {
 		rep.fromDone, rep.wait = true, length{}.plus(float64(step.Count), unitLengths[step.Unit])
 	}
 }
-
-var unitLengths = map[rule.Unit]length{
-	rule.Days: oneDay, rule.Weeks: oneWeek, rule.Months: oneMonth, rule.Years: oneYear, rule.WorkingDays: {workingDays: 1},
-}

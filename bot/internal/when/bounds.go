@@ -90,7 +90,7 @@ func (r *resolver) normalizeOneOff() {
 		r.points = []point{rep.from}
 	case rep.from != point{} && len(r.points) == 1 && !r.points[0].clashes(rep.from):
 		r.points[0] = point{cmp.Or(r.points[0].day, rep.from.day), cmp.Or(rep.from.clock, r.points[0].clock)}
-	case !rep.duration.isZero() && rep.duration.elapsed > 0 && len(r.points) == 0 && r.offset.isZero():
+	case rep.duration.elapsed > 0 && len(r.points) == 0 && r.offset.isZero():
 		r.offset = rep.duration // "an alarm for 15 minutes"
 	case r.Bounded():
 		r.Question(NoTime, "")

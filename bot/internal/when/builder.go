@@ -132,8 +132,10 @@ func (b *Builder) atEdgeOf(last time.Month) {
 	}
 }
 
-// lessHolidays does nothing among the exceptions: "except on working days" leaves the holidays in.
-func (b *Builder) lessHolidays() { b.repeat.exceptHolidays = b.repeat.exceptHolidays || b.list == nil }
+// exceptKnownHolidays does nothing among the exceptions: "except on working days" leaves the holidays in.
+func (b *Builder) exceptKnownHolidays() {
+	b.repeat.exceptHolidays = b.repeat.exceptHolidays || b.list == nil
+}
 
 func (b *Builder) exceptMonthsThrough(last int) {
 	for b.month != last {
@@ -238,38 +240,6 @@ func (b *Builder) relative(ahead, period length) {
 	d := b.day(func(d day) bool { return d.relative && (d.ahead != ahead || d.period != period) })
 	d.relative, d.ahead, d.period = true, ahead, period
 }
-
-// Clashes reports whether both name the same thing, so that they cannot be one time.
-func (s Spec) Clashes(other Spec) bool {
-	if s.Exact() && !s.Repeats() || other.Exact() && !other.Repeats() {
-		return s.HasTime() && other.HasTime() || s.Repeats() || other.Repeats() || !s.OnlyToday() || !other.OnlyToday()
-	}
-	if s.Repeats() && other.Repeats() && !s.repeat.step.isZero() && !other.repeat.step.isZero() {
-		return s.Exact() == other.Exact()
-	}
-	if other.repeat.describes && !other.Exact() && !s.Repeats() && slices.ContainsFunc(s.points, func(p point) bool { return p.day.relative }) {
-		return true // "mai nộp báo cáo hàng tuần"
-	}
-	return slices.ContainsFunc(s.points, func(p point) bool { return slices.ContainsFunc(other.points, p.clashes) })
-}
-
-// OnlyToday reports whether it names no day but today.
-func (s Spec) OnlyToday() bool {
-	return !slices.ContainsFunc(s.points, func(p point) bool { return p.hasDay() && !p.day.isToday() })
-}
-
-func (p point) clashes(q point) bool { return p.day.clashes(q.day) || p.clock.clashes(q.clock) }
-
-// Outlasted reports whether the other's "for 30 minutes" is no longer than a step, and
-// so is not about the series.
-func (s Spec) Outlasted(other Spec) bool {
-	duration := other.repeat.duration.approx()
-	return duration > 0 && duration <= cmp.Or(s.repeat.step, oneDay).approx()
-}
-
-// Precede makes it a time before an event that has a time of its own, as in "the
-// flight is on Friday at 6am, remind me at 9pm".
-func (s *Spec) Precede(event Spec) { s.event = &event }
 
 // boundQuiet has the next clock taken for the start (0) or the end (1) of the quiet hours.
 func (b *Builder) boundQuiet(end int) {

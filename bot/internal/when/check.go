@@ -17,8 +17,7 @@ func (r *resolver) checkResult() *Doubt {
 	if len(rep.except) == 0 && rep.quiet == nil && r.wantedRuns() == 0 {
 		return nil
 	}
-	stored, _ := rule.New(r.result.Schedule, r.Now.Location(), r.Now) // a refused rule has no runs
-	runs := stored.Upcoming(r.Now, max(runsChecked, r.wantedRuns()+1))
+	runs := ruleOf(r.result.Schedule, r.Now).Upcoming(r.Now, max(runsChecked, r.wantedRuns()+1))
 	switch {
 	case slices.ContainsFunc(runs, r.isExcluded):
 		return newDoubt(Excluded, runs[slices.IndexFunc(runs, r.isExcluded)])

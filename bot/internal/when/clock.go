@@ -262,3 +262,7 @@ func (c *clock) inferFromLater(later clock) {
 func clockOf(c rule.Clock) clock {
 	return clock{hasHour: true, is24Hour: true, hour: c.Hour, minute: c.Minute, second: c.Second}
 }
+
+func minutesOf(c rule.Clock) int { return c.Hour*60 + c.Minute }
+
+func byMinute(a, b rule.Clock) int { return minutesOf(a) - minutesOf(b) }

@@ -255,3 +255,16 @@ func periodOf(cron string) rule.Span {
 	}
 	return one(rule.Days)
 }
+
+func namesDayOfMonth(p rule.Pattern) bool {
+	return p.Days != 0 || p.LastDay || p.BeforeLast != 0 || len(p.Nth) > 0
+}
+
+// cronWeekdays are the weekdays that cron expressions name.
+func cronWeekdays(crons []string) (week weekdays) {
+	for _, cron := range crons {
+		p, _ := rule.ParseCron(cron) // one that cannot be read names none
+		week |= weekdays(p.Weekdays)
+	}
+	return week
+}

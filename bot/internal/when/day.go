@@ -18,7 +18,7 @@ type day struct {
 	nth int
 	// week is an ISO week number.
 	week int
-	// A relative day is ahead of said. With a period it is a whole week, month or year.
+	// A relative day is ahead of saidOn. With a period it is a whole week, month or year.
 	relative      bool
 	ahead, period length
 	// plus is a number of days after the date, as in Easter Monday.
@@ -120,7 +120,7 @@ func (d day) inherit(other day) day {
 	return d
 }
 
-// date is the first date from today on that fits the day.
+// date is the first date that fits the day, from when it was said.
 func (r *resolver) date(d day) (rule.Date, *Doubt) {
 	if d.isPeriod() || d.weekdays.count() > 1 {
 		return rule.Date{}, newDoubt(NoDay)
@@ -309,4 +309,8 @@ func easter(year int) rule.Date {
 
 func dayOf(d rule.Date) day {
 	return day{saidOn: d, year: d.Year, month: int(d.Month), number: d.Day}
+}
+
+func daysBetween(from, to rule.Date) int {
+	return int(rule.Instant(to, rule.Clock{}, time.UTC).Sub(rule.Instant(from, rule.Clock{}, time.UTC)) / dayLength)
 }

@@ -160,5 +160,3 @@ func (r *resolver) weekdaysOnly() (weekdays, *Doubt) {
 	}
 	return cmp.Or(week, allWeek) &^ r.exceptWeekdays(), nil
 }
-
-func minutesOf(c rule.Clock) int { return c.Hour*60 + c.Minute }

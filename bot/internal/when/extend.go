@@ -28,8 +28,7 @@ func (s Spec) extended(old Old, at Setting) (Result, *Doubt) {
 			end.Date = by.afterDate(end.Date)
 		}
 	}
-	stored, _ := rule.New(r.result.Schedule, r.Now.Location(), r.Now) // a refused rule has no runs
-	switch next, runs := stored.Next(r.Now); {
+	switch next, runs := ruleOf(r.result.Schedule, r.Now).Next(r.Now); {
 	case doubt != nil:
 	case !runs:
 		doubt = newDoubt(Past) // the new end is before the next run
@@ -54,7 +53,7 @@ func (s Spec) Added(old Old, at Setting) (result Result, apart bool, doubt *Doub
 	}
 	switch {
 	case s.onlyWarns():
-		result, doubt = s.rewarned(was, leadsOrEvent(was), at)
+		result, doubt = s.replaceWarnings(was, leadsOrEvent(was), at)
 		return result, false, doubt
 	case s.Weekdays() != 0 && s.Weekdays()&^was.Except.Weekdays == 0 && !s.HasTime():
 		result.Schedule = was
@@ -72,8 +71,7 @@ func (s Spec) Added(old Old, at Setting) (result Result, apart bool, doubt *Doub
 	switch rest.Cron, rest.Start, rest.Until, rest.Except.Weekdays = was.Cron, was.Start, was.Until, was.Except.Weekdays; {
 	case doubt != nil:
 	case was.Once && more.Once:
-		stored, _ := rule.New(*more, at.Now.Location(), at.Now) // it was checked when it was resolved
-		times := append(old.firings(at.Now, maxListed), stored.Upcoming(at.Now, maxListed)...)
+		times := append(old.firings(at.Now, maxListed), ruleOf(*more, at.Now).Upcoming(at.Now, maxListed)...)
 		slices.SortFunc(times, time.Time.Compare)
 		times = slices.CompactFunc(times, time.Time.Equal)
 		switch all := rule.At(times...); {
@@ -99,9 +97,8 @@ func (s Spec) addedToEvent(old Old, at Setting) (result Result, apart bool, doub
 	if result, doubt = s.Retime(Old{Schedule: rule.At(event), Next: event}, at); doubt != nil || !result.Schedule.Once {
 		return result, true, doubt
 	}
-	stored, _ := rule.New(result.Schedule, at.Now.Location(), at.Now) // it was checked when it was resolved
 	leads := slices.Clone(old.Schedule.Leads())
-	for _, t := range stored.Upcoming(at.Now, maxListed) {
+	for _, t := range ruleOf(result.Schedule, at.Now).Upcoming(at.Now, maxListed) {
 		if t.After(event) {
 			return result, true, nil
 		}
@@ -109,19 +106,4 @@ func (s Spec) addedToEvent(old Old, at Setting) (result Result, apart bool, doub
 	}
 	result.Schedule, doubt = withLeads(old.Schedule, leads, at)
 	return result, false, doubt
-}
-
-// Weekdays are those that it names, if it names nothing else of a day.
-func (s Spec) Weekdays() (set rule.Set) {
-	for _, d := range flatten(s.points).days {
-		if !d.isWeekday() {
-			return 0
-		}
-		for n := range 7 {
-			if d.weekdays&weekday(n) != 0 {
-				set |= rule.SetOf(n)
-			}
-		}
-	}
-	return set
 }

@@ -2,7 +2,6 @@ package when
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"tickler/scheduler/rule"
@@ -32,7 +31,7 @@ func amendFilters(f, answer filters) filters {
 func weekdaysAlone(s rule.Schedule) (days rule.Set, ok bool) {
 	for _, expr := range s.Cron {
 		p, _ := rule.ParseCron(expr) // one that cannot be read has no weekdays
-		if days |= p.Weekdays; p.EveryDay() || p.Weekdays == 0 || p.Days != 0 || p.LastDay || p.BeforeLast != 0 || len(p.Nth) > 0 {
+		if days |= p.Weekdays; p.EveryDay() || p.Weekdays == 0 || namesDayOfMonth(p) {
 			return 0, false
 		}
 	}
@@ -42,7 +41,7 @@ func weekdaysAlone(s rule.Schedule) (days rule.Set, ok bool) {
 // applyFilters adds to the schedule what was said of weeks, months, holidays and a cycle.
 func (r *resolver) applyFilters() *Doubt {
 	s, f := &r.result.Schedule, r.repeat.filters
-	if doubt := r.aimShift(Old{Schedule: *s}.weekdays()); doubt != nil {
+	if doubt := r.resolveOffDay(cronWeekdays(s.Cron)); doubt != nil {
 		return doubt
 	}
 	s.Weeks, s.Shift = cmp.Or(f.weeks, s.Weeks), cmp.Or(r.offDay, s.Shift)
@@ -95,10 +94,7 @@ func (r *resolver) leaveOutMonths(months rule.Set) *Doubt {
 // only for a series on some weekdays: for a daily dose, two weeks are 14 days from the first.
 func (r *resolver) cycle() rule.Cycle {
 	f, s := r.repeat.filters, r.result.Schedule
-	byWeekday := s.Every.Unit == rule.Weeks || slices.ContainsFunc(s.Cron, func(cron string) bool {
-		p, _ := rule.ParseCron(cron) // one that cannot be read names no weekday
-		return p.Weekdays != 0
-	})
+	byWeekday := s.Every.Unit == rule.Weeks || cronWeekdays(s.Cron) != 0
 	on, _ := f.on.span()
 	off, _ := f.off.span()
 	if f.on == (length{days: f.on.days}) && f.off == (length{days: f.off.days}) && (!byWeekday || on.Unit != off.Unit) {
@@ -111,8 +107,8 @@ func (r *resolver) cycle() rule.Cycle {
 // byCycle resolves a step that has several days or times, such as every other week on
 // Tuesday and Friday. It is one week on and the others off.
 func (r *resolver) byCycle(step rule.Span, days []day, clocks []rule.Clock) *Doubt {
-	one, ok := map[rule.Unit]length{rule.Days: oneDay, rule.Weeks: oneWeek, rule.Months: oneMonth, rule.Years: oneYear}[step.Unit]
-	if !ok || r.calendar == lunar || !r.repeat.on.isZero() {
+	one, ok := unitLengths[step.Unit]
+	if !ok || step.Unit == rule.WorkingDays || r.calendar == lunar || !r.repeat.on.isZero() {
 		return newDoubt(Unstorable)
 	}
 	s := &r.result.Schedule

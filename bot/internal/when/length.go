@@ -90,3 +90,7 @@ var (
 	oneMonth = length{months: 1}
 	oneYear  = length{months: 12}
 )
+
+var unitLengths = map[rule.Unit]length{
+	rule.Days: oneDay, rule.Weeks: oneWeek, rule.Months: oneMonth, rule.Years: oneYear, rule.WorkingDays: {workingDays: 1},
+}

@@ -6,8 +6,8 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// lunarDate is the first date from today on that has this lunar day, and its
-// month and year where they were said.
+// lunarDate is the first date, from when the day was said, that has this lunar day, and its
+// month and year where they were named.
 func (r *resolver) lunarDate(d day) (rule.Date, *Doubt) {
 	number := d.lunarNumber()
 	if number < 1 || number > 30 || d.month > 12 {
@@ -55,9 +55,9 @@ func (d day) lunarMonths() []rule.LunarDate {
 	return months
 }
 
-// Celebrate says that the subject is a lunar feast, or an offering, which has no day. A date
+// SetFeast says that the subject is a lunar feast, or an offering, which has no day. A date
 // with no calendar is then lunar if it is the feast's. With ask, any other gets a question.
-func (s *Spec) Celebrate(feast Spec, ask bool) {
+func (s *Spec) SetFeast(feast Spec, ask bool) {
 	if s.hint.memorial = s.hint.memorial || ask; len(feast.points) == 1 {
 		s.hint.feast.number, s.hint.feast.month = feast.points[0].day.number, feast.points[0].day.month
 	}

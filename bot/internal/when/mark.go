@@ -15,7 +15,7 @@ type mark struct {
 
 func (r *resolver) atMark() ([]time.Time, *Doubt) {
 	switch m := r.mark; {
-	case len(r.points) > 0 && (r.HasHour() || !r.OnlyToday()):
+	case r.HasHour() || !r.OnlyToday():
 		return nil, newDoubt(NoClock)
 	case m.fromStart && !r.Start.IsZero():
 		return []time.Time{r.shift.after(m.after(r.Start))}, nil

@@ -64,7 +64,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 
 	// Working days. The text of a region is its code, or the words for one that is not known.
 	"working":       func(b *Builder, _ Fact) { b.sameDay().working = true }, // nth counts working days
-	"lessHolidays":  func(b *Builder, _ Fact) { b.lessHolidays() },           // "every working day": not on the user's holidays, if any
+	"lessHolidays":  func(b *Builder, _ Fact) { b.exceptKnownHolidays() },    // "every working day": not on the user's holidays, if any
 	"noHolidays":    func(b *Builder, _ Fact) { b.repeat.exceptHolidays, b.needsRegion = true, true },
 	"alsoHolidays":  func(b *Builder, _ Fact) { b.repeat.alsoHolidays = true },
 	"needsHolidays": func(b *Builder, _ Fact) { b.needsRegion = true }, // "if that is a holiday"

@@ -96,8 +96,7 @@ func (r *resolver) keepLead(firing time.Time) {
 
 // firesAt reports whether a schedule, as stored, fires at exactly these times.
 func firesAt(s rule.Schedule, times []time.Time, now time.Time) bool {
-	stored, err := rule.New(s, now.Location(), now)
-	return err == nil && slices.EqualFunc(stored.Upcoming(now, len(times)+1), times, time.Time.Equal)
+	return slices.EqualFunc(ruleOf(s, now).Upcoming(now, len(times)+1), times, time.Time.Equal)
 }
 
 // oneOffTimes are the times of a one-off, including past ones.
@@ -130,7 +129,7 @@ func (r *resolver) atOffset() ([]time.Time, *Doubt) {
 func (r *resolver) atPoints() ([]time.Time, *Doubt) {
 	var times []time.Time
 	for _, c := range clauses(r.points) {
-		if len(c.clocks) == 0 && r.DefaultTime == nil || len(c.clocks) == 0 && r.shift.elapsed != 0 {
+		if len(c.clocks) == 0 && (r.DefaultTime == nil || r.shift.elapsed != 0) {
 			return nil, r.noClock(c.days)
 		}
 		if len(c.days) == 0 {

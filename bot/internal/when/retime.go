@@ -13,6 +13,8 @@ const (
 	maxListed = 1000
 	// sampleRuns is how many runs of a series are looked at to learn its times of day.
 	sampleRuns = 64
+	// maxPerDay is the most times of day that count one by one. More are an interval.
+	maxPerDay = 6
 )
 
 // Old is the schedule that a change is applied to.
@@ -173,71 +175,14 @@ func (s Spec) keepsHour(hour int) bool {
 // firings are its next one, and up to n after that.
 func (old Old) firings(now time.Time, n int) []time.Time {
 	times := []time.Time{old.Next}
-	if stored, err := rule.New(old.Schedule, now.Location(), now); err == nil {
-		for _, t := range stored.Upcoming(old.Next, n) {
-			times = append(times, t.In(old.Next.Location()))
-		}
+	for _, t := range ruleOf(old.Schedule, now).Upcoming(old.Next, n) {
+		times = append(times, t.In(old.Next.Location()))
 	}
 	return times
 }
 
-// asSeries gives it a new repeat, with the old times of day, end and exceptions.
-func (s Spec) asSeries(old Old, mayBeLunar bool, at Setting) (Result, *Doubt) {
-	s.points = slices.Clone(s.points)
-	s.keepCountingFromDone(old.Schedule)
-	if step := s.repeat.step; !s.HasDay() && !s.repeat.fromDone && step.approx() > dayLength && step.elapsed == 0 {
-		// "Make it yearly" is on the day that it has now.
-		d := dayOf(rule.DateOf(old.Next))
-		switch l, week := d.saidOn.Lunar(), old.weekdays(); {
-		case step.months == 0 && step.days%7 == 0 && week.count() > 1 && (step != oneWeek || !old.Schedule.Cycle.IsZero()):
-			d = day{saidOn: d.saidOn, weekdays: week} // "make it fortnightly" keeps both Tuesday and Friday
-		case step.months == 0:
-			s.repeat.from.day, d = cmp.Or(s.repeat.from.day, d), day{}
-		case s.calendar == unspecified && mayBeLunar:
-			return Result{}, newDoubt(WhichCalendar)
-		case s.calendar == lunar:
-			d.month, d.number = l.Month, l.Day
-		}
-		if d.year = 0; step != oneYear {
-			d.month = 0
-		}
-		s.points = append(s.points, point{day: d})
-	}
-	said := s
-	s.keepWindow(old, at.Now)
-	if !s.HasTime() {
-		for _, c := range old.clocks(at.Now) {
-			s.points = append(s.points, point{clock: clockOf(c)})
-		}
-	}
-	result, doubt := s.Resolve(at)
-	if doubt != nil || old.Schedule.Once {
-		return result, doubt
-	}
-	kept, was := &result.Schedule, old.Schedule
-	kept.Until, kept.PausedUntil = cmp.Or(kept.Until, was.Until), was.PausedUntil
-	kept.Skip, kept.TurnLengths = append(kept.Skip, was.Skip...), was.TurnLengths
-	if !kept.AfterDone.IsZero() {
-		kept.Done = was.Done
-	}
-	r := resolver{Spec: said, Setting: at, result: result}
-	doubt = r.keepFilters(was)
-	r.Spec = Spec{}
-	return r.result, cmp.Or(doubt, r.finish())
-}
-
-// weekdays are those that its cron names.
-func (old Old) weekdays() (week weekdays) {
-	for _, cron := range old.Schedule.Cron {
-		p, _ := rule.ParseCron(cron) // it is that of a stored job
-		week |= weekdays(p.Weekdays)
-	}
-	return week
-}
-
 // clocks are the times of day that it fires at, unless it fires all day long.
 func (old Old) clocks(now time.Time) []rule.Clock {
-	const maxPerDay = 6
 	clocks := clocksOf(old.firings(now, sampleRuns))
 	slices.SortFunc(clocks, byMinute)
 	if clocks = slices.Compact(clocks); len(clocks) > maxPerDay {
@@ -258,95 +203,3 @@ func nearest(clocks []rule.Clock, to rule.Clock) int {
 	distance := func(c rule.Clock) int { return max(minutesOf(c)-minutesOf(to), minutesOf(to)-minutesOf(c)) }
 	return slices.Index(clocks, slices.MinFunc(clocks, func(a, b rule.Clock) int { return distance(a) - distance(b) }))
 }
-
-// retimeSeries changes the clock times, days or end of a series.
-func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
-	r, doubt := s.resolver(at)
-	if doubt = cmp.Or(s.doubt, doubt); doubt != nil {
-		return Result{}, doubt
-	}
-	r.result.Schedule = old.Schedule
-	r.result.Schedule.Skip = slices.Clip(old.Schedule.Skip)
-	if from := s.repeat.from; from.hasDay() && from.clock.hasHour && !s.HasTime() && !s.repeat.until.hasClock() { // "starting Monday at 9"
-		s.points = append(slices.Clip(s.points), point{clock: from.clock})
-	}
-	given := flatten(s.points)
-	if until := s.repeat.until; until.hasClock() && !until.hasDay() && len(given.clocks) == 0 {
-		return Result{}, newDoubt(Unstorable) // a window needs its step: "every hour until 3pm"
-	}
-	if len(given.clocks) > 0 && r.zone != "" && r.zone != cmp.Or(old.Schedule.Zone, at.Now.Location().String()) {
-		if len(given.clocks) == 1 && len(old.clocks(at.Now)) != 1 {
-			return Result{}, newDoubt(Unstorable) // its other times of day would move too
-		}
-		r.result.Schedule.Zone = r.zone
-	}
-	clocks := []rule.Clock{rule.ClockOf(old.Next)}
-	if len(given.clocks) > 0 {
-		if clocks, doubt = r.seriesClocks(given.clocks); doubt != nil {
-			return Result{}, doubt
-		}
-	}
-	if doubt = r.applyBounds(); doubt != nil {
-		return Result{}, doubt
-	}
-	switch {
-	case len(s.points) == 0:
-		r.result.Schedule.Except.Weekdays |= rule.Set(r.exceptWeekdays())
-	case len(old.Schedule.Cron) > 0:
-		if s := &r.result.Schedule; s.Start == old.Schedule.Start {
-			s.Start = cycleStart(*s, r.Now.Location(), len(given.days) > 0)
-		}
-		doubt = r.retimeCrons(given, clocks, old.Around)
-		if old.Schedule.Until.HasClock && !s.Ends() { // a course of so many times keeps its length
-			r.repeat.count, r.result.Schedule.Until = old.runsLeft(at.Now), rule.Local{}
-		}
-	default:
-		switch start := &r.result.Schedule.Start; {
-		case s.repeat.from.hasDay():
-		case len(given.days) == 0:
-			*start = rule.Local{Date: rule.DateOf(old.Next)}
-		default:
-			*start = rule.Local{}
-		}
-		doubt = r.byInterval(old.Schedule.Every, given.days, clocks)
-		if s := &r.result.Schedule; doubt == nil && s.Until.HasClock && s.Until == old.Schedule.Until {
-			// A course of so many times keeps its length.
-			zone := old.Next.Location()
-			by := rule.Instant(s.Start.Date, s.Start.Clock, zone).Sub(old.Next)
-			s.Until = rule.LocalOf(rule.Instant(s.Until.Date, s.Until.Clock, zone).Add(by))
-		}
-	}
-	if doubt == nil {
-		doubt = r.applyFilters()
-	}
-	if doubt == nil {
-		doubt = r.finish()
-	}
-	if doubt == nil {
-		doubt = r.checkResult()
-	}
-	return r.result, doubt
-}
-
-// keepWindow gives a new step the hours and the weekdays of the old one, unless it has its own.
-func (s *Spec) keepWindow(old Old, now time.Time) {
-	const shortestWindow = 4
-	crons, ok := cronTimesOf(old.Schedule.Cron)
-	if s.repeat.step.elapsed == 0 || old.Schedule.Once || !ok || len(crons.clocks) == 0 {
-		return
-	}
-	first, last := slices.MinFunc(crons.clocks, byMinute), slices.MaxFunc(crons.clocks, byMinute)
-	allDay := first.Hour == 0 && last.Hour == 23
-	// A few doses are no window, unless the new step only fills in between them.
-	fillsIn := len(crons.clocks) == shortestWindow-1 && 2*s.repeat.step.elapsed < time.Duration(minutesOf(last)-minutesOf(first))*time.Minute
-	if rep := &s.repeat; !allDay && (len(crons.clocks) >= shortestWindow || fillsIn) && !rep.from.hasClock() && !rep.until.hasClock() && rep.quiet == nil {
-		windows := windowsOf(crons.clocks)
-		rest := len(windows) - 1
-		rep.windows, rep.from.clock, rep.until.clock, rep.daily = windows[:rest], windows[rest][0], windows[rest][1], true
-	}
-	if week := old.weekdays(); !s.HasDay() && week != 0 {
-		s.points = append(s.points, point{day: day{saidOn: rule.DateOf(now), weekdays: week}})
-	}
-}
-
-func byMinute(a, b rule.Clock) int { return minutesOf(a) - minutesOf(b) }

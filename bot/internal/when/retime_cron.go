@@ -51,7 +51,6 @@ func (t cronTimes) byDates(yield func(dates string, clocks []rule.Clock) bool) {
 // retimeCrons puts in new days or times. One new time replaces only the old one
 // that is nearest, so that the others of a day are never lost.
 func (r *resolver) retimeCrons(given clause, clocks []rule.Clock, around *rule.Clock) *Doubt {
-	const maxPerDay = 6
 	s := &r.result.Schedule
 	old, ok := cronTimesOf(s.Cron)
 	if !ok {

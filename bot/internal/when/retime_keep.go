@@ -23,16 +23,10 @@ func (old Old) events(now time.Time) Old {
 	case !s.Once && len(s.Leads())+len(s.Moves)+len(s.Except.Times) > 0:
 		s.Moves, s.Except.Times = nil, nil
 		old.Schedule = s.WithLeads()
-		stored, _ := rule.New(old.Schedule, now.Location(), now)
-		next, _ := stored.Next(now)
+		next, _ := ruleOf(old.Schedule, now).Next(now)
 		old.Next = cmp.Or(next, old.Next)
 	}
 	return old
-}
-
-func (old Old) runsLeft(now time.Time) int {
-	stored, _ := rule.New(old.Schedule, now.Location(), now) // a refused rule has no runs
-	return len(stored.Upcoming(now, maxCount+1))
 }
 
 // retimeLeads reports whether it is about a schedule's warnings and not their event, and then
@@ -44,7 +38,7 @@ func (s Spec) retimeLeads(old Old, at Setting) (result Result, doubt *Doubt, ok 
 		named = leads
 	}
 	if s.onlyWarns() && (s.precedes || len(s.warnings) > 0) {
-		result, doubt = s.rewarned(old.Schedule, rest, at)
+		result, doubt = s.replaceWarnings(old.Schedule, rest, at)
 		return result, doubt, true
 	}
 	clocks := flatten(s.points).clocks
@@ -100,8 +94,7 @@ func retimeSingleRuns(was rule.Schedule, changed *rule.Schedule, now time.Time) 
 		return
 	}
 	retimed := func(l rule.Local, leads ...rule.Lead) rule.Local {
-		before, _ := rule.New(Planned(was).WithLeads(leads...), now.Location(), now) // a refused rule has no runs
-		after, _ := rule.New(Planned(*changed).WithLeads(leads...), now.Location(), now)
+		before, after := ruleOf(Planned(was).WithLeads(leads...), now), ruleOf(Planned(*changed).WithLeads(leads...), now)
 		runs := after.Upcoming(rule.Instant(l.Date, rule.Clock{}, after.Zone()).Add(-time.Second), sampleRuns)
 		added := slices.DeleteFunc(runs, func(t time.Time) bool { return rule.DateOf(t) != l.Date || before.IsPlanned(rule.LocalOf(t)) })
 		if after.IsPlanned(l) || !before.IsPlanned(l) || len(added) == 0 {
@@ -120,9 +113,8 @@ func retimeSingleRuns(was rule.Schedule, changed *rule.Schedule, now time.Time) 
 
 // listed is a one-off with its times in the key `at`.
 func listed(s rule.Schedule, now time.Time) rule.Schedule {
-	stored, _ := rule.New(s.WithLeads(), now.Location(), now) // a refused rule has no runs
 	typed := rule.Schedule{Once: true, Zone: s.Zone}
-	for _, t := range stored.Upcoming(now, maxListed) {
+	for _, t := range ruleOf(s.WithLeads(), now).Upcoming(now, maxListed) {
 		typed.At = append(typed.At, rule.LocalOf(t))
 	}
 	return typed.WithLeads(s.Leads()...)

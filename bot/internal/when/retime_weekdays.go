@@ -1,6 +1,7 @@
 package when
 
 import (
+	"cmp"
 	"slices"
 
 	"tickler/scheduler/rule"
@@ -11,16 +12,12 @@ import (
 // SplitByWeekday parts a schedule's cron into that for some weekdays, and that for
 // the others. It reports false for a schedule that does not go by weekdays alone.
 func SplitByWeekday(s rule.Schedule, days rule.Set) (on, others []string, ok bool) {
-	all := rule.SetOf(0, 1, 2, 3, 4, 5, 6)
 	for _, cron := range s.Cron {
 		p, err := rule.ParseCron(cron)
-		if err != nil || p.Days != 0 || p.LastDay || p.BeforeLast != 0 || len(p.Nth) > 0 {
+		if err != nil || namesDayOfMonth(p) {
 			return nil, nil, false
 		}
-		has := p.Weekdays
-		if has == 0 {
-			has = all
-		}
+		has := cmp.Or(p.Weekdays, rule.Set(allWeek))
 		if p.Weekdays = has & days; p.Weekdays != 0 {
 			on = append(on, p.String())
 		}

@@ -99,28 +99,6 @@ type hint struct {
 	feast struct{ number, month int }
 }
 
-// Setting is what a Spec is resolved against.
-type Setting struct {
-	// TheirZone is what "her time" means, if that is known.
-	TheirZone   string
-	Now         time.Time
-	DefaultTime *rule.Clock
-	// Region is the user's own for public holidays, if they have one.
-	Region rule.Region
-	// Start is what marks count from; zero if none was named.
-	Start time.Time
-}
-
-// Result is a resolved Spec.
-type Result struct {
-	Schedule rule.Schedule
-	// Period is what a series repeats by: zero for a one-off, and for a cron
-	// expression that has none.
-	Period            rule.Span
-	NeedsZone         bool
-	Lunar, ShortMonth bool
-}
-
 // IsZero reports whether nothing was said about a time.
 func (s Spec) IsZero() bool {
 	return len(s.points) == 0 && s.offset.isZero() && !s.Shifted() && s.mark == nil && s.doubt == nil && !s.refers && !s.repeat.extends &&
@@ -168,7 +146,7 @@ func (s Spec) EndsOnly() bool {
 	return s.repeat.hasEnd && s.repeat.from == point{} && len(s.points) == 0
 }
 
-// Ends says that it sets or extends the end of a series.
+// Ends says that it sets the end of a series, or takes days or hours from it.
 func (s Spec) Ends() bool {
 	return s.repeat.hasEnd || s.repeat.extends || s.repeat.count > 0 || !s.repeat.duration.isZero() || len(s.repeat.except) > 0 || s.narrows()
 }
@@ -225,70 +203,45 @@ func (s Spec) Notation() (twelveHour, twentyFourHour bool) {
 func (p point) hasDay() bool   { return p.day != day{} }
 func (p point) hasClock() bool { return p.clock != clock{} }
 
-// Resolve turns the Spec into a schedule.
-func (s Spec) Resolve(at Setting) (Result, *Doubt) {
-	if s.Warns() {
-		return s.resolveWarned(at)
+// Clashes reports whether both name the same thing, so that they cannot be one time.
+func (s Spec) Clashes(other Spec) bool {
+	if s.Exact() && !s.Repeats() || other.Exact() && !other.Repeats() {
+		return s.HasTime() && other.HasTime() || s.Repeats() || other.Repeats() || !s.OnlyToday() || !other.OnlyToday()
 	}
-	r, doubt := s.resolver(at)
-	if doubt != nil {
-		return Result{}, doubt
+	if s.Repeats() && other.Repeats() && !s.repeat.step.isZero() && !other.repeat.step.isZero() {
+		return s.Exact() == other.Exact()
 	}
-	r.avoidQuietHours()
-	if r.normalizeBounds(); r.repeat.named {
-		doubt = r.series()
-	} else if doubt = r.aimShift(weekdays(r.Weekdays())); doubt == nil {
-		doubt = r.oneOff()
+	if other.repeat.describes && !other.Exact() && !s.Repeats() && slices.ContainsFunc(s.points, func(p point) bool { return p.day.relative }) {
+		return true // "mai nộp báo cáo hàng tuần"
 	}
-	if doubt = cmp.Or(doubt, r.applyRegion()); doubt == nil {
-		doubt = r.checkResult()
-	}
-	if r.refers && !r.Dated() && r.event == nil {
-		r.Question(NoDay, "")
-	}
-	if r.doubt != nil {
-		// What was not understood comes first. A vague hour leaves the day certain.
-		first := *r.doubt
-		if doubt != nil && first.Reason == NoClock {
-			first.Date = doubt.Date
-		}
-		doubt = &first
-	}
-	r.result.Lunar = r.calendar == lunar
-	return r.result, doubt
+	return slices.ContainsFunc(s.points, func(p point) bool { return slices.ContainsFunc(other.points, p.clashes) })
 }
 
-// resolver is a Spec being resolved. Its Now is in the zone that the Spec names.
-type resolver struct {
-	Spec
-	Setting
-	result Result
+// OnlyToday reports whether it names no day but today.
+func (s Spec) OnlyToday() bool {
+	return !slices.ContainsFunc(s.points, func(p point) bool { return p.hasDay() && !p.day.isToday() })
 }
 
-func (s Spec) resolver(at Setting) (resolver, *Doubt) {
-	r := resolver{Spec: s, Setting: at, result: Result{NeedsZone: s.zone == ""}}
-	r.shift, r.repeat.duration = r.shift.in(r.holidays()), r.repeat.duration.in(r.holidays())
-	if s.isOnFeast() {
-		r.calendar = lunar
-	}
-	if s.zone != "" {
-		zone, err := rule.LoadZone(s.zone)
-		if err != nil && s.theirs && at.TheirZone != "" {
-			r.zone = at.TheirZone
-			zone, err = rule.LoadZone(r.zone)
-		}
-		if err != nil {
-			return r, &Doubt{Reason: WhichZone, Words: s.zone}
-		}
-		r.Now = at.Now.In(zone)
-	}
-	return r, nil
+func (p point) clashes(q point) bool { return p.day.clashes(q.day) || p.clock.clashes(q.clock) }
+
+// Outlasted reports whether the other's "for 30 minutes" is no longer than a step, and
+// so is not about the series.
+func (s Spec) Outlasted(other Spec) bool {
+	duration := other.repeat.duration.approx()
+	return duration > 0 && duration <= cmp.Or(s.repeat.step, oneDay).approx()
 }
 
-func (r *resolver) today() rule.Date { return rule.DateOf(r.Now) }
+// Precede makes it a time before an event that has a time of its own, as in "the
+// flight is on Friday at 6am, remind me at 9pm".
+func (s *Spec) Precede(event Spec) { s.event = &event }
 
-// instant accepts hours from 24 on, which are on the next date.
-func (r *resolver) instant(d rule.Date, c rule.Clock) time.Time {
-	d, c.Hour = d.AddDays(c.Hour/24), c.Hour%24
-	return rule.Instant(d, c, r.Now.Location())
+// Weekdays are those that it names, if it names nothing else of a day.
+func (s Spec) Weekdays() (set rule.Set) {
+	for _, d := range flatten(s.points).days {
+		if !d.isWeekday() {
+			return 0
+		}
+		set |= rule.Set(d.weekdays)
+	}
+	return set
 }

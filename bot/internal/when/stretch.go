@@ -36,7 +36,7 @@ func (s Spec) Stretches(now time.Time) (all []Stretch, doubt *Doubt) {
 // Friday" said on a Wednesday is next week's.
 func (r *resolver) stretches(d day) (all []Stretch) {
 	set := d.weekdays
-	if set.count() < 2 || set == allWeek || set == weekday(6)|weekday(0) { // a weekend may be under way
+	if set.count() < 2 || set == allWeek || set == weekend { // a weekend may be under way
 		from, until, _ := r.dateRange(d)
 		return []Stretch{{from, until}}
 	}
@@ -68,8 +68,8 @@ func (s Spec) Recurs() bool {
 	return slices.ContainsFunc(flatten(s.points).days, func(d day) bool { return !d.relative && !d.notToday && d.month == 0 })
 }
 
-// EveryWeek returns the weekdays that a skip is for in every week. "Skip Fridays" is for
-// good, and "skip Monday to Friday" is one week.
+// EveryWeek returns the weekdays that a skip is for in every week. "Skip Fridays" is
+// permanent, and "skip Monday to Friday" is one week.
 func (s Spec) EveryWeek() rule.Set {
 	if days := s.Weekdays(); s.Repeats() && !s.Bounded() && (days.Len() < 3 || s.repeat.plural) {
 		return days

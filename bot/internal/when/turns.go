@@ -72,8 +72,7 @@ func (r *resolver) applyTurns() *Doubt {
 // start counts its turns.
 func firstPeriod(s rule.Schedule, unit rule.Unit, zone *time.Location) rule.Date {
 	since := rule.Instant(s.Start.Date.AddDays(-7), rule.Clock{}, zone)
-	stored, _ := rule.New(Planned(s), zone, since) // a refused rule has no runs
-	first, _ := stored.Next(since)
+	first, _ := ruleOf(Planned(s), since).Next(since)
 	return periodStart(rule.DateOf(first), unit)
 }
 

@@ -66,8 +66,8 @@ func (s Spec) onlyWarns() bool {
 // its event. It reports whether the answer was for one.
 func (s *Spec) settleWarningClock(answer Spec) bool {
 	i := slices.IndexFunc(s.warnings, func(w warning) bool {
-		_, doubt := new(resolver).resolveClock(w.at.clock, rule.Date{Year: 2000, Month: time.January, Day: 1})
-		return w.at.hasClock() && doubt != nil
+		_, certain := Spec{points: []point{w.at}}.Clock()
+		return w.at.hasClock() && !certain
 	})
 	if i < 0 || len(answer.points) != 1 || answer.HasDay() {
 		return false
@@ -194,7 +194,7 @@ func sortedLeads(leads []rule.Lead) []rule.Lead {
 		return minutesOf(l.Clock)
 	}
 	return slices.Compact(slices.SortedFunc(slices.Values(leads), func(a, b rule.Lead) int {
-		if a.Span.IsZero() && b.Span.Elapsed() && a.HasClock != b.HasClock || b.Span.IsZero() && a.Span.Elapsed() && a.HasClock != b.HasClock {
+		if a.HasClock != b.HasClock && (a.Span.IsZero() && b.Span.Elapsed() || b.Span.IsZero() && a.Span.Elapsed()) {
 			return order(a) - order(b) // the morning is before the last hours
 		}
 		return cmp.Or(cmp.Compare(b.Span.Duration(), a.Span.Duration()), order(a)-order(b))
@@ -223,8 +223,8 @@ func withLeads(s rule.Schedule, leads []rule.Lead, at Setting) (rule.Schedule, *
 	return s, nil
 }
 
-// rewarned gives a schedule the warnings that it names, besides some that stay.
-func (s Spec) rewarned(old rule.Schedule, kept []rule.Lead, at Setting) (result Result, doubt *Doubt) {
+// replaceWarnings gives a schedule the warnings that it names, besides some that stay.
+func (s Spec) replaceWarnings(old rule.Schedule, kept []rule.Lead, at Setting) (result Result, doubt *Doubt) {
 	s.alsoWarns = false
 	leads, doubt := leadsOf(s.allWarnings(flatten(s.points).clocks), at)
 	if doubt = cmp.Or(s.doubt, doubt); doubt == nil {
@@ -272,8 +272,4 @@ func leadTo(event, run time.Time) rule.Lead {
 		lead.Span = rule.Span{Count: days, Unit: rule.Days}
 	}
 	return lead
-}
-
-func daysBetween(from, to rule.Date) int {
-	return int(rule.Instant(to, rule.Clock{}, time.UTC).Sub(rule.Instant(from, rule.Clock{}, time.UTC)) / dayLength)
 }

@@ -65,9 +65,9 @@ func (s Spec) CheckRegion(own rule.Region) *Doubt {
 	return nil
 }
 
-// aimShift finds which way "or on Friday" moves: later from a Thursday, and earlier from a
+// resolveOffDay finds which way "or on Friday" moves: later from a Thursday, and earlier from a
 // Monday or a weekend. from is the weekday of the reminder, if it has one.
-func (r *resolver) aimShift(from weekdays) *Doubt {
+func (r *resolver) resolveOffDay(from weekdays) *Doubt {
 	before, after := weekday(int(time.Friday)), weekday(int(time.Monday))
 	if n := from.first(); from.count() == 1 && from&weekend == 0 {
 		before, after = weekday((n+3)%5+1), weekday(n%5+1)
