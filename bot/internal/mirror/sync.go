@@ -33,7 +33,7 @@ func (m *Mirror) sync(ctx context.Context, u *state, askedAt time.Time) (time.Ti
 	}
 	saved, known := m.Scheduler.Saved(scheduler.Owner(u.user))
 	switch wish := saved.Settings.ShowInCalendar; {
-	case standing == accounts.Deleted:
+	case standing == accounts.Deleted, !m.People.Allowed(u.user): // their reminders will not come
 	case !known:
 		return time.Time{}, nil
 	case wish == scheduler.On:
