@@ -68,7 +68,7 @@ func deleteEvent(call calendarCall) (int, string) {
 	return http.StatusNoContent, ""
 }
 
-// queryEvents takes a text to match for a part of the UID. It expands nothing.
+// queryEvents matches a part of the UID, and a range of time. It expands nothing.
 func queryEvents(call calendarCall) (int, string) {
 	var query struct {
 		UID   []string `xml:"filter>comp-filter>comp-filter>prop-filter>text-match"`

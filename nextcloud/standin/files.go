@@ -12,7 +12,7 @@ import (
 	"tickler/nextcloud"
 )
 
-// node is a file, or a folder if it has children.
+// node is a file, or a folder if its map of children is not nil.
 type node struct {
 	id       int64
 	owner    *user

@@ -64,6 +64,7 @@ func New(options Options) *Server {
 		sessions: map[string]session{}, bots: map[nextcloud.BotID]*bot{},
 	}
 	s.routeUsers()
+	s.routeLogin()
 	s.routeProfile()
 	s.routeFiles()
 	s.routeMove()
@@ -139,7 +140,7 @@ func (s *Server) answer(r *http.Request) (*httptest.ResponseRecorder, error) {
 	return w, nil
 }
 
-// lock returns the function that unlocks, and then announces new messages.
+// lock returns the function that unlocks, and then calls the listeners and bots.
 func (s *Server) lock() (unlock func()) {
 	s.mu.Lock()
 	return func() {

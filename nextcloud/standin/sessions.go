@@ -47,8 +47,3 @@ func (s *Server) resumeSession(w http.ResponseWriter, r *http.Request) bool {
 	}
 	return true
 }
-
-func (s *Server) accepts(name, password string) bool {
-	u := s.findUser(name)
-	return u != nil && !u.disabled && (password == u.Password || u.appPasswords[password])
-}

@@ -2,11 +2,9 @@ package standin
 
 import (
 	"cmp"
-	"crypto/rand"
 	"fmt"
 	"html"
 	"net/http"
-	"path"
 	"strings"
 	"time"
 
@@ -103,15 +101,6 @@ func (s *Server) SetAddressBook(on bool) {
 	s.withoutAddressBook = !on
 }
 
-// GrantLogin does what a user does at a login's URL.
-func (s *Server) GrantLogin(loginURL string, as nextcloud.UserID) {
-	defer s.lock()()
-	if _, started := s.logins[path.Base(loginURL)]; !started {
-		panic("standin: no login was started at " + loginURL)
-	}
-	s.logins[path.Base(loginURL)] = s.user(as)
-}
-
 func (s *Server) user(id nextcloud.UserID) *user { return must(s.users[id], id) }
 
 // findUser ignores case, as the server does when it looks for an id.
@@ -131,24 +120,6 @@ func (u *user) actor() nextcloud.Actor {
 	return nextcloud.Actor{Type: nextcloud.Users, ID: u.ID, Name: u.Name}
 }
 
-func newAppPassword() string { return (rand.Text() + rand.Text() + rand.Text())[:72] }
-
-// authenticate returns the user, or else the status to answer with. All
-// clients count as one address.
-func (s *Server) authenticate(r *http.Request) (*user, int) {
-	if s.failedLogins.count(s.now(), 30*time.Minute) > 10 {
-		return nil, http.StatusTooManyRequests
-	}
-	name, password, given := r.BasicAuth()
-	if s.accepts(name, password) {
-		return s.findUser(name), http.StatusOK
-	}
-	if given {
-		s.failedLogins = append(s.failedLogins, s.now())
-	}
-	return nil, http.StatusUnauthorized
-}
-
 func (s *Server) routeUsers() {
 	s.ocs("GET", "/cloud/user", func(c call) (int, any) {
 		return http.StatusOK, object{"id": c.user.ID, "displayname": c.user.Name}
@@ -157,8 +128,6 @@ func (s *Server) routeUsers() {
 	s.ocs("GET", "/profile/{user}", s.profile)
 	s.ocs("GET", "/hovercard/v1/{user}", s.hovercard)
 	s.routes.HandleFunc("PROPFIND /remote.php/dav/principals/users/{user}/", s.principal)
-	s.routes.HandleFunc("POST /index.php/login/v2", s.startLogin)
-	s.routes.HandleFunc("POST /index.php/login/v2/poll", s.pollLogin)
 }
 
 func (s *Server) capabilities(call) (int, any) {
@@ -209,26 +178,4 @@ func (s *Server) principal(w http.ResponseWriter, r *http.Request) {
 	_, _ = fmt.Fprintf(w, `<?xml version="1.0"?><d:multistatus xmlns:d="DAV:" xmlns:s="http://sabredav.org/ns" xmlns:nc="http://nextcloud.com/ns">`+
 		`<d:response><d:propstat><d:prop><s:email-address>%s</s:email-address><nc:language>%s</nc:language></d:prop></d:propstat></d:response></d:multistatus>`,
 		html.EscapeString(u.Email), html.EscapeString(u.Language))
-}
-
-func (s *Server) startLogin(w http.ResponseWriter, r *http.Request) {
-	token, base := rand.Text(), "http://"+r.Host+"/index.php/login/v2"
-	s.logins[token] = nil
-	writeJSON(w, http.StatusOK, object{
-		"login": base + "/flow/" + token,
-		"poll":  object{"token": token, "endpoint": base + "/poll"},
-	})
-}
-
-func (s *Server) pollLogin(w http.ResponseWriter, r *http.Request) {
-	token := r.FormValue("token")
-	u := s.logins[token]
-	if u == nil {
-		writeJSON(w, http.StatusNotFound, object{})
-		return
-	}
-	delete(s.logins, token)
-	password := newAppPassword()
-	u.appPasswords[password] = true
-	writeJSON(w, http.StatusOK, object{"server": "http://" + r.Host, "loginName": u.ID, "appPassword": password})
 }
