@@ -50,19 +50,10 @@ and keeps each person's reminders in a CRON.md file that they can edit.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 	})
-	for _, cmd := range []*cobra.Command{
-		parseCommand(),
-		checkCommand(),
-		demoCommand(),
-		loginCommand(),
-		doctorCommand(),
-		runCommand(),
-		statusCommand(),
-		healthCommand(),
-		forgetCommand(),
-	} {
-		root.AddCommand(cmd)
-	}
+	root.AddCommand(
+		parseCommand(), checkCommand(), demoCommand(), loginCommand(), doctorCommand(),
+		runCommand(), statusCommand(), healthCommand(), forgetCommand(),
+	)
 	return root
 }
 

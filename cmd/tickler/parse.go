@@ -54,18 +54,16 @@ With --jsonl it answers each line of standard input with one line. A line has
 			if err != nil {
 				return err
 			}
-			if !lines {
-				defaultGCPercent(parseGCPercent)
-			}
-			if explain {
-				_, err := fmt.Fprint(cmd.OutOrStdout(), bot.Explain(strings.Join(args, " "), now))
-				return err
-			}
 			if lines {
 				return parseLines(cmd.InOrStdin(), cmd.OutOrStdout(), flags)
 			}
-			flags.Text = new(strings.Join(args, " "))
-			parsed, err := flags.parse()
+			defaultGCPercent(parseGCPercent)
+			text := strings.Join(args, " ")
+			if explain {
+				_, err := fmt.Fprint(cmd.OutOrStdout(), bot.Explain(text, now))
+				return err
+			}
+			parsed, err := bot.Parse(text, now)
 			if err != nil {
 				return err
 			}
@@ -81,17 +79,6 @@ With --jsonl it answers each line of standard input with one line. A line has
 	cmd.Flags().BoolVar(&explain, "explain", false, "show which grammar rules read which words, and why the bot would ask")
 	cmd.MarkFlagsMutuallyExclusive("jsonl", "explain")
 	return cmd
-}
-
-func (in parseInput) parse() (bot.Parsed, error) {
-	if in.Text == nil {
-		return bot.Parsed{}, errors.New(`"text" is missing`)
-	}
-	now, err := in.moment()
-	if err != nil {
-		return bot.Parsed{}, err
-	}
-	return bot.Parse(*in.Text, now, in.History...)
 }
 
 // moment is the time of the message, in the user's zone.
@@ -157,5 +144,12 @@ func parseLine(line []byte, tooLong bool, in parseInput) (bot.Parsed, error) {
 	} else if err != nil {
 		return bot.Parsed{}, fmt.Errorf(`not a JSON object with "text": %w`, err)
 	}
-	return in.parse()
+	if in.Text == nil {
+		return bot.Parsed{}, errors.New(`"text" is missing`)
+	}
+	now, err := in.moment()
+	if err != nil {
+		return bot.Parsed{}, err
+	}
+	return bot.Parse(*in.Text, now, in.History...)
 }
