@@ -101,8 +101,26 @@ func (r *parser) readCue(cue phrase, clauses []clause, main int, now time.Time) 
 		}
 	}
 	d.When = r.specOf(now, phrases...)
-	settleCue(&d.Request, now)
+	if d.When.Repeats() && !d.When.Stepped() {
+		r.pickByOldDays(&d.Ref, now)
+	}
+	if settleCue(&d.Request, now); d.Action == intent.Cancel { // "I no longer take the evening pills"
+		for _, p := range r.findAll(r.rules.pointer, clauses[main].span) {
+			pickByPartOfDay(&d.Request, r.specOf(now, p))
+		}
+	}
 	return d
+}
+
+// pickByOldDays keeps "Wednesdays instead of Tuesdays" from taking away the other days of a series.
+func (r *parser) pickByOldDays(ref *intent.Reference, now time.Time) {
+	for _, p := range r.cuesIn(r.all()) {
+		if old, ok := p.fact(tagOld); ok {
+			for _, g := range r.timesIn(span{old.From, old.To}, now) {
+				ref.Weekdays |= g.spec.Weekdays()
+			}
+		}
+	}
 }
 
 // clauseWithTime is the main clause if that has a time, and else the last that has one.
@@ -139,6 +157,9 @@ func (r *parser) cueTimes(req *intent.Request, cue phrase, in span, now time.Tim
 		req.Action = intent.Skip // "actually not Thursday" gives no new day
 	}
 	after := slices.IndexFunc(groups, func(g timeGroup) bool { return g.to > cue.from })
+	if cue.has(tagShift) && !slices.ContainsFunc(groups, func(g timeGroup) bool { return g.spec.HasHour() }) {
+		after = len(groups) // "an hour earlier tomorrow": the cue is the new time
+	}
 	if req.Action != intent.Change || after < 0 {
 		return groups
 	}
@@ -200,6 +221,8 @@ func settleCue(d *intent.Request, now time.Time) {
 		d.Action = intent.Skip
 	case d.When.IsZero(), d.When.Doubtful():
 		d.Action, d.Unsure, d.When = intent.Cancel, d.Action == intent.Skip || d.When.Doubtful(), when.Spec{}
+	case d.Action == intent.Cancel && !d.When.Dated() && !d.When.Bounded() && pickByClock(&d.Ref, d.When): // "no more pills in the evening"
+		d.When = when.Spec{}
 	case d.When.EndsOnly():
 		d.Action = intent.Pause
 	default:

@@ -39,7 +39,8 @@ func (r *parser) readFollowUp(d intent.Draft, now time.Time) intent.FollowUp {
 		at = -1 // "stretch every hour, not between 10pm and 7am" is one request
 	}
 	if at >= 0 && !d.HasVerb {
-		f.Draft, f.Sure, main = command, true, at
+		f.Draft, f.Sure, main, clauses = command, true, at, clauses[:at+1] // the command has read the rest
+		r.pickByTopic(&f.Draft.Request, clauses[at-1], now)
 	} else if !cue.isEmpty() {
 		f.Draft, f.MayBeChore = r.readCue(cue, clauses, main, now), mayBeChore && !f.Sure && actionOf(cue) == intent.Change
 	}
@@ -56,6 +57,18 @@ func (r *parser) readFollowUp(d intent.Draft, now time.Time) intent.FollowUp {
 	return f
 }
 
+// pickByTopic lets the clause before a change say which run that is for: "Monday's stand-up, move it to 3".
+func (r *parser) pickByTopic(req *intent.Request, topic clause, now time.Time) {
+	if !req.Retimes || req.Ref.Name.Text != "" || !req.Ref.Day.IsZero() || r.match(r.rules.ordinary, topic.from).has(tagStatement) {
+		return
+	}
+	for _, g := range r.timesIn(topic.span, now) {
+		if g.from > topic.from && g.to == topic.to && !g.spec.Doubtful() {
+			pickRun(req, g, now)
+		}
+	}
+}
+
 // mayBeChore says that a cue is only a verb, which could as well be the subject of the new request d.
 func (r *parser) mayBeChore(cue phrase, d intent.Draft) bool {
 	return !cue.isEmpty() && !d.When.IsZero() && r.match(r.rules.cueOrChore, cue.from).to == cue.to
@@ -68,13 +81,13 @@ func (r *parser) followsItsTime(verb phrase, now time.Time) bool {
 }
 
 // isPlainRequest says that a message starts with "remind me", has a subject of
-// several words and a time of its own, and does not end in a cue such as "too".
+// several words and a time of its own, and no cue such as "too" at its end or after its verb.
 func (r *parser) isPlainRequest(d intent.Draft) bool {
 	if !d.HasVerb || !strings.Contains(d.Title, " ") || !d.When.HasTime() || d.When.Shifted() {
 		return false
 	}
 	first, end := r.phrases[0], len(r.tokens)
-	return first.from == 0 && first.has(tagSpeaker) && !r.match(r.rules.cue, end-1).has(tagDespiteVerb)
+	return first.from == 0 && first.has(tagSpeaker) && !r.match(r.rules.cue, end-1).has(tagDespiteVerb) && !r.match(r.rules.cue, first.to).has(tagRather)
 }
 
 // talks says that a message with no verb reads as talk, and not as a thing to do:

@@ -69,10 +69,10 @@ func pickByClock(ref *intent.Reference, spec when.Spec) bool {
 	return ok
 }
 
-// pickByPartOfDay lets "the evening one" pick among the times of a series that is changed or
-// skipped, and "tomorrow evening" among any. Elsewhere it may be part of a title.
+// pickByPartOfDay lets "the evening one" pick among the times of a series that is changed,
+// skipped or cancelled, and "tomorrow evening" among any. Elsewhere it may be part of a title.
 func pickByPartOfDay(r *intent.Request, spec when.Spec) {
-	if r.Action == intent.Change || r.Action == intent.Skip || !r.Ref.Day.IsZero() {
+	if r.Action == intent.Change || r.Action == intent.Skip || r.Action == intent.Cancel || !r.Ref.Day.IsZero() {
 		pickByClock(&r.Ref, spec)
 	}
 }

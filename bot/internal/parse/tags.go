@@ -38,6 +38,7 @@ const (
 	tagWeekday   grammar.Tag = "weekday"
 	tagFrom      grammar.Tag = "from"
 	tagUntil     grammar.Tag = "until"
+	tagShift     grammar.Tag = "shift"
 	tagAhead     grammar.Tag = "ahead"
 	tagMark      grammar.Tag = "mark"
 	tagAnd       grammar.Tag = "and"
@@ -126,6 +127,8 @@ const (
 	tagStrict      grammar.Tag = "strict"      // it is about a reminder only if the title has all the other words: "is away"
 	tagAdds        grammar.Tag = "adds"        // "also"
 	tagDespiteVerb grammar.Tag = "despiteVerb" // it counts in a message with "remind me" too
+	tagRather      grammar.Tag = "rather"      // and after "remind me" even in a whole request: "erinnere mich lieber um 11 an die Post"
+	tagOld         grammar.Tag = "old"         // the time that a change replaces: "instead of Tuesdays"
 
 	// Of "done".
 	tagOnlyQuiet grammar.Tag = "onlyQuiet" // it ends the nagging without saying done: "stop nagging"

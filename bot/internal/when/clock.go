@@ -26,6 +26,8 @@ type clock struct {
 	early bool
 	// same is for "the same time": the present one, or in a change the one that the reminder has.
 	same bool
+	// otherHalf is for a part of the day that corrects a reminder's half of the day: "no, in the evening".
+	otherHalf bool
 }
 
 // half is am or pm.

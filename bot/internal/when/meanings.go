@@ -30,6 +30,8 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"pmInWords": func(b *Builder, _ Fact) { c := b.sameClock(); c.half, c.inWords = pm, true },
 	"amInWords": func(b *Builder, _ Fact) { c := b.sameClock(); c.half, c.inWords = am, true },
 
+	"otherHalf": func(b *Builder, _ Fact) { b.sameClock().otherHalf = true }, // after its part of the day
+
 	"morning":   partOfDay(morning),
 	"noon":      partOfDay(noon),
 	"afternoon": partOfDay(afternoon),

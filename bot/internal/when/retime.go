@@ -92,6 +92,9 @@ func (s Spec) retime(old Old, at Setting) (Result, *Doubt) {
 	s = s.withHourOf(near)
 	mayBeLunar := s.hint.memorial
 	s.hint = hint{earliest: near.Hour - reach, latest: near.Hour + reach}
+	if s.HasDay() { // on another day, 8 to 11 is the morning unless the old time is close: from 17:00, "Saturday at 10"
+		s.hint.latest = min(s.hint.latest, max(near.Hour+2, 19))
+	}
 	if !s.shift.isZero() && len(s.points) == 0 && !s.Repeats() {
 		s, old.Around = s.applyShift(old), new(rule.ClockOf(old.Next))
 	}
@@ -108,12 +111,15 @@ func (s Spec) retime(old Old, at Setting) (Result, *Doubt) {
 	return s.retimeSeries(old, at)
 }
 
-// withHourOf gives a bare "pm" the old hour and minute.
+// withHourOf gives a bare "pm" the old hour and minute. So it does to "no, in the evening", if they fit there.
 func (s Spec) withHourOf(old rule.Clock) Spec {
 	if len(s.points) != 1 {
 		return s
 	}
-	if p := s.points[0]; p.clock.half != 0 && p.clock == (clock{half: p.clock.half, inWords: p.clock.inWords}) {
+	p := s.points[0]
+	part, other := dayParts[p.clock.part], (old.Hour+12)%24
+	mirrors := p.clock == clock{part: p.clock.part, otherHalf: true} && part.earliest <= other && other <= part.latest
+	if mirrors || p.clock.half != 0 && p.clock == (clock{half: p.clock.half, inWords: p.clock.inWords}) {
 		p.clock.hasHour, p.clock.hour, p.clock.minute = true, cmp.Or(old.Hour%12, 12), old.Minute
 		s.points = []point{p}
 	}
