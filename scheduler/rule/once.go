@@ -1,9 +1,9 @@
 package rule
 
 import (
-	"fmt"
 	"slices"
 	"sort"
+	"strconv"
 	"time"
 
 	"tickler/scheduler/internal/problem"
@@ -53,14 +53,15 @@ func At(times ...time.Time) Schedule {
 	if len(times) == 0 {
 		return Schedule{}
 	}
-	times = slices.SortedFunc(slices.Values(times), time.Time.Compare)
+	times = slices.Clone(times)
+	slices.SortFunc(times, time.Time.Compare)
 	zone := zoneToName(times)
 	first := times[0].In(zone)
 	s := Schedule{Once: true, Year: first.Year(), Second: first.Second(), Zone: zone.String()}
 	for _, t := range times {
-		t = t.In(zone)
-		s.Cron = append(s.Cron, fmt.Sprintf("%d %d %d %d *", t.Minute(), t.Hour(), t.Day(), t.Month()))
-		if t.Year() != s.Year {
+		d, c := DateOf(t.In(zone)), ClockOf(t.In(zone))
+		s.Cron = append(s.Cron, strconv.Itoa(c.Minute)+" "+strconv.Itoa(c.Hour)+" "+strconv.Itoa(d.Day)+" "+strconv.Itoa(int(d.Month))+" *")
+		if d.Year != s.Year {
 			s.Start = LocalOf(first)
 		}
 	}

@@ -26,7 +26,7 @@ func (r *parser) answer(now time.Time) intent.Answer {
 	rest := r.trimEnd(r.trimStart(r.all(), r.rules.filler), r.rules.filler)
 	if groups := r.timesIn(rest, now); len(groups) == 1 && groups[0].from == rest.from &&
 		r.trimStart(span{groups[0].to, rest.to}, r.rules.filler).isEmpty() {
-		a.Time = groups[0].spec
+		a.Time = *groups[0].spec
 	}
 	return a
 }

@@ -21,7 +21,7 @@ type timeChoice struct {
 
 func (c *timeChoice) take(g timeGroup) {
 	if len(c.taken) == 0 {
-		c.taken, c.spec = slices.Clip(g.phrases), g.spec
+		c.taken, c.spec = slices.Clip(g.phrases), *g.spec
 	} else {
 		c.taken = append(c.taken, g.phrases...)
 		c.spec = c.specOf(c.now, c.taken...)
@@ -49,8 +49,8 @@ func (c *timeChoice) consider(g timeGroup, rank timeRank) {
 	case c.isBound(g):
 		c.takeBound(g)
 	case c.isEvent(g, rank):
-		c.event = &g.spec
-	case c.spec.Clashes(g.spec):
+		c.event = g.spec
+	case c.spec.Clashes(*g.spec):
 		c.considerClash(g, rank)
 	case rank == describing:
 		c.takeDescription(g)
@@ -75,12 +75,12 @@ func (c *timeChoice) isWhatLeadPrecedes(g timeGroup) bool {
 
 // isCorrection is for the end of "at 9 to go, no, at 10".
 func (c *timeChoice) isCorrection(g timeGroup, joint phrase) bool {
-	return joint.has(tagUnread) && (c.spec.Clashes(g.spec) || g.spec.HasDay())
+	return joint.has(tagUnread) && (c.spec.Clashes(*g.spec) || g.spec.HasDay())
 }
 
 // isSecondTime is for the end of "at 3 to take the pill and at 9".
 func (c *timeChoice) isSecondTime(g timeGroup, joint phrase, rank timeRank) bool {
-	return joint.has(tagAnd) && rank >= inSubject && (c.spec.Clashes(g.spec) || g.spec.HasDay() && !g.spec.Repeats())
+	return joint.has(tagAnd) && rank >= inSubject && (c.spec.Clashes(*g.spec) || g.spec.HasDay() && !g.spec.Repeats())
 }
 
 // isBound is for "until Friday" and "for 2 weeks".
@@ -88,7 +88,7 @@ func (c *timeChoice) isBound(g timeGroup) bool {
 	if !g.spec.Repeats() && g.first().has(tagBound) {
 		return true
 	}
-	return g.spec.Bounded() && c.spec.Repeats() && (!g.spec.Repeats() || !c.spec.Clashes(g.spec))
+	return g.spec.Bounded() && c.spec.Repeats() && (!g.spec.Repeats() || !c.spec.Clashes(*g.spec))
 }
 
 // isInAside says that a group stands among other words in a clause after the subject: "at 10 to call, keep
@@ -146,7 +146,7 @@ func (c *timeChoice) askAboutDay(g timeGroup) {
 
 // isEvent is for the "Friday at 6am" of "my flight is on Friday at 6am, remind me at 9pm".
 func (c *timeChoice) isEvent(g timeGroup, rank timeRank) bool {
-	has, more := c.spec, g.spec
+	has, more := &c.spec, g.spec
 	if !c.sure() || has.Dated() || !more.HasHour() || !more.HasDay() || more.Repeats() {
 		return false
 	}
@@ -156,7 +156,7 @@ func (c *timeChoice) isEvent(g timeGroup, rank timeRank) bool {
 // takeEvent gives a lead the time of its event, wherever that stands.
 func (c *timeChoice) takeEvent(g timeGroup) {
 	if c.spec.HasTime() && g.spec.HasTime() { // "the day before at 9"
-		c.event, c.cuts, c.timeSpans = &g.spec, append(c.cuts, g.span), append(c.timeSpans, g.span)
+		c.event, c.cuts, c.timeSpans = g.spec, append(c.cuts, g.span), append(c.timeSpans, g.span)
 	} else {
 		c.take(g)
 	}
@@ -165,7 +165,7 @@ func (c *timeChoice) takeEvent(g timeGroup) {
 // takeAnother takes the end of "at 3 to take the pill and at 9". With more words
 // after it, it is a second reminder.
 func (c *timeChoice) takeAnother(g timeGroup, and phrase) {
-	if !c.isBlank(span{g.to, c.body.to}) || g.spec.Exact() || !c.spec.Clashes(g.spec) {
+	if !c.isBlank(span{g.to, c.body.to}) || g.spec.Exact() || !c.spec.Clashes(*g.spec) {
 		c.doubt = when.Several
 		return
 	}
@@ -177,7 +177,7 @@ func (c *timeChoice) takeAnother(g timeGroup, and phrase) {
 func (c *timeChoice) takeBound(g timeGroup) {
 	repeatsLater := slices.ContainsFunc(c.phrases, func(p phrase) bool { return p.from >= g.to && p.repeats() })
 	daily := c.specOf(c.now, slices.Concat(c.taken, g.phrases)...).Daily()
-	if c.spec.Repeats() && !c.spec.Outlasted(g.spec) || !c.spec.Repeats() && repeatsLater || daily {
+	if c.spec.Repeats() && !c.spec.Outlasted(*g.spec) || !c.spec.Repeats() && repeatsLater || daily {
 		c.take(g)
 	}
 }

@@ -17,8 +17,12 @@ func (o *request) claimForSubject(now time.Time) {
 		return p.kind() == tagTime && (p.has(tagUsual) || p.has(tagStep) && p.has(tagLeading) || isFeast || p.has(tagAhead))
 	}
 	const mostClaims = 4
-	claims := slices.DeleteFunc(slices.Clone(o.phrases), func(p phrase) bool { return !mayBeClaimed(p) })
-	for _, p := range claims[:min(len(claims), mostClaims)] {
+	claims := 0
+	for _, p := range o.phrases {
+		if claims == mostClaims || !mayBeClaimed(p) {
+			continue
+		}
+		claims++
 		rest := slices.DeleteFunc(slices.Clone(o.phrases), func(q phrase) bool { return q.span == p.span })
 		others := slices.DeleteFunc(slices.Clone(rest), func(q phrase) bool { return q.kind() != tagTime || q.has(tagInner) || q.has(tagSoft) })
 		if len(others) == 0 {

@@ -175,7 +175,7 @@ func (r *parser) readReaction(d intent.Draft, now time.Time) intent.Draft {
 	}
 	for _, g := range slices.Backward(r.timesIn(r.all(), now)) {
 		if !g.spec.Doubtful() {
-			if snooze.When = g.spec; !d.When.Doubtful() && !d.When.IsZero() {
+			if snooze.When = *g.spec; !d.When.Doubtful() && !d.When.IsZero() {
 				snooze.When = d.When
 			}
 			return snooze
@@ -223,7 +223,7 @@ func (r *parser) settings(req *intent.Request, rest span, now time.Time) {
 	if r.command.has(tagDefaultTime) {
 		req.Set.DefaultTime = &rule.Clock{} // filled in with the other times
 		if groups := r.timesIn(rest, now); len(groups) > 0 {
-			req.When = groups[0].spec
+			req.When = *groups[0].spec
 		}
 	}
 }

@@ -149,7 +149,7 @@ func (r *parser) takeText(req *intent.Request, cue phrase) bool {
 // cueTimes returns the times in a cue's clause that say when. Those that say which run go into the request.
 func (r *parser) cueTimes(req *intent.Request, cue phrase, in span, now time.Time) []timeGroup {
 	groups := r.timesAmong(r.withoutCues(in), now)
-	if i := slices.IndexFunc(groups, r.isDenied); i > 0 && groups[i-1].spec.Clashes(groups[i].spec) { // "Friday, not Thursday"
+	if i := slices.IndexFunc(groups, r.isDenied); i > 0 && groups[i-1].spec.Clashes(*groups[i].spec) { // "Friday, not Thursday"
 		req.Action = intent.Change
 		groups = groups[:i]
 	}
@@ -191,7 +191,7 @@ func (r *parser) timesAmong(pieces []span, now time.Time) (groups []timeGroup) {
 func (r *parser) withOtherClauses(groups []timeGroup, clauses []clause, main int, skips bool, now time.Time) []timeGroup {
 	for i, c := range clauses {
 		more := r.timesAmong(r.withoutCues(c.span), now)
-		if i != main && (len(groups) == 0 || r.isOnlyTime(c.span, more) && !groups[len(groups)-1].spec.Clashes(more[0].spec) || skips && datesWeekday(more, groups)) {
+		if i != main && (len(groups) == 0 || r.isOnlyTime(c.span, more) && !groups[len(groups)-1].spec.Clashes(*more[0].spec) || skips && datesWeekday(more, groups)) {
 			groups = append(groups, more...)
 		}
 	}
@@ -240,6 +240,6 @@ func pickRun(req *intent.Request, g timeGroup, now time.Time) bool {
 	if !pickByTime(&req.Ref, g, now) {
 		return pickByPeriod(&req.Ref, g, now)
 	}
-	pickByPartOfDay(req, g.spec)
+	pickByPartOfDay(req, *g.spec)
 	return true
 }

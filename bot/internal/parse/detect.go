@@ -60,7 +60,7 @@ func candidates(text string, tokens []token.Token) []candidate {
 				}
 			}
 		}
-		for i := range all {
+		for i := 0; mayBeNative(word) && i < len(all); i++ {
 			if all[i].isNative(text, word) {
 				all[i].known += nativeWord
 			}
@@ -138,7 +138,7 @@ func (r *parser) understood() int {
 
 // isForeign says that nothing shows a message to be in the language: no request, no
 // day or repeat in words, and few known words. Its digits would look like a time in any language.
-func (r *parser) isForeign(d intent.Draft) bool {
+func (r *parser) isForeign(d *intent.Draft) bool {
 	twelveHour, _ := d.When.Notation()
 	return !d.HasIntent && !d.ForTasks && !d.When.Repeats() && !twelveHour && r.knowsLittle()
 }
@@ -171,7 +171,11 @@ func (p phrase) namesTimeInWords() bool {
 }
 
 func (l *language) isNative(text string, word *token.Token) bool {
-	return (word.Marks.Accented() && !word.Capital || word.Kind == token.Sign) && l.Spells(text[word.Start:word.End])
+	return mayBeNative(word) && l.Spells(text[word.Start:word.End])
+}
+
+func mayBeNative(word *token.Token) bool {
+	return word.Marks.Accented() && !word.Capital || word.Kind == token.Sign
 }
 
 func (r *parser) knows(at int) bool { return r.tokens[at].Kind == token.Word && r.matcher.Knows(at) }

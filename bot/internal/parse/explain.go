@@ -33,7 +33,7 @@ type marked struct {
 
 func (r *parser) mark(as role, spans ...span) {
 	for _, s := range spans {
-		if !s.isEmpty() {
+		if r.explains && !s.isEmpty() {
 			r.marks = append(r.marks, marked{s, as})
 		}
 	}
@@ -70,6 +70,7 @@ func (r *parser) roles() (parts []marked) {
 
 // Explain says what became of each word of a message, and which rules read it.
 func Explain(text string, at Situation) string {
+	at.explains = true
 	r := read(new(intent.Message), text, at)
 	if r == nil {
 		return fmt.Sprintf("The message is not read: it has more than %d characters.\n", maxLength)

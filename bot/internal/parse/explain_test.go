@@ -17,7 +17,7 @@ func TestEveryTokenHasExactlyOneRole(t *testing.T) {
 		"nhắc tôi 9h sáng mai tưới cây nhé":             "request schedule title politeness",
 		"remind me at 5pm to call Ann, note: extension": "request schedule politeness title politeness option",
 	} {
-		r := read(new(intent.Message), text, Situation{Now: time.Date(2027, 3, 3, 10, 0, 0, 0, time.UTC)})
+		r := read(new(intent.Message), text, Situation{Now: time.Date(2027, 3, 3, 10, 0, 0, 0, time.UTC), explains: true})
 		var roles []string
 		next := 0
 		for _, p := range r.roles() {

@@ -12,7 +12,7 @@ import (
 // readFollowUp reads a message that starts with no command as being about a reminder
 // that exists. d is the same message as a new request. Package dialog chooses
 // between the two, since that depends on what exists.
-func (r *parser) readFollowUp(d intent.Draft, now time.Time) intent.FollowUp {
+func (r *parser) readFollowUp(d *intent.Draft, now time.Time) intent.FollowUp {
 	if d.ForTasks || r.isPlainRequest(d) {
 		return intent.FollowUp{}
 	}
@@ -70,7 +70,7 @@ func (r *parser) pickByTopic(req *intent.Request, topic clause, now time.Time) {
 }
 
 // mayBeChore says that a cue is only a verb, which could as well be the subject of the new request d.
-func (r *parser) mayBeChore(cue phrase, d intent.Draft) bool {
+func (r *parser) mayBeChore(cue phrase, d *intent.Draft) bool {
 	return !cue.isEmpty() && !d.When.IsZero() && r.match(r.rules.cueOrChore, cue.from).to == cue.to
 }
 
@@ -82,7 +82,7 @@ func (r *parser) followsItsTime(verb phrase, now time.Time) bool {
 
 // isPlainRequest says that a message starts with "remind me", has a subject of
 // several words and a time of its own, and no cue such as "too" at its end or after its verb.
-func (r *parser) isPlainRequest(d intent.Draft) bool {
+func (r *parser) isPlainRequest(d *intent.Draft) bool {
 	if !d.HasVerb || !strings.Contains(d.Title, " ") || !d.When.HasTime() || d.When.Shifted() {
 		return false
 	}
@@ -92,7 +92,7 @@ func (r *parser) isPlainRequest(d intent.Draft) bool {
 
 // talks says that a message with no verb reads as talk, and not as a thing to do:
 // a clause of it is a statement, or starts with chatter.
-func (r *parser) talks(d intent.Draft, clauses []clause) bool {
+func (r *parser) talks(d *intent.Draft, clauses []clause) bool {
 	return !d.HasIntent && slices.ContainsFunc(clauses, func(c clause) bool {
 		chatters := r.trimStart(c.span, r.rules.chatter).from > r.trimStart(c.span, r.rules.opening).from
 		return chatters || r.match(r.rules.ordinary, c.from).has(tagStatement)

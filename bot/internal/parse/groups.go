@@ -19,7 +19,8 @@ type timeRun struct {
 // timeGroup is a run with what it says.
 type timeGroup struct {
 	timeRun
-	spec when.Spec
+	// spec is large, and groups are passed around a lot.
+	spec *when.Spec
 }
 
 func (p phrase) repeats() bool { return p.has(tagStep) || p.has(tagRepeats) || p.has(tagCron) }
@@ -94,7 +95,7 @@ func (r *parser) groups(phrases []phrase, now time.Time, expected func(span) (be
 		}
 		run.span = span{run.first().from, run.phrases[len(run.phrases)-1].to}
 		run.phrases = r.withoutVagueOpening(run.phrases, now)
-		groups = append(groups, timeGroup{run, r.specOf(now, run.phrases...)})
+		groups = append(groups, timeGroup{run, new(r.specOf(now, run.phrases...))})
 	}
 	return groups
 }

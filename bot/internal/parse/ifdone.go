@@ -9,7 +9,7 @@ import (
 )
 
 // readIfDone reads "did I take my pills today?". It is nil for a message that asks no such thing.
-func (r *parser) readIfDone(d intent.Draft, now time.Time) *intent.IfDone {
+func (r *parser) readIfDone(d *intent.Draft, now time.Time) *intent.IfDone {
 	mayAsk := slices.Contains([]intent.Action{"", intent.Other, intent.List, intent.Done}, d.Action) && !d.HasIntent && !d.When.Exact()
 	if !mayAsk || r.match(r.rules.ifDone, 0).isEmpty() {
 		return nil

@@ -22,7 +22,7 @@ const longSubject, longTalk = 7, 11
 const shortestSentence = 3
 
 // leftover returns the first such words of the title, up to the end of their clause.
-func (o *request) leftover(d intent.Draft) span {
+func (o *request) leftover(d *intent.Draft) span {
 	clauses := o.titleClauses(d)
 	if len(clauses) == 0 {
 		return span{}
@@ -30,7 +30,7 @@ func (o *request) leftover(d intent.Draft) span {
 	return cmp.Or(o.besideVerbs(clauses), o.restOfList(clauses[0]), o.beforeSubject(clauses), o.instructionIn(clauses), o.partlyRead(d), o.afterthought(clauses), rambling(clauses))
 }
 
-func (o *request) titleClauses(d intent.Draft) (clauses []clause) {
+func (o *request) titleClauses(d *intent.Draft) (clauses []clause) {
 	for i, piece := range o.titleSpans {
 		some := o.clauses(piece)
 		if len(some) == 0 {
@@ -98,7 +98,7 @@ func (o *request) beforeSubject(clauses []clause) span {
 
 // partlyRead finds a second clause that gave some of the time and says more. The rest of it
 // may turn that time round: "rent goes out on the 3rd, but there is none from May to July".
-func (o *request) partlyRead(d intent.Draft) span {
+func (o *request) partlyRead(d *intent.Draft) span {
 	if len(o.titleSpans) < 2 || d.When.Refers() {
 		return span{}
 	}

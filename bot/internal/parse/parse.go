@@ -35,6 +35,8 @@ type Situation struct {
 	Asked bool
 	// Mentions are those that the chat has resolved in the text, which must then be valid UTF-8.
 	Mentions []token.Resolved
+	// explains says that Explain will ask what became of the words.
+	explains bool
 }
 
 // Read interprets a message.
@@ -48,26 +50,26 @@ func Read(text string, at Situation) (m intent.Message) {
 // read fills in a message, and returns the parser that won, which is nil for a message that is too long.
 func read(m *intent.Message, text string, at Situation) *parser {
 	m.At = at.Now
-	if utf8.RuneCountInString(text) > maxLength {
+	if len(text) > maxLength && utf8.RuneCountInString(text) > maxLength {
 		if m.Draft = refusal(when.TooLong); strings.Count(text, "\n") > intent.MaxParts {
 			m.Draft = refusal(when.TooMany)
 		}
 		return nil
 	}
-	text = strings.ToValidUTF8(text, "\uFFFD")
+	text = validUTF8(text)
 	r := bestOf(text, token.Split(text, at.Mentions...), at.Language)
 	if tokens, cut := r.withElisions(text, r.tokens); cut {
 		r = bestOf(text, tokens, at.Language)
 	}
-	r.quoted, r.usersLanguage = at.Quoted, at.Language
-	m.Draft = r.draft(at)
+	r.quoted, r.usersLanguage, r.explains = at.Quoted, at.Language, at.explains
+	r.draft(&m.Draft, at)
 	if m.Draft.Action == "" || r.command.has(tagOther) || m.Draft.Action == intent.Snooze && r.command.isEmpty() {
-		m.FollowUp = r.readFollowUp(m.Draft, at.Now)
+		m.FollowUp = r.readFollowUp(&m.Draft, at.Now)
 		r.addPeople(&m.FollowUp.Draft)
 	}
 	r.addParts(m)
 	m.JustStop = !r.match(r.rules.justStop, 0).isEmpty()
-	if m.IfDone = r.readIfDone(m.Draft, at.Now); m.IfDone != nil && m.Draft.Action == intent.Done { // "xong chưa?" asks
+	if m.IfDone = r.readIfDone(&m.Draft, at.Now); m.IfDone != nil && m.Draft.Action == intent.Done { // "xong chưa?" asks
 		m.Draft = intent.Draft{Request: intent.Request{Action: intent.Other, Language: m.Draft.Language}}
 	}
 	if at.Asked {
@@ -85,23 +87,21 @@ func refusal(reason when.Reason) intent.Draft {
 }
 
 // draft reads the message by itself.
-func (r *parser) draft(at Situation) intent.Draft {
+func (r *parser) draft(d *intent.Draft, at Situation) {
 	if r.command.has(tagLocal) && at.Language != r.Code {
 		r.command, r.phrases = phrase{}, r.scan(r.all())
 	}
-	var d intent.Draft
 	if r.command.isEmpty() {
-		d = r.readRequest(at.Now)
+		r.newRequest().read(d, at.Now)
 	} else {
-		d = r.readCommand(at.Now)
+		*d = r.readCommand(at.Now)
 	}
 	if at.AfterReminder && (d.Action == "" || r.command.has(tagOther) || r.match(r.rules.reaction, 0).has(tagSure)) {
-		d = r.readReaction(d, at.Now)
+		*d = r.readReaction(*d, at.Now)
 	}
 	if d.Foreign = d.Action == "" && r.isForeign(d); r.clear && !d.Foreign {
 		d.Language = r.Code
 	}
-	r.addPeople(&d)
+	r.addPeople(d)
 	d.TwelveHour, d.TwentyFourHour = d.When.Notation()
-	return d
 }

@@ -23,15 +23,22 @@ type phrase struct {
 // kind is the first fact of a match of the rule Phrase.
 func (p phrase) kind() grammar.Tag { return p.facts[0].Tag }
 
-func (p phrase) has(tag grammar.Tag) bool { _, ok := p.fact(tag); return ok }
+func (p phrase) has(tag grammar.Tag) bool { return indexOf(tag, p.facts) >= 0 }
 
 func (p phrase) fact(tag grammar.Tag) (grammar.Fact, bool) {
-	for _, f := range p.facts {
-		if f.Tag == tag {
-			return f, true
-		}
+	if i := indexOf(tag, p.facts); i >= 0 {
+		return p.facts[i], true
 	}
 	return grammar.Fact{}, false
+}
+
+func indexOf(tag grammar.Tag, facts []grammar.Fact) int {
+	for i := range facts {
+		if facts[i].Tag == tag {
+			return i
+		}
+	}
+	return -1
 }
 
 // parser is a message as one language sees it.
@@ -54,8 +61,9 @@ type parser struct {
 	phrases []phrase
 	// maybes are the phrases with words that may be names.
 	maybes []phrase
-	// marks say what became of the words, for Explain.
-	marks []marked
+	// marks say what became of the words. They are kept only if it explains.
+	explains bool
+	marks    []marked
 
 	// parts are its several requests, with their headings. isPart says that it is one of a message's.
 	parts  []part

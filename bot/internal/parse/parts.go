@@ -36,7 +36,7 @@ func (r *parser) readPart(s span, now time.Time) part {
 		own.phrases = own.scan(own.all())
 	}
 	p := part{request: own.newRequest()}
-	p.draft = p.read(now)
+	p.read(&p.draft, now)
 	return p
 }
 
@@ -53,7 +53,7 @@ func (r *parser) partParser(s span) *parser {
 		tokens[0].Glued = false
 	}
 	own := r.parserOf(r.text, tokens)
-	own.isPart = true
+	own.isPart, own.explains = true, r.explains
 	return own
 }
 
@@ -84,15 +84,15 @@ func (p part) subjectMatches(rule grammar.Rule) bool {
 
 // addParts gives a message its parts, if it has several.
 func (r *parser) addParts(m *intent.Message) {
-	whole := m.Draft
 	r.parts = r.listParts(m.At)
 	isList := r.parts != nil
-	if !isList && whole.Action == "" && whole.Start == nil && !whole.Foreign {
+	if !isList && m.Draft.Action == "" && m.Draft.Start == nil && !m.Draft.Foreign {
 		r.parts = r.sentenceParts(m.At)
 	}
 	if r.parts == nil {
 		return
 	}
+	whole := m.Draft
 	for _, p := range r.parts {
 		if d := p.draft; !p.heading {
 			d.HasIntent, d.Language, d.Fields = true, whole.Language, whole.Fields

@@ -135,7 +135,7 @@ func (o *request) takeThem(d *intent.Draft, verb phrase) {
 }
 
 // turnOfNobody is the "whoever's turn it is" of a request that does not say who takes turns.
-func (o *request) turnOfNobody(d intent.Draft) span {
+func (o *request) turnOfNobody(d *intent.Draft) span {
 	for _, v := range o.verbs {
 		if f, ok := v.fact(tagWhoseTurn); ok && !d.Turns.Rota {
 			return span{f.From, f.To}

@@ -19,7 +19,7 @@ func (r *parser) reference(req *intent.Request, s span, now time.Time) {
 		if req.Action != intent.List && g.spec.Repeats() && !g.spec.HasTime() && g.spec.Weekdays() != 0 && !g.first().has(tagStep) { // "on Fridays"
 			req.Ref.Weekdays, cuts = g.spec.Weekdays(), append(cuts, g.span)
 		} else if pointer := r.match(r.rules.pointer, g.from); !pointer.has(tagNumber) && !g.first().has(tagNumber) && pickByTime(&req.Ref, g, now) {
-			if pickByPartOfDay(req, g.spec); req.Action == intent.Change && g.spec.OpenEnded() { // "from tomorrow" is for good
+			if pickByPartOfDay(req, *g.spec); req.Action == intent.Change && g.spec.OpenEnded() { // "from tomorrow" is for good
 				req.Ref.Day = rule.Date{}
 			}
 			cuts = append(cuts, g.span)
@@ -41,13 +41,13 @@ func pickByTime(ref *intent.Reference, g timeGroup, now time.Time) bool {
 		return false
 	}
 	if g.spec.Shifted() && first.IsZero() {
-		ref.Warning = new(g.spec)
+		ref.Warning = g.spec
 		return true
 	}
 	if !g.spec.Repeats() && !first.IsZero() {
 		ref.Day, ref.Recurs = first, g.spec.Recurs() && !g.first().has(tagOneRun)
 	}
-	return !g.spec.HasHour() || pickByClock(ref, g.spec)
+	return !g.spec.HasHour() || pickByClock(ref, *g.spec)
 }
 
 // pickByPeriod picks by several days in a row: "next week". It reports whether the group is such.

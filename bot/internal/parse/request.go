@@ -31,32 +31,30 @@ type request struct {
 	opened []int
 }
 
-// readRequest reads a message that is no command.
-func (r *parser) readRequest(now time.Time) intent.Draft { return r.newRequest().read(now) }
-
 func (r *parser) newRequest() *request { return &request{parser: r, body: r.all(), phrases: r.phrases} }
 
-func (o *request) read(now time.Time) intent.Draft {
-	d := intent.Draft{Request: intent.Request{Priority: intent.Medium, Recurrence: intent.Once, Mode: intent.ModeNotify, Target: intent.Talk}}
+// read fills in a draft, which must be empty.
+func (o *request) read(d *intent.Draft, now time.Time) {
+	d.Priority, d.Recurrence, d.Mode, d.Target = intent.Medium, intent.Once, intent.ModeNotify, intent.Talk
 	o.cutTails(&d.Request)
-	o.findVerbs(&d)
-	turns := o.findTurns(&d, now)
-	o.findOptions(&d, now)
+	o.findVerbs(d)
+	turns := o.findTurns(d)
+	o.findOptions(d, now)
 	o.claimForSubject(now)
 	o.unbindStart()
 	groups := o.groups(o.phrases, now, o.expectsTime)
 	if len(groups) == 0 {
 		groups = o.bareLength(now)
 	}
-	groups = o.findNag(&d, groups, now)
-	groups, started := o.findStart(&d, groups, now)
+	groups = o.findNag(d, groups, now)
+	groups, started := o.findStart(d, groups, now)
 	if d.When = o.timing(groups, now); d.Turns.Any() {
-		d.When.TakeTurns(turns, len(d.Turns.Texts))
+		d.When.TakeTurns(o.specOf(now, turns...), len(d.Turns.Texts))
 	}
 	if feast := o.find(o.rules.feast, o.body); !feast.isEmpty() {
 		d.When.SetFeast(o.specOf(now, feast), !feast.has(tagWeak))
 	}
-	o.findNow(&d, groups)
+	o.findNow(d, groups)
 	if !d.HasVerb && o.has(tagExecute) {
 		d.Mode = intent.ModeExecute
 	}
@@ -73,8 +71,7 @@ func (o *request) read(now time.Time) intent.Draft {
 		d.Leftover, d.Title = cmp.Or(d.Leftover, d.Title), ""
 	}
 	o.mark(roleLeftover, left)
-	o.findOthers(&d)
-	return d
+	o.findOthers(d)
 }
 
 func (o *request) has(tag grammar.Tag) bool {
@@ -96,6 +93,9 @@ func (o *request) cutTails(req *intent.Request) {
 				req.Fields, fields = named, span{p.from, end}
 			}
 		}
+	}
+	if note.isEmpty() && fields.isEmpty() {
+		return
 	}
 	if !fields.isEmpty() {
 		o.cuts = append(o.cuts, fields)
@@ -174,7 +174,7 @@ func (o *request) bareLength(now time.Time) []timeGroup {
 			continue
 		}
 		if spec := o.specOf(now, p); spec.Exact() || spec.Bounded() {
-			return []timeGroup{{timeRun{p.span, []phrase{p}}, spec}}
+			return []timeGroup{{timeRun{p.span, []phrase{p}}, new(spec)}}
 		}
 	}
 	return nil
@@ -200,7 +200,7 @@ func (o *request) findNag(d *intent.Draft, groups []timeGroup, now time.Time) []
 			} else if g.phrases = slices.Delete(slices.Clone(g.phrases), j, j+1); len(g.phrases) == 0 {
 				return slices.Delete(groups, i, i+1)
 			}
-			g.spec = o.specOf(now, g.phrases...)
+			g.spec = new(o.specOf(now, g.phrases...))
 			groups[i] = g
 			return groups
 		}

@@ -211,7 +211,7 @@ func (r *parser) jointWithin(run timeRun) (joint phrase) {
 			joint = next
 		}
 	}
-	if !joint.has(tagWeak) && !joint.has(tagThen) && r.match(r.rules.partVerb, run.to).isEmpty() {
+	if !joint.isEmpty() && !joint.has(tagWeak) && !joint.has(tagThen) && r.match(r.rules.partVerb, run.to).isEmpty() {
 		return phrase{}
 	}
 	return joint
@@ -272,7 +272,7 @@ func (p part) standsAfter(before part, joint phrase) bool {
 
 // isSentence says that it has no verb, and too many words to be only a subject.
 func (p part) isSentence() bool {
-	return len(p.verbs) == 0 && length(p.titleClauses(p.draft)) > longSubject
+	return len(p.verbs) == 0 && length(p.titleClauses(&p.draft)) > longSubject
 }
 
 // hasOnlyBackground says that all of its subject comes before its verb, and its time after that.

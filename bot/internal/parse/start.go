@@ -46,6 +46,7 @@ func (o *request) unbindStart() {
 	if i < 0 || slices.ContainsFunc(o.phrases, phrase.repeats) || o.has(tagBound) || o.has(tagUntil) {
 		return
 	}
+	o.phrases = slices.Clone(o.phrases)
 	o.phrases[i].facts = slices.DeleteFunc(slices.Clone(o.phrases[i].facts), func(f grammar.Fact) bool { return f.Tag == tagFrom })
 }
 

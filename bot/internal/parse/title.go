@@ -157,5 +157,12 @@ func (r *parser) withBrackets(cuts []span) []span {
 }
 
 func tidy(s string) string {
-	return norm.NFC.String(strings.TrimSpace(strings.ToValidUTF8(s, "\uFFFD")))
+	return norm.NFC.String(strings.TrimSpace(validUTF8(s)))
+}
+
+func validUTF8(s string) string {
+	if utf8.ValidString(s) { // much quicker than a repair that finds nothing
+		return s
+	}
+	return strings.ToValidUTF8(s, "\uFFFD")
 }

@@ -4,18 +4,16 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/parse/token"
-	"tickler/bot/internal/when"
 )
 
 // findTurns finds the people or the texts that take turns, and takes those words out of the
-// request. It returns what they say of the turns' lengths.
-func (o *request) findTurns(d *intent.Draft, now time.Time) when.Spec {
+// request. It returns the phrases that may say how long a turn is.
+func (o *request) findTurns(d *intent.Draft) []phrase {
 	if !slices.ContainsFunc(o.phrases, func(p phrase) bool { return p.repeats() || p.has(tagBound) || p.has(tagLength) }) {
-		return when.Spec{}
+		return nil
 	}
 	found := o.findRota(d)
 	for _, p := range o.findAll(o.rules.turns, o.body) {
@@ -24,7 +22,7 @@ func (o *request) findTurns(d *intent.Draft, now time.Time) when.Spec {
 			break
 		}
 	}
-	return o.specOf(now, found...)
+	return found
 }
 
 // findRota returns the words that make a rota of two people or more.

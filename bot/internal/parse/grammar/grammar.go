@@ -132,8 +132,6 @@ func (k kind) hasGroup() bool    { return call <= k && k <= notAhead }
 type node struct {
 	kind              kind
 	optional, repeats bool
-	// last says that it is a call after which its choice has nothing to do.
-	last bool
 	// detail is the sign of a position, the width of digits (0 for any), or a bit for each token.Kind of a test.
 	detail uint8
 	// yield is 0 if it has none.
@@ -176,6 +174,7 @@ func Compile(shared, own []Source, tests map[string]Test) (*Grammar, error) {
 		g.vocabulary = append(g.vocabulary, entry{kind: token.Kind(id)})
 	}
 	g.vocabulary[unknownID].kind = token.Word
+	g.reserve(slices.Concat(shared, own))
 	for _, sources := range [][]Source{shared, own} {
 		if err := g.read(sources, tests); err != nil {
 			return nil, err
@@ -190,6 +189,16 @@ func Compile(shared, own []Source, tests map[string]Test) (*Grammar, error) {
 	g.tables = make([]atomic.Pointer[table], len(g.vocabulary))
 	g.noteMisspelt()
 	return g, nil
+}
+
+// reserve makes room for about as much as the sources hold, which spares most of the copying as they are read.
+func (g *Grammar) reserve(sources []Source) {
+	size := 0
+	for _, s := range sources {
+		size += len(s.Text)
+	}
+	g.nodes, g.words, g.uses = make([]node, 0, size/10), make([]word, 0, size/16), make([]use, 0, size/10)
+	g.choices, g.groups = make([]choice, 0, size/31), make([]group, 0, size/57)
 }
 
 // link gives each call the choices of its group, and notes what each choice uses.
@@ -214,7 +223,6 @@ func (g *Grammar) linkChoice(c int32) (missing error) {
 		if n.stretch = called.stretch; n.from == n.to {
 			missing = errors.Join(missing, fmt.Errorf("%s: no rule is named %s", g.describe(g.choices[c].where), called.name))
 		}
-		n.last = n.yield == 0 && !n.repeats && g.nodes[id+1].kind == end
 		g.noteUse(&called.usedBy, c)
 	}
 	return missing

@@ -43,8 +43,7 @@ func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 	for i := range m.looked {
 		l := &m.looked[i]
 		if l.id, l.kind = endID, token.Kind(endID); i < len(tokens) {
-			*l = g.look(&tokens[i], accented)
-			l.kind = tokens[i].Kind
+			g.look(l, &tokens[i], accented)
 		}
 		t := g.tableOf(l.id)
 		l.blocks = t.blocks
@@ -55,20 +54,17 @@ func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 	return m
 }
 
-func (g *Grammar) look(t *token.Token, accented bool) looked {
+func (g *Grammar) look(l *looked, t *token.Token, accented bool) {
+	l.id, l.kind, l.marks = int32(t.Kind), t.Kind, t.Marks
 	if t.Kind == token.Digits {
 		n, _ := strconv.Atoi(t.Key) // too long a number comes back as the largest
-		return looked{id: digitsID, number: int32(min(n, tooLarge))}
-	}
-	id, typo := g.lookUp(t.Key)
-	switch {
-	case id != 0:
+		l.number = int32(min(n, tooLarge))
+	} else if id, typo := g.lookUp(t.Key); id != 0 {
 		e := &g.vocabulary[id]
-		return looked{id: id, marks: t.Marks, loose: t.Marks == 0 && (!accented || !e.bare), known: e.allMarks.Spell(t.Marks), typo: typo}
-	case t.Kind == token.Word:
-		return looked{id: unknownID}
+		l.id, l.loose, l.known, l.typo = id, t.Marks == 0 && (!accented || !e.bare), e.allMarks.Spell(t.Marks), typo
+	} else if t.Kind == token.Word {
+		l.id = unknownID
 	}
-	return looked{id: int32(t.Kind)}
 }
 
 // Knows says whether a token is a word of the vocabulary, or a typo for one.

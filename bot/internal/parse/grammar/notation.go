@@ -20,6 +20,8 @@ type reader struct {
 	named map[string]Test
 	// defined says where each rule of these files starts.
 	defined map[string]place
+	// folded spares working out a word's spellings each time that it is written.
+	folded map[string][]word
 	// rule is the group that is being read, and replaced the shared one of its name.
 	rule, replaced int32
 	// open are the choices of the groups that have not ended yet, and items the nodes of such choices.
@@ -31,7 +33,7 @@ type reader struct {
 }
 
 func (g *Grammar) read(sources []Source, tests map[string]Test) error {
-	r := reader{Grammar: g, named: tests, defined: map[string]place{}}
+	r := reader{Grammar: g, named: tests, defined: map[string]place{}, folded: map[string][]word{}}
 	for _, source := range sources {
 		r.where = place{file: store(&g.files, source.Name).from}
 		for line := range strings.Lines(source.Text) {
@@ -276,13 +278,19 @@ func (r *reader) spellings() {
 	if text == "" {
 		r.fail("want a word at " + r.rest)
 	}
-	r.addWord(text, r.take("!"))
-	if typed := token.Respell(text); typed != text {
-		r.addWord(typed, false)
+	all := r.folded[text]
+	if all == nil {
+		all = []word{r.word(text)}
+		if typed := token.Respell(text); typed != text {
+			all = append(all, r.word(typed))
+		}
+		r.folded[text] = all
 	}
+	first := store(&r.words, all...).from
+	r.words[first].strict = r.take("!")
 }
 
-func (r *reader) addWord(text string, strict bool) {
+func (r *reader) word(text string) word {
 	key, marks := token.Fold(text)
 	id, known := r.ids[key]
 	if !known {
@@ -295,7 +303,7 @@ func (r *reader) addWord(text string, strict bool) {
 	}
 	e := &r.vocabulary[id]
 	e.bare, e.allMarks = e.bare || !marks.Accented(), e.allMarks|marks
-	r.words = append(r.words, word{id, marks, strict})
+	return word{id: id, marks: marks}
 }
 
 func (r *reader) factList() node {

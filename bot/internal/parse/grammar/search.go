@@ -46,8 +46,8 @@ const (
 // frame is a call that has been entered.
 type frame struct {
 	node, round int32
-	// at, outer and value are those of the way that entered it.
-	at, outer, value int32
+	// before is the way that entered it.
+	before way
 }
 
 // finding is a node of facts that was passed, or one that captured a value from some tokens.
@@ -56,7 +56,9 @@ type finding struct{ node, value, from, to int32 }
 // longest returns the end of the best match.
 func (m *Matcher) longest(r Rule, at int) int {
 	m.start, m.end, m.steps = int32(at), int32(at), 0
-	m.try(r.choices, m.allowed(r.choices, m.start), way{at: m.start, frame: wholeRule})
+	if some := m.allowed(r.choices, m.start); some != 0 {
+		m.try(r.choices, some, way{at: m.start, frame: wholeRule})
+	}
 	return int(m.end)
 }
 
@@ -118,13 +120,13 @@ func (m *Matcher) run(id int32, w way) bool {
 				return m.finish(w)
 			}
 			f := m.frames[w.frame]
-			id, w.frame = f.node, f.outer
+			id, w.frame = f.node, f.before.frame
 			if n = &m.nodes[id]; n.yield != 0 {
 				var ok bool
-				if w, ok = m.yield(id, f.at, f.value, w); !ok {
+				if w, ok = m.yield(id, f.before, w); !ok {
 					return false
 				}
-			} else if n.repeats && f.round < mostRepeats && w.at > f.at {
+			} else if n.repeats && f.round < mostRepeats && w.at > f.before.at {
 				if some := m.allowed(n.stretch, w.at); some != 0 && m.try(n.stretch, some, m.enter(id, f.round+1, w)) {
 					return true
 				}
@@ -132,7 +134,7 @@ func (m *Matcher) run(id int32, w way) bool {
 		default:
 			next, ok := m.take(n, w)
 			if ok && n.yield != 0 {
-				next, ok = m.yield(id, w.at, w.value, next)
+				next, ok = m.yield(id, w, next)
 			}
 			switch {
 			case n.optional:
@@ -150,8 +152,8 @@ func (m *Matcher) run(id int32, w way) bool {
 
 // enter notes where to come back to from a call, unless nothing is left to do there.
 func (m *Matcher) enter(id, round int32, w way) way {
-	if !m.nodes[id].last || m.tracing {
-		m.frames = append(m.frames, frame{id, round, w.at, w.frame, w.value})
+	if n := &m.nodes[id]; n.yield != 0 || n.repeats || m.nodes[id+1].kind != end || m.tracing {
+		m.frames = append(m.frames, frame{id, round, w})
 		w.frame = int32(len(m.frames) - 1)
 	}
 	return w
@@ -217,17 +219,17 @@ func (m *Matcher) isAt(sign byte, at int) bool {
 	}
 }
 
-// yield checks and captures the value of a node that ends here. It began at from, with the value before.
-func (m *Matcher) yield(id, from, before int32, w way) (way, bool) {
+// yield checks and captures the value of a node, given the way before it and after.
+func (m *Matcher) yield(id int32, before, w way) (way, bool) {
 	y := &m.yields[m.nodes[id].yield]
 	w.value += y.adds
-	value := w.value - before
+	value := w.value - before.value
 	if y.high != 0 && (value < y.low || value > y.high) {
 		return w, false
 	}
 	if y.capture != "" {
-		w.value = before
-		w = m.find(w, finding{id, value, from, w.at})
+		w.value = before.value
+		w = m.find(w, finding{id, value, before.at, w.at})
 	}
 	return w, true
 }

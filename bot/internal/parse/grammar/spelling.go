@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -80,6 +81,17 @@ func (m *Matcher) isTypoFor(words []word, at int32) bool {
 // withinTypos says whether so many typos can make one word of the other. A typo is
 // a letter added, lost, changed, or swapped with its neighbour, but never the first.
 func withinTypos(a, b string, typos int) bool {
-	// The first two tests spare nearly every unknown word the cost of the third.
-	return a[0] == b[0] && max(len(a)-len(b), len(b)-len(a)) <= typos && edlib.OSADamerauLevenshteinDistance(a, b) <= typos
+	// The first tests spare nearly every unknown word the cost of the last.
+	return a[0] == b[0] && max(len(a)-len(b), len(b)-len(a)) <= typos &&
+		bits.OnesCount32(letters(a)^letters(b)) <= 2*typos && edlib.OSADamerauLevenshteinDistance(a, b) <= typos
+}
+
+// letters has a bit for each of a to z that a word has.
+func letters(word string) (set uint32) {
+	for i := range len(word) {
+		if c := word[i]; 'a' <= c && c <= 'z' {
+			set |= 1 << (c - 'a')
+		}
+	}
+	return set
 }

@@ -32,7 +32,7 @@ func (m *Matcher) Trace(r Rule, at int) (steps []Step) {
 func (m *Matcher) trace(id int32, w way) way {
 	from := m.start
 	if w.frame != wholeRule {
-		from = m.frames[w.frame].at
+		from = m.frames[w.frame].before.at
 	}
 	return m.find(w, finding{node: id, from: from, to: w.at})
 }

@@ -32,12 +32,12 @@ type Token struct {
 	Key   string
 	Marks Marks
 	Kind  Kind
-	// ID is that of a Mention which the chat has resolved.
-	ID string
 	// Glued says that no space comes before it.
 	Glued bool
 	// Capital says that it is written like a name: "Mai", but not "mai" or "MAI".
 	Capital bool
+	// ID is that of a Mention which the chat has resolved.
+	ID string
 }
 
 // Alphanumeric says whether the token is a word or a number.
@@ -78,8 +78,11 @@ func Split(text string, mentions ...Resolved) []Token {
 			at, glued = at+size, false
 			continue
 		}
-		t := Token{Start: at, Glued: glued}
-		t.Kind, size = next(text[at:], glued && tokens[len(tokens)-1].Alphanumeric(), glued)
+		inWord := glued && tokens[len(tokens)-1].Alphanumeric()
+		tokens = append(tokens, Token{})
+		t := &tokens[len(tokens)-1]
+		t.Start, t.Glued = at, glued
+		t.Kind, size = next(text[at:], inWord, glued)
 		for ; len(mentions) > 0 && mentions[0].Start <= at; mentions = mentions[1:] {
 			if m := mentions[0]; m.Start == at {
 				t.Kind, t.ID, size = Mention, m.ID, m.End-at
@@ -90,7 +93,6 @@ func Split(text string, mentions ...Resolved) []Token {
 		if t.Kind <= Sign {
 			t.Key, t.Marks = Fold(text[at:t.End])
 		}
-		tokens = append(tokens, t)
 		last, _ := utf8.DecodeLastRuneInString(text[:t.End])
 		at, glued = t.End, t.Kind != Word || !isApostrophe(last) // after an elision, a new word begins
 	}
@@ -151,10 +153,19 @@ func isBlank(r rune) bool {
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
-func isLetter(r rune) bool { return unicode.IsLetter(r) || r >= 0x300 && unicode.IsMark(r) }
+func isLetter(r rune) bool {
+	return 'a' <= r && r <= 'z' || unicode.IsLetter(r) || r >= 0x300 && unicode.IsMark(r)
+}
 
 // span is the length of the prefix of s whose runes all pass ok.
-func span(s string, ok func(rune) bool) int { return len(s) - len(strings.TrimLeftFunc(s, ok)) }
+func span(s string, ok func(rune) bool) int {
+	for at, r := range s {
+		if !ok(r) {
+			return at
+		}
+	}
+	return len(s)
+}
 
 // word keeps an inner apostrophe, so that "May's" is not "May". An elision ends with its own.
 func word(s string) int {
@@ -171,9 +182,7 @@ func word(s string) int {
 }
 
 func address(s string) int {
-	const longestStart = 80
-	start, _, _ := strings.Cut(s[:min(len(s), longestStart)], " ")
-	if strings.IndexByte(start, '.') < 0 && strings.IndexByte(start, ':') < 0 {
+	if !startsDotted(s) {
 		return 0
 	}
 	chunk := s[:span(s, func(r rune) bool { return !isBlank(r) })]
@@ -183,6 +192,17 @@ func address(s string) int {
 		return len(strings.TrimRight(chunk, ".,;!?"))
 	}
 	return 0
+}
+
+// startsDotted says that a dot or a colon comes soon, and before any space.
+func startsDotted(s string) bool {
+	const farthest = 80
+	for i := 0; i < min(len(s), farthest) && s[i] != ' '; i++ {
+		if s[i] == '.' || s[i] == ':' {
+			return true
+		}
+	}
+	return false
 }
 
 // mention measures the id after an @. In "@5pm" the sign means "at".
