@@ -9,17 +9,18 @@ import (
 )
 
 // Request works out the time, and with that what kind of request it is.
-func (t Thread) Request() Request {
-	req := t.resolve()
+func (t Thread) Request() (req Request) {
+	req = t.resolve()
 	if req.Leftover != "" && !t.anyway && req.Action != Ask && req.Action != Other {
 		req.askAboutTime(when.Doubt{Reason: when.Leftover, Words: req.Leftover})
 	}
 	return req
 }
 
-func (t Thread) resolve() Request {
-	d, start := t.draft, t.context.Start
-	req, setting := d.Request, when.Setting{Now: t.now, DefaultTime: t.context.DefaultTime, Region: t.context.Holidays, TheirZone: t.context.TheirZone}
+func (t *Thread) resolve() (req Request) {
+	d, start := &t.draft, t.context.Start
+	req = d.Request
+	setting := when.Setting{Now: t.now, DefaultTime: t.context.DefaultTime, Region: t.context.Holidays, TheirZone: t.context.TheirZone}
 	if start != nil {
 		setting.Start = start.At.In(t.now.Location())
 	}

@@ -221,7 +221,7 @@ func (r *parser) jointWithin(run timeRun) (joint phrase) {
 // what stands before ", and" has no time of day, and so is no start of the next request.
 func (r *parser) endsPartBefore(run timeRun, joint phrase, now time.Time) bool {
 	head := slices.DeleteFunc(slices.Clone(run.phrases), func(p phrase) bool { return p.from >= joint.from })
-	return joint.to-joint.from > 1 && !r.specOf(now, head...).HasTime()
+	return joint.to-joint.from > 1 && !new(r.specOf(now, head...)).HasTime()
 }
 
 // isRequest says that a later part has a time and a subject, and does not go on with the part before.

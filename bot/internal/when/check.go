@@ -28,7 +28,7 @@ func (r *resolver) checkResult() *Doubt {
 }
 
 // wantedRuns is the 5 of "5 times", or the 21 of "3 times a day for 7 days". It is 0 if no count was asked for.
-func (s Spec) wantedRuns() int {
+func (s *Spec) wantedRuns() int {
 	rep := s.repeat
 	if rep.count == 0 && rep.perPeriod > 1 && rep.step == oneDay && rep.duration == (length{days: rep.duration.days}) && len(rep.except) == 0 {
 		return rep.perPeriod * rep.duration.days

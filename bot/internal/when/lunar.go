@@ -63,7 +63,7 @@ func (s *Spec) SetFeast(feast Spec, ask bool) {
 	}
 }
 
-func (s Spec) isOnFeast() bool {
+func (s *Spec) isOnFeast() bool {
 	feast := s.hint.feast
 	return s.calendar == unspecified && feast.number != 0 &&
 		slices.ContainsFunc(s.points, func(p point) bool { return p.day.number == feast.number && p.day.month == feast.month })

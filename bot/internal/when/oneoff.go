@@ -53,6 +53,11 @@ func clauses(points []point) []clause {
 }
 
 func (r *resolver) oneOff() *Doubt {
+	if r.offDayTo != 0 {
+		if doubt := r.resolveOffDay(weekdays(r.Weekdays())); doubt != nil {
+			return doubt
+		}
+	}
 	times, doubt := r.oneOffTimes()
 	if doubt != nil {
 		return doubt

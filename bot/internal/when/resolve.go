@@ -41,7 +41,7 @@ func (s Spec) Resolve(at Setting) (Result, *Doubt) {
 	r.avoidQuietHours()
 	if r.normalizeBounds(); r.repeat.named {
 		doubt = r.series()
-	} else if doubt = r.resolveOffDay(weekdays(r.Weekdays())); doubt == nil {
+	} else {
 		doubt = r.oneOff()
 	}
 	if doubt = cmp.Or(doubt, r.applyRegion()); doubt == nil {
@@ -69,8 +69,8 @@ type resolver struct {
 	result Result
 }
 
-func (s Spec) resolver(at Setting) (resolver, *Doubt) {
-	r := resolver{Spec: s, Setting: at, result: Result{NeedsZone: s.zone == ""}}
+func (s *Spec) resolver(at Setting) (r resolver, _ *Doubt) {
+	r.Spec, r.Setting, r.result.NeedsZone = *s, at, s.zone == ""
 	r.shift, r.repeat.duration = r.shift.in(r.holidays()), r.repeat.duration.in(r.holidays())
 	if s.isOnFeast() {
 		r.calendar = lunar

@@ -14,7 +14,8 @@ import (
 	"tickler/scheduler/rule"
 )
 
-// Spec is what was said about a time, before it is resolved.
+// Spec is what was said about a time, before it is resolved. It is over a
+// kilobyte, so the tests that each message runs take a pointer. None changes it.
 type Spec struct {
 	// points are the days and clock times, a new one after each "and".
 	points []point
@@ -100,16 +101,16 @@ type hint struct {
 }
 
 // IsZero reports whether nothing was said about a time.
-func (s Spec) IsZero() bool {
+func (s *Spec) IsZero() bool {
 	return len(s.points) == 0 && s.offset.isZero() && !s.Shifted() && s.mark == nil && s.doubt == nil && !s.refers && !s.repeat.extends &&
 		!s.repeat.named && !s.Bounded() && s.calendar == unspecified && s.zone == "" && s.workdays == workdays{}
 }
 
 // HasDay reports whether a day was named, or at least a week or month.
-func (s Spec) HasDay() bool { return slices.ContainsFunc(s.points, point.hasDay) }
+func (s *Spec) HasDay() bool { return slices.ContainsFunc(s.points, point.hasDay) }
 
 // Dated reports whether its day is known, by name or otherwise.
-func (s Spec) Dated() bool { return s.HasDay() || s.Repeats() || s.Exact() }
+func (s *Spec) Dated() bool { return s.HasDay() || s.Repeats() || s.Exact() }
 
 // OnlyThisPeriod reports whether it is no more than "this month" or "this week".
 func (s Spec) OnlyThisPeriod() bool {
@@ -117,25 +118,25 @@ func (s Spec) OnlyThisPeriod() bool {
 }
 
 // HasHour reports whether an hour was named.
-func (s Spec) HasHour() bool {
+func (s *Spec) HasHour() bool {
 	return slices.ContainsFunc(s.points, func(p point) bool { return p.clock.hasHour })
 }
 
 // HasTime reports whether it tells the time of day, if only by "morning" or "in an hour".
-func (s Spec) HasTime() bool {
+func (s *Spec) HasTime() bool {
 	return slices.ContainsFunc(s.points, point.hasClock) || s.Exact()
 }
 
 // Exact reports whether it needs neither a day nor a clock time.
-func (s Spec) Exact() bool {
+func (s *Spec) Exact() bool {
 	return !s.offset.isZero() || s.mark != nil || s.repeat.step.elapsed > 0 || s.repeat.cron != ""
 }
 
 // Repeats reports whether it names a series.
-func (s Spec) Repeats() bool { return s.repeat.named }
+func (s *Spec) Repeats() bool { return s.repeat.named }
 
 // Bounded reports whether it limits a series: "until Friday", "5 times".
-func (s Spec) Bounded() bool {
+func (s *Spec) Bounded() bool {
 	r := s.repeat
 	return r.count > 0 || !r.duration.isZero() || r.from != point{} || r.until != point{} || len(r.except) > 0 || r.quiet != nil ||
 		r.exceptMonths != 0 || r.exceptHolidays && s.needsRegion || r.alsoHolidays
@@ -164,19 +165,19 @@ func (s Spec) Daily() bool {
 }
 
 // Shifted reports whether it is a lead or a lag: "10 minutes before".
-func (s Spec) Shifted() bool { return !s.shift.isZero() || len(s.warnings) > 0 }
+func (s *Spec) Shifted() bool { return !s.shift.isZero() || len(s.warnings) > 0 }
 
 // Marked reports whether it counts from a start, if there is one.
-func (s Spec) Marked() bool { return s.mark != nil && s.mark.fromStart }
+func (s *Spec) Marked() bool { return s.mark != nil && s.mark.fromStart }
 
 // Refers reports whether its day is one named elsewhere: "that morning".
-func (s Spec) Refers() bool { return s.refers }
+func (s *Spec) Refers() bool { return s.refers }
 
 // Doubtful reports whether some of it is known not to be understood.
-func (s Spec) Doubtful() bool { return s.doubt != nil }
+func (s *Spec) Doubtful() bool { return s.doubt != nil }
 
 // Vague reports whether it is no more than "later" or "in a few minutes".
-func (s Spec) Vague() bool { return s.doubt != nil && len(s.points) == 0 && !s.Exact() }
+func (s *Spec) Vague() bool { return s.doubt != nil && len(s.points) == 0 && !s.Exact() }
 
 // Question marks it as not understood.
 func (s *Spec) Question(r Reason, words string) {
@@ -192,7 +193,7 @@ func (s Spec) Elapsed() time.Duration { return max(s.offset.approx(), s.repeat.s
 func (s Spec) Lunar() bool { return s.calendar == lunar }
 
 // Notation says how its clock times were written: with am or pm, or past 12.
-func (s Spec) Notation() (twelveHour, twentyFourHour bool) {
+func (s *Spec) Notation() (twelveHour, twentyFourHour bool) {
 	anywhere := func(is func(point) bool) bool {
 		return slices.ContainsFunc(s.points, is) || is(s.repeat.from) || is(s.repeat.until) || s.repeat.quiet != nil && slices.ContainsFunc(s.repeat.quiet[:], is)
 	}
@@ -218,7 +219,7 @@ func (s Spec) Clashes(other Spec) bool {
 }
 
 // OnlyToday reports whether it names no day but today.
-func (s Spec) OnlyToday() bool {
+func (s *Spec) OnlyToday() bool {
 	return !slices.ContainsFunc(s.points, func(p point) bool { return p.hasDay() && !p.day.isToday() })
 }
 

@@ -53,7 +53,7 @@ func (b *Builder) listedUnit() {
 }
 
 // Warns reports whether it lists warnings, or has one with a time of day of its own.
-func (s Spec) Warns() bool {
+func (s *Spec) Warns() bool {
 	return len(s.warnings) > 0 || s.event != nil && s.shift.elapsed == 0 && s.shift.approx() < 0
 }
 

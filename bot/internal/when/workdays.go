@@ -26,11 +26,11 @@ type workdays struct {
 func WithHolidays(region string) Spec { return Spec{workdays: workdays{region: region}} }
 
 // Holidays is the region that it names, if that is a known one.
-func (s Spec) Holidays() rule.Region {
-	if s.region == "" { // the error would list every region, for each message
+func (w workdays) Holidays() rule.Region {
+	if w.region == "" { // the error would list every region, for each message
 		return ""
 	}
-	region, _ := rule.ParseRegion(s.region) // an unknown one is asked about when it is resolved
+	region, _ := rule.ParseRegion(w.region) // an unknown one is asked about when it is resolved
 	return region
 }
 
@@ -58,7 +58,7 @@ func (r *resolver) applyRegion() *Doubt {
 }
 
 // CheckRegion asks about a region that is not known, and for one where holidays are named and the user has none.
-func (s Spec) CheckRegion(own rule.Region) *Doubt {
+func (s *Spec) CheckRegion(own rule.Region) *Doubt {
 	if s.Holidays() == "" && (s.region != "" || s.needsRegion && own == "") {
 		return &Doubt{Reason: WhichRegion, Words: s.region}
 	}
