@@ -83,12 +83,14 @@ func parsersOf(text string, tokens []token.Token) (parsers []*parser) {
 func bestOf(text string, tokens []token.Token, own locale.Code) *parser {
 	own = cmp.Or(own, locale.English)
 	var best, usual *parser
+	tried := make([]*parser, 0, 8)
 	most, second, known := 0, 0, 0
 	for _, c := range candidates(text, tokens) {
 		if best != nil && known > c.known && slices.ContainsFunc(best.phrases, phrase.asksOutright) {
 			break
 		}
 		r := c.parserOf(text, tokens)
+		tried = append(tried, r)
 		r.command = r.matchCommand()
 		r.phrases = r.scan(span{r.command.to, len(r.tokens)})
 		r.score = c.known + r.understood()
@@ -100,9 +102,15 @@ func bestOf(text string, tokens []token.Token, own locale.Code) *parser {
 		}
 	}
 	if usual != nil && usual != best && (usual.score == most || most-usual.score < clearLead && !usual.knowsLittle()) {
-		return usual
+		best = usual
+	} else {
+		best.clear = most-second >= clearLead
 	}
-	best.clear = most-second >= clearLead
+	for _, r := range tried {
+		if r != best {
+			r.matcher.Release()
+		}
+	}
 	return best
 }
 

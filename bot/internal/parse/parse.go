@@ -43,6 +43,7 @@ type Situation struct {
 func Read(text string, at Situation) (m intent.Message) {
 	if r := read(&m, text, at); r != nil {
 		m.IfNames = r.ifNames(m.Draft.For.Names, at)
+		r.matcher.Release()
 	}
 	return m
 }

@@ -87,8 +87,8 @@ func (r *parser) match(rule grammar.Rule, at int) phrase {
 // find returns the first match of a rule that starts in a span, or an empty one.
 func (r *parser) find(rule grammar.Rule, in span) phrase {
 	for at := in.from; at < in.to; at++ {
-		if p := r.match(rule, at); !p.isEmpty() && !r.matcher.InsideWord(at) {
-			return p
+		if end, facts := r.matcher.Match(rule, at); end > at && !r.matcher.InsideWord(at) {
+			return phrase{span{at, end}, rule, facts}
 		}
 	}
 	return phrase{}
@@ -177,11 +177,14 @@ func (r *parser) trimEnd(s span, rule grammar.Rule) span {
 // without cuts spans out of a span, and returns what is left.
 func without(whole span, cuts []span) (left []span) {
 	slices.SortFunc(cuts, func(a, b span) int { return a.from - b.from })
-	for _, cut := range append(cuts, span{whole.to, whole.to}) {
+	for _, cut := range cuts {
 		if piece := (span{whole.from, min(cut.from, whole.to)}); !piece.isEmpty() {
 			left = append(left, piece)
 		}
 		whole.from = max(whole.from, cut.to)
+	}
+	if !whole.isEmpty() {
+		left = append(left, whole)
 	}
 	return left
 }

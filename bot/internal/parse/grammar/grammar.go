@@ -57,7 +57,7 @@ type Grammar struct {
 	rules      map[string]int32
 	ids        map[string]int32
 	vocabulary []entry
-	tags       map[Tag]bool
+	tags       map[string]Tag
 	// misspelt are the words that are recognised with one typo.
 	misspelt []string
 
@@ -169,7 +169,7 @@ func (g *Grammar) describe(p place) string { return fmt.Sprintf("%s:%d", g.files
 // Compile reads the rules that all languages share, and then one language's own.
 // An own rule replaces the shared one of its name, which it can still use as Shared.
 func Compile(shared, own []Source, tests map[string]Test) (*Grammar, error) {
-	g := &Grammar{rules: map[string]int32{}, ids: map[string]int32{}, tags: map[Tag]bool{}, yields: make([]yield, 1)}
+	g := &Grammar{rules: map[string]int32{}, ids: map[string]int32{}, tags: map[string]Tag{}, yields: make([]yield, 1)}
 	for id := range firstWordID {
 		g.vocabulary = append(g.vocabulary, entry{kind: token.Kind(id)})
 	}
@@ -240,7 +240,7 @@ func (g *Grammar) Words() iter.Seq2[string, token.Marks] {
 }
 
 // Tags lists the tags that the rules can yield.
-func (g *Grammar) Tags() []Tag { return slices.Sorted(maps.Keys(g.tags)) }
+func (g *Grammar) Tags() []Tag { return slices.Sorted(maps.Values(g.tags)) }
 
 // Rule is a named rule of a Grammar. The zero Rule matches nothing.
 type Rule struct{ choices stretch }

@@ -43,22 +43,19 @@ func TestAShorterMatchCountsWhereTheLongestDoesNotFit(t *testing.T) {
 	}
 }
 
-// The bot goes on after a panic, and the next message may be someone else's.
-func TestAMatchThatPanicsLeavesNothingToTheNext(t *testing.T) {
-	g, err := grammar.Compile(nil, []grammar.Source{{Name: "test", Text: "Top = a {stale} Bug"}}, map[string]grammar.Test{
-		"Bug": {Takes: func([]token.Token) int { panic("a bug") }},
-	})
+// The next message may be someone else's.
+func TestAReleasedMatcherLeavesNothingToTheNext(t *testing.T) {
+	g, err := grammar.Compile(nil, []grammar.Source{{Name: "test", Text: "Top = a {one} | b {two}"}}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	func() {
-		defer func() { _ = recover() }()
-		top, _ := g.Rule("Top")
-		g.Matcher(token.Split("a b")).Match(top, 0)
-		t.Error("no panic")
-	}()
-	if got := match(t, "Top = c {fresh}", "c"); got != "c fresh=0" {
-		t.Errorf("got %q", got)
+	top, _ := g.Rule("Top")
+	first := g.Matcher(token.Split("a"))
+	_, kept := first.Match(top, 0)
+	first.Release()
+	next := g.Matcher(token.Split("c b"))
+	if _, facts := next.Match(top, 1); next.Knows(0) || facts[0].Tag != "two" || kept[0].Tag != "one" {
+		t.Errorf("knows c: %v; facts %v, and before that %v", next.Knows(0), facts, kept)
 	}
 }
 
@@ -77,6 +74,11 @@ func TestNotation(t *testing.T) {
 		{"Top = a &b | a !b c", "a b", "a"},
 		{"Top = ^ a \",\" % b $", "a, b", "a, b"},
 		{"Top = a $", "a b", ""},
+		{"Top = a $ $ b?", "a", "a"},
+		{"Top = a=2[1-3]:n? b", "a b", "a b n=2"},
+		{"Top = a=2[5-6]:n? b", "a b", ""},
+		{"Top = (a=2+):n", "a a", "a a n=4"},
+		{"Top = a &Top | b", "a a b", "a"},
 		{"Top = a Any* z", "a 1 2 z 3 z 4", "a 1 2 z 3 z"},
 		{"Top = tối", "toi", "toi"},
 		{"Top = tối", "tôi", ""},
@@ -133,6 +135,36 @@ func TestAFaultNamesItsLine(t *testing.T) {
 func TestAChoiceThatNeedsAMissingWordUsesUpNoSteps(t *testing.T) {
 	if got := match(t, "Top = Any* Any* Any* Any* z | a {short}", strings.Repeat("a ", 30)); got != "a short=0" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAChoiceAlsoNeedsWhatItLooksAheadFor(t *testing.T) {
+	if got := match(t, "Top = Any* Any* Any* Any* &(y | z) | a {short}", strings.Repeat("a ", 30)); got != "a short=0" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTheDeepestLookHoldsIfTheMessageHasItsWord(t *testing.T) {
+	const rules = "Top = a !Near\nNear = b &Far\nFar = c &z"
+	for text, want := range map[string]string{"a b c z": "", "a b c d z": "", "a b c d": "a"} {
+		if got := match(t, rules, text); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+// Choices are tested 64 at a time.
+func TestEachOfManyChoicesMatchesAndTheFirstWins(t *testing.T) {
+	word := func(i int) string { return string([]rune{'a' + rune(i/26), 'a' + rune(i%26)}) }
+	var choices []string
+	for i := range 150 {
+		choices = append(choices, fmt.Sprintf("%s/%s {n=%d}", word(i), word(i+1), i))
+	}
+	rules := "Other = x | y\nTop = " + strings.Join(choices, "\n| ")
+	for i := range 150 {
+		if got, want := match(t, rules, word(i+1)), fmt.Sprintf("%s n=%d", word(i+1), i); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package grammar
 import (
 	"slices"
 	"strconv"
+	"sync"
 
 	"tickler/bot/internal/parse/token"
 )
@@ -37,9 +38,9 @@ type looked struct {
 // only itself, and so is a bare word of the vocabulary among words that have them.
 func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 	accented := slices.ContainsFunc(tokens, func(t token.Token) bool { return t.Marks.Accented() })
-	m := &Matcher{Grammar: g, tokens: tokens, looked: make([]looked, len(tokens)+2), met: slices.Clone(g.needless)}
-	met := m.met
-	m.frames, m.found, m.best = make([]frame, 0, 16), make([]finding, 0, 8), make([]finding, 0, 8)
+	m := spare.Get().(*Matcher)
+	met := append(m.met[:0], g.needless...)
+	m.Grammar, m.tokens, m.met, m.looked = g, tokens, met, append(m.looked[:0], make([]looked, len(tokens)+2)...)
 	for i := range m.looked {
 		l := &m.looked[i]
 		if l.id, l.kind = endID, token.Kind(endID); i < len(tokens) {
@@ -52,6 +53,17 @@ func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 		}
 	}
 	return m
+}
+
+// spare are the Matchers that have been released.
+var spare = sync.Pool{New: func() any {
+	return &Matcher{search: search{frames: make([]frame, 0, 16), found: make([]finding, 0, 8), best: make([]finding, 0, 8)}}
+}}
+
+// Release lets another message have the Matcher's memory. It must not be used again; its facts can.
+func (m *Matcher) Release() {
+	m.Grammar, m.tokens, m.fits = nil, nil, nil
+	spare.Put(m)
 }
 
 func (g *Grammar) look(l *looked, t *token.Token, accented bool) {
@@ -80,11 +92,10 @@ func (m *Matcher) Match(r Rule, at int) (end int, facts []Fact) { return m.Match
 
 // MatchIf is Match among the matches that fit.
 func (m *Matcher) MatchIf(r Rule, at int, fits func(end int, facts []Fact) bool) (end int, facts []Fact) {
-	m.fits = fits
-	if end = m.longest(r, at); end == at {
-		return at, nil
+	if some := m.allowed(r.choices, int32(at)); some != 0 && m.longest(r, some, int32(at), fits) {
+		return int(m.end), m.factsOf(m.best)
 	}
-	return end, m.factsOf(m.best)
+	return at, nil
 }
 
 // factsOf spells out what a match has found.

@@ -320,12 +320,15 @@ func (r *reader) factList() node {
 }
 
 func (r *reader) tag() Tag {
-	tag := Tag(strings.Clone(r.name()))
-	if tag == "" {
+	name := r.name()
+	if name == "" {
 		r.fail("want a tag at " + r.rest)
 	}
-	r.tags[tag] = true
-	return tag
+	if r.tags[name] == "" {
+		name = strings.Clone(name)
+		r.tags[name] = Tag(name)
+	}
+	return r.tags[name]
 }
 
 func (r *reader) number() int32 {

@@ -53,13 +53,11 @@ type frame struct {
 // finding is a node of facts that was passed, or one that captured a value from some tokens.
 type finding struct{ node, value, from, to int32 }
 
-// longest returns the end of the best match.
-func (m *Matcher) longest(r Rule, at int) int {
-	m.start, m.end, m.steps = int32(at), int32(at), 0
-	if some := m.allowed(r.choices, m.start); some != 0 {
-		m.try(r.choices, some, way{at: m.start, frame: wholeRule})
-	}
-	return int(m.end)
+// longest searches some choices of a rule, and reports whether any matches.
+func (m *Matcher) longest(r Rule, some uint64, at int32, fits func(int, []Fact) bool) bool {
+	m.start, m.end, m.steps, m.fits = at, at, 0, fits
+	m.try(r.choices, some, way{at: at, frame: wholeRule})
+	return m.end > at
 }
 
 // allowed has a bit for each of a group's choices that may start here, at its place in their block.

@@ -15,7 +15,7 @@ type Step struct {
 func (m *Matcher) Trace(r Rule, at int) (steps []Step) {
 	tracer := *m
 	tracer.search = search{tracing: true}
-	tracer.longest(r, at)
+	tracer.longest(r, m.allowed(r.choices, int32(at)), int32(at), nil)
 	for _, f := range tracer.best {
 		if m.nodes[f.node].kind != end || f.from == f.to {
 			continue
