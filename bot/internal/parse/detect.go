@@ -28,6 +28,10 @@ type candidate struct {
 	known int
 }
 
+// highestScore is what it would make of a message if its rules read every token, and found a name too.
+// It must keep up with understood.
+func (c candidate) highestScore(tokens int) int { return c.known + tokens + sureWord*(c.known+1) }
+
 // spelling says that the nth language has a word, and with which diacritics.
 type spelling struct {
 	language uint16
@@ -86,7 +90,7 @@ func bestOf(text string, tokens []token.Token, own locale.Code) *parser {
 	tried := make([]*parser, 0, 8)
 	most, second, known := 0, 0, 0
 	for _, c := range candidates(text, tokens) {
-		if best != nil && known > c.known && slices.ContainsFunc(best.phrases, phrase.asksOutright) {
+		if most-c.highestScore(len(tokens)) >= clearLead || best != nil && known > c.known && slices.ContainsFunc(best.phrases, phrase.asksOutright) {
 			break
 		}
 		r := c.parserOf(text, tokens)
