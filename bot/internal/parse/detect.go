@@ -28,8 +28,16 @@ type candidate struct {
 	known int
 }
 
+// scan finds the command and the phrases of a message, and scores them.
+func (c candidate) scan(text string, tokens []token.Token) *parser {
+	r := c.parserOf(text, tokens)
+	r.command = r.matchCommand()
+	r.phrases = r.scan(span{r.command.to, len(r.tokens)})
+	r.score = c.known + r.understood()
+	return r
+}
+
 // highestScore is what it would make of a message if its rules read every token, and found a name too.
-// It must keep up with understood.
 func (c candidate) highestScore(tokens int) int { return c.known + tokens + sureWord*(c.known+1) }
 
 // spelling says that the nth language has a word, and with which diacritics.
@@ -93,11 +101,8 @@ func bestOf(text string, tokens []token.Token, own locale.Code) *parser {
 		if most-c.highestScore(len(tokens)) >= clearLead || best != nil && known > c.known && slices.ContainsFunc(best.phrases, phrase.asksOutright) {
 			break
 		}
-		r := c.parserOf(text, tokens)
+		r := c.scan(text, tokens)
 		tried = append(tried, r)
-		r.command = r.matchCommand()
-		r.phrases = r.scan(span{r.command.to, len(r.tokens)})
-		r.score = c.known + r.understood()
 		if second = max(second, min(r.score, most)); best == nil || r.score > most {
 			best, most, known = r, r.score, c.known
 		}

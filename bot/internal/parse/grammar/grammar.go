@@ -42,7 +42,7 @@ type Source struct{ Name, Text string }
 // Grammar is a compiled set of rules. It is safe for concurrent use.
 //
 // Its parts lie in a few slices and name each other by index. That keeps them small
-// and close together, and the garbage collector has no pointers to follow.
+// and close together, and the garbage collector has few pointers to follow.
 type Grammar struct {
 	nodes   []node
 	choices []choice

@@ -15,6 +15,7 @@ const tooLarge = 1_000_000
 type Matcher struct {
 	*Grammar
 	tokens []token.Token
+	// looked has two more than the tokens, which stand for the end.
 	looked []looked
 	// met has a bit for each choice whose needs the message meets.
 	met []uint64
@@ -39,8 +40,10 @@ type looked struct {
 func (g *Grammar) Matcher(tokens []token.Token) *Matcher {
 	accented := slices.ContainsFunc(tokens, func(t token.Token) bool { return t.Marks.Accented() })
 	m := spare.Get().(*Matcher)
-	met := append(m.met[:0], g.needless...)
-	m.Grammar, m.tokens, m.met, m.looked = g, tokens, met, append(m.looked[:0], make([]looked, len(tokens)+2)...)
+	m.Grammar, m.tokens = g, tokens
+	m.met = append(m.met[:0], g.needless...)
+	m.looked = append(m.looked[:0], make([]looked, len(tokens)+2)...)
+	met := m.met
 	for i := range m.looked {
 		l := &m.looked[i]
 		if l.id, l.kind = endID, token.Kind(endID); i < len(tokens) {

@@ -114,7 +114,10 @@ func (r *reader) addChoice(nodes ...node) {
 // endGroup stores the open choices from the first on, all in one block. The last calls those that do not fit.
 func (r *reader) endGroup(first int) stretch {
 	if len(r.open)-first > blockSize {
-		r.addChoice(r.brackets(first + blockSize - 1))
+		last := first + blockSize - 1
+		where := r.open[last].where
+		r.addChoice(r.brackets(last))
+		r.open[last].where = where
 	}
 	if room := blockSize - len(r.choices)%blockSize; len(r.open)-first > room {
 		r.choices = append(r.choices, make([]choice, room)...)

@@ -123,7 +123,8 @@ func (g *Grammar) tableOf(id int32) *table {
 type predictor struct {
 	*Grammar
 	*table
-	id       int32
+	id int32
+	// neededBy has a bit for each choice that needs it.
 	neededBy []uint64
 }
 

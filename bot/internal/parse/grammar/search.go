@@ -170,8 +170,8 @@ func (m *Matcher) holds(n *node, w way) bool {
 }
 
 // take moves past the tokens of a node that has some.
-func (m *Matcher) take(n *node, w way) (way, bool) {
-	got, ok := &m.looked[w.at], false
+func (m *Matcher) take(n *node, w way) (_ way, ok bool) {
+	got := &m.looked[w.at]
 	switch n.kind {
 	case words:
 		ok = got.isOneOf(m.words[n.from:n.to])

@@ -45,7 +45,7 @@ type measurer struct {
 	*Grammar
 	// counts say how often the rules have each word. A word that many have is taken for a common one.
 	counts []int32
-	// sizes are those of the groups, once they are known.
+	// sizes are those of the groups, once they are known, and earlier those of the first pass.
 	sizes, earlier []size
 	started        []bool
 	err            error
