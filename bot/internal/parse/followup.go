@@ -35,7 +35,7 @@ func (r *parser) readFollowUp(d *intent.Draft, now time.Time) intent.FollowUp {
 	withCue.command, r = cue, &withCue // as after a command, "until Friday" is then a time by itself
 	f := intent.FollowUp{Sure: cue.has(tagSure), Chore: isChore, Talks: !isChore && r.talks(d, clauses)}
 	command, at := r.laterCommand(clauses, now)
-	if _, narrows := command.When.Narrowing(); narrows && command.Action == intent.Change && d.When.Repeats() && d.When.HasTime() {
+	if command.Action == intent.Change && d.When.Repeats() && d.When.HasTime() && r.onlyBounds(command, clauses[at]) {
 		at = -1 // "stretch every hour, not between 10pm and 7am" is one request
 	}
 	if at >= 0 && !d.HasVerb {
@@ -55,6 +55,12 @@ func (r *parser) readFollowUp(d *intent.Draft, now time.Time) intent.FollowUp {
 	}
 	f.Draft.Language = d.Language
 	return f
+}
+
+// onlyBounds says that a clause which reads as a command could as well bound the series before it.
+func (r *parser) onlyBounds(command intent.Draft, c clause) bool {
+	_, narrows := command.When.Narrowing()
+	return narrows || slices.ContainsFunc(r.phrases, func(p phrase) bool { return p.from == c.from && p.has(tagBound) })
 }
 
 // pickByTopic lets the clause before a change say which run that is for: "Monday's stand-up, move it to 3".
