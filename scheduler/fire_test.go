@@ -55,6 +55,8 @@ func TestHandEditsDuringDowntime(t *testing.T) {
 		w.leap(monday.Add(3 * time.Hour))
 		w.want("daily Mar 1 11:00 late 2h0m0s", "added Mar 1 12:30 late 30m0s")
 		w.wantReports("+past ~daily -removed !past:4")
+		w.wantJobs("past", "daily")
+		w.equal("count", 2, w.JobCount())
 	})
 }
 

@@ -41,6 +41,7 @@ type Scheduler struct {
 	pulse        atomic.Pointer[time.Time]
 	firingErr    atomic.Pointer[error]
 	lastDelivery atomic.Pointer[time.Time]
+	jobs         atomic.Int64 // in all books
 	errorLog     rate.Sometimes
 	workers      sync.WaitGroup
 
@@ -81,6 +82,7 @@ func New(ctx context.Context, options Options) (*Scheduler, error) {
 	for _, book := range books {
 		s.owners[book.Owner] = newOwner(book)
 		s.owners[book.Owner].stored = book
+		s.jobs.Add(int64(len(book.Records)))
 	}
 	return s, nil
 }
@@ -294,13 +296,7 @@ func (s *Scheduler) Held() error {
 }
 
 // JobCount returns how many jobs are loaded.
-func (s *Scheduler) JobCount() (jobs int) {
-	for _, o := range s.allOwners() {
-		book, _ := o.snapshot()
-		jobs += len(book.Records)
-	}
-	return jobs
-}
+func (s *Scheduler) JobCount() int { return int(s.jobs.Load()) }
 
 // Inspect returns what a database knows of each owner, in the order of their
 // ids. It only reads, so a scheduler may be running.

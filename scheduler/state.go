@@ -22,7 +22,7 @@ func (s *Scheduler) owner(id Owner) *owner {
 func (s *Scheduler) allOwners() []*owner {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.AppendSeq(make([]*owner, 0, len(s.owners)), maps.Values(s.owners))
+	return slices.Collect(maps.Values(s.owners))
 }
 
 // change is the one way to change an owner. It runs do under the owner's lock,
@@ -33,6 +33,7 @@ func (s *Scheduler) change(o *owner, do func()) {
 	before, wasCurrent := o.book, o.isCurrent()
 	do()
 	o.publish()
+	s.jobs.Add(int64(len(o.book.Records) - len(before.Records)))
 	changed := o.book.Head != before.Head || !slices.Equal(o.book.Records, before.Records)
 	if o.isCurrent() && (changed || !wasCurrent) {
 		s.options.Updated(o.id, o.book.Settings)
