@@ -74,6 +74,8 @@ func TestContractRoomList(t *testing.T) {
 		for _, kind := range []nextcloud.RoomType{nextcloud.Changelog, nextcloud.NoteToSelf} {
 			equal(w, fmt.Sprint("has type ", kind), slices.ContainsFunc(all, func(r nextcloud.Room) bool { return r.Type == kind }), true)
 		}
+		notes := all[slices.IndexFunc(all, func(r nextcloud.Room) bool { return r.Type == nextcloud.NoteToSelf })]
+		equal(w, "whoever makes a room has read its first message", notes.LastRead, notes.LastMessage)
 		listed := func() bool {
 			rooms, _, err := w.bot.Rooms(w.Context(), asOf)
 			check(err)

@@ -140,6 +140,7 @@ func (s *Server) newRoom(kind nextcloud.RoomType, name string, owner *user) *roo
 	s.rooms[r.token] = r
 	s.join(r, owner).moderator = true
 	s.report(r, owner.actor(), nextcloud.ConversationCreated, "{actor} created the conversation", nil)
+	r.members[0].lastRead = r.last.ID
 	return r
 }
 

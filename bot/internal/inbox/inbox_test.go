@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tickler/nextcloud"
+	"tickler/nextcloud/standin"
 )
 
 // poll is the longest that a message waits to be seen.
@@ -196,5 +197,27 @@ func TestAWalkThroughHistoryOutlastsOneFailedRequest(t *testing.T) {
 		if len(got) != 1 || got[0] != want {
 			w.Errorf("got %v, want %d", got, want)
 		}
+	})
+}
+
+func TestRoomsThatTheBotOpensAreNotReadUntilSomeoneWrites(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.start()
+		const opened = 50
+		var last nextcloud.RoomToken
+		for i := range opened {
+			user := nextcloud.UserID(fmt.Sprint("user", i))
+			w.AddUser(standin.User{ID: user})
+			var err error
+			last, err = w.rooms.OpenPrivate(w.Context(), user)
+			w.must(err)
+		}
+		w.requests.Store(0)
+		w.hears(poll)
+		if made := w.requests.Load(); made > 3 {
+			t.Errorf("%d requests followed the opening of %d rooms", made, opened)
+		}
+		w.Say(last, "user49", "hello")
+		w.hears(poll, "hello")
 	})
 }
