@@ -47,7 +47,7 @@ func (in *Inbox) noteRead(r *reader, page []nextcloud.Message) {
 
 // dueRechecks picks the rooms to read though the list shows nothing new in them. The caller holds mu.
 func (in *Inbox) dueRechecks(unchanged []rooms.Progress, now time.Time) (due []nextcloud.RoomToken) {
-	var slow nextcloud.RoomToken
+	var slow nextcloud.Room
 	longestWait, serverNow := slowShare, now.Add(in.client.ClockOffset())
 	callsArrive := in.callsArrive()
 	for _, room := range unchanged {
@@ -60,8 +60,10 @@ func (in *Inbox) dueRechecks(unchanged []rooms.Progress, now time.Time) (due []n
 			if unread >= quickEvery {
 				due = append(due, room.Token)
 			}
-		} else if wait := min(unread, quiet).Seconds() / quiet.Seconds(); wait >= longestWait && quiet < slowFor {
-			slow, longestWait = room.Token, wait
+		} else if wait := min(unread, quiet).Seconds() / quiet.Seconds(); quiet < slowFor &&
+			// After a start all have waited alike, and the one that was last written in goes first.
+			cmp.Or(cmp.Compare(wait, longestWait), cmp.Compare(room.LastMessage, slow.LastMessage)) >= 0 {
+			slow, longestWait = room.Room, wait
 		}
 	}
 
@@ -74,8 +76,8 @@ func (in *Inbox) dueRechecks(unchanged []rooms.Progress, now time.Time) (due []n
 	due = due[:min(len(due), int(in.quickRechecks.TokensAt(now)))]
 	in.quickRechecks.AllowN(now, len(due))
 
-	if slow != "" && now.Sub(in.slowRecheckAt) >= in.pace().slowGap() {
-		due, in.slowRecheckAt = append(due, slow), now
+	if slow.Token != "" && now.Sub(in.slowRecheckAt) >= in.pace().slowGap() {
+		due, in.slowRecheckAt = append(due, slow.Token), now
 	}
 	return due
 }
