@@ -47,10 +47,9 @@ func (d webDAV) Update(ctx context.Context, path string, limit int64, change fun
 
 func (d webDAV) load(ctx context.Context, path string, limit int64) (version, error) {
 	call := davCall{ctx: ctx, client: d.Client, limit: max(limit, 1)}
-	var content []byte
 	err := d.requireOwn(ctx, path)
 	if err == nil {
-		content, err = call.dav().Read(path)
+		_, err = call.dav().ReadStream(path) // the call has the body already
 		err = call.outcome(err)
 	}
 	switch {
@@ -65,7 +64,7 @@ func (d webDAV) load(ctx context.Context, path string, limit int64) (version, er
 		return version{}, unsure(errUnexpectedAnswer, "a page that is not the file")
 	}
 	return version{
-		File:      File{Content: content, Modified: modified, Exists: true},
+		File:      File{Content: a.body, Modified: modified, Exists: true},
 		unsettled: unsettled(modified, now), etag: a.header.Get("OC-ETag"), asOf: now,
 	}, nil
 }
