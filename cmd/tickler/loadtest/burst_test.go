@@ -15,6 +15,8 @@ import (
 const (
 	burstSize   = 1000
 	serverDelay = 100 * time.Millisecond
+	// A first start is followed by some requests for each user, to record whose each folder is.
+	timeToLoad, timeToSettle = 15 * time.Second, 40 * time.Second
 )
 
 // BenchmarkBurst has one reminder of each of 1,000 users fall due in the same
@@ -22,9 +24,9 @@ const (
 func BenchmarkBurst(b *testing.B) {
 	binary := child.Build(b)
 	bare := map[int]time.Duration{} // by the number of workers
-	for _, groups := range []int{0, 50, burstSize} {
-		b.Run(fmt.Sprint("groups=", groups), func(b *testing.B) {
-			all := measureBurst(b, binary, groups)
+	for _, kind := range []burst{{0, true}, {50, true}, {burstSize, true}, {50, false}} {
+		b.Run(fmt.Sprintf("groups=%d,settled=%t", kind.groups, kind.settled), func(b *testing.B) {
+			all := kind.measure(b, binary)
 			workers := int(all["workers"])
 			if bare[workers] == 0 {
 				bare[workers] = postBare(b, workers)
@@ -53,14 +55,29 @@ func postBare(b *testing.B, workers int) time.Duration {
 	return time.Since(started)
 }
 
-func measureBurst(b *testing.B, binary string, groups int) figures {
-	due := time.Now().Truncate(time.Second).Add(10 * time.Second)
-	s := newSite(b, plan{users: burstSize, groups: groups, probes: slices.Repeat([]time.Time{due}, burstSize)})
+type burst struct {
+	groups int
+	// settled says that the bot has finished what follows a first start.
+	settled bool
+}
+
+func (kind burst) measure(b *testing.B, binary string) figures {
+	due := time.Now().Truncate(time.Second).Add(timeToLoad)
+	if kind.settled {
+		due = due.Add(timeToSettle)
+	}
+	s := newSite(b, plan{users: burstSize, groups: kind.groups, probes: slices.Repeat([]time.Time{due}, burstSize)})
 	d := newDaemon(b, binary, s.bot)
 	d.load(burstSize)
 	defer d.Kill()
 	if time.Until(due) < time.Second {
 		b.Fatal("the machine is too busy: the files were not loaded in time")
+	}
+	if kind.settled {
+		time.Sleep(time.Until(due) - time.Second)
+		if len(s.since(due.Add(-7*time.Second), request.isFileRead)) > 0 {
+			b.Fatal("the machine is too busy: the bot has not settled in time")
+		}
 	}
 	s.slowDown(serverDelay)
 
