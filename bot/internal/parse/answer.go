@@ -15,7 +15,7 @@ func (r *parser) answer(now time.Time) intent.Answer {
 		a.Option = number.Value
 	}
 	a.Detail, a.Region = r.specOf(now, reply), r.regionAnswer()
-	for _, other := range parsersOf(r.text, r.tokens) {
+	for other := range parsersOf(r.text, r.tokens) {
 		if region := other.regionAnswer(); when.WithHolidays(region).Holidays() != "" && when.WithHolidays(a.Region).Holidays() == "" {
 			a.Region = region
 		}

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"sync"
 
@@ -82,12 +83,17 @@ func candidates(text string, tokens []token.Token) []candidate {
 	return all
 }
 
-// parsersOf returns a parser for each of the candidates.
-func parsersOf(text string, tokens []token.Token) (parsers []*parser) {
-	for _, c := range candidates(text, tokens) {
-		parsers = append(parsers, c.parserOf(text, tokens))
+// parsersOf yields a parser for each of the candidates, which holds only for its turn of the loop.
+func parsersOf(text string, tokens []token.Token) iter.Seq[*parser] {
+	return func(yield func(*parser) bool) {
+		for _, c := range candidates(text, tokens) {
+			r := c.parserOf(text, tokens)
+			more := yield(r)
+			if r.matcher.Release(); !more {
+				return
+			}
+		}
 	}
-	return parsers
 }
 
 // bestOf scans the message, and returns the parser that makes the most of it, or

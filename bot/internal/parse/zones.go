@@ -16,7 +16,7 @@ func findZone(text string, tokens []token.Token) (name string, ok bool) {
 	if len(text) > 200 {
 		return "", false
 	}
-	for _, r := range parsersOf(text, tokens) {
+	for r := range parsersOf(text, tokens) {
 		var names []string
 		for _, f := range r.match(r.rules.zoneAnswer, 0).facts {
 			if f.Tag == tagZone {
