@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 	"sync"
+
+	"golang.org/x/text/unicode/norm"
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/locale"
@@ -73,9 +76,11 @@ func candidates(text string, tokens []token.Token) []candidate {
 				}
 			}
 		}
-		for i := 0; mayBeNative(word) && i < len(all); i++ {
-			if all[i].isNative(text, word) {
-				all[i].known += nativeWord
+		if letters := tellingLetters(text, word); letters != "" {
+			for i := range all {
+				if strings.ContainsAny(letters, all[i].Letters) {
+					all[i].known += nativeWord
+				}
 			}
 		}
 	}
@@ -172,7 +177,7 @@ func (r *parser) knowsLittle() bool {
 	for at, word := range r.tokens {
 		switch {
 		case word.Kind != token.Word || r.matcher.InsideWord(at) || at > 0 && word.Glued && r.tokens[at-1].Kind == token.Digits: // the "h" of "9h"
-		case r.isNative(r.text, &word), r.knows(at) && slices.ContainsFunc(r.phrases, func(p phrase) bool { return p.from <= at && at < p.to && p.namesTimeInWords() }):
+		case strings.ContainsAny(tellingLetters(r.text, &word), r.Letters), r.knows(at) && slices.ContainsFunc(r.phrases, func(p phrase) bool { return p.from <= at && at < p.to && p.namesTimeInWords() }):
 			return false
 		case !r.match(r.rules.ownWord, at).isEmpty():
 			return false
@@ -193,12 +198,12 @@ func (p phrase) namesTimeInWords() bool {
 	return p.kind() == tagTime && !p.has(tagWeak) && !p.has(tagUnread) && slices.ContainsFunc(p.facts[1:], func(f grammar.Fact) bool { return f.From == f.To || f.Tag == tagWeekday })
 }
 
-func (l *language) isNative(text string, word *token.Token) bool {
-	return mayBeNative(word) && l.Spells(text[word.Start:word.End])
-}
-
-func mayBeNative(word *token.Token) bool {
-	return word.Marks.Accented() && !word.Capital || word.Kind == token.Sign
+// tellingLetters are those of a token that may show its language, in the form of Settings.Letters. A name has none.
+func tellingLetters(text string, word *token.Token) string {
+	if word.Marks.Accented() && !word.Capital || word.Kind == token.Sign {
+		return norm.NFC.String(strings.ToLower(text[word.Start:word.End]))
+	}
+	return ""
 }
 
 func (r *parser) knows(at int) bool { return r.tokens[at].Kind == token.Word && r.matcher.Knows(at) }

@@ -12,15 +12,17 @@ func (l *language) withElisions(text string, tokens []token.Token) ([]token.Toke
 	if len(l.Elisions) == 0 {
 		return tokens, false
 	}
-	cut := make([]token.Token, 0, len(tokens)+2)
-	for _, t := range tokens {
-		if pair, ok := l.cutElision(text, t); ok {
-			cut = append(cut, pair...)
-		} else {
-			cut = append(cut, t)
+	var cut []token.Token
+	rest := 0
+	for at := range tokens {
+		if pair, ok := l.cutElision(text, tokens[at]); ok {
+			cut, rest = append(append(cut, tokens[rest:at]...), pair...), at+1
 		}
 	}
-	return cut, len(cut) > len(tokens)
+	if cut == nil {
+		return tokens, false
+	}
+	return append(cut, tokens[rest:]...), true
 }
 
 // cutElision returns the two words that the rule Elision reads in one. A word in capitals is left whole: "CEST".
@@ -36,7 +38,9 @@ func (l *language) cutElision(text string, t token.Token) ([]token.Token, bool) 
 		first.Key, first.Marks = token.Fold(typed[:n])
 		second.Key, second.Marks = token.Fold(typed[n:])
 		pair := []token.Token{first, second}
-		if l.parserOf(text, pair).match(l.rules.elision, 0).to == len(pair) {
+		matcher := l.grammar.Matcher(pair)
+		end, _ := matcher.Match(l.rules.elision, 0)
+		if matcher.Release(); end == len(pair) {
 			return pair, true
 		}
 	}

@@ -35,6 +35,8 @@ func Fold(s string) (string, Marks) {
 	key, marks := buffer[:0], Marks(0)
 	for _, r := range norm.NFKD.String(s) {
 		switch r = unicode.ToLower(r); {
+		case 'a' <= r && r <= 'z':
+			key = append(key, byte(r))
 		case r == 'đ' || r == 'ð':
 			key, marks = append(key, 'd'), marks|stroke
 		case r == 'ß':
