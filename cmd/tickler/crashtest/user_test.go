@@ -96,7 +96,8 @@ func (u *user) wishesSoFar() []wish {
 func (u *user) act(reminders int, span time.Duration, random *rand.Rand) {
 	var others sync.WaitGroup
 	defer others.Wait()
-	u.warningLead = min(span, time.Minute).Truncate(time.Second)
+	// A long run keeps the bot over a minute behind, and a warning that is still unsent gives way to its reminder.
+	u.warningLead = min(span, max(span/4, time.Minute)).Truncate(time.Second)
 
 	sittings, handRandom := min(max(int(span/(8*time.Second)), 2), reminders/2), rand.New(rand.NewPCG(random.Uint64(), 0))
 	byHand := deck[kind]{cards: []kind{handJob, handEscalated}}
