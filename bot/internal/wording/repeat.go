@@ -104,10 +104,12 @@ func (v Voice) withConditions(text Text, s rule.Schedule, now time.Time) Text {
 	if s.Year != 0 {
 		text = repeatInYear(text, Count(s.Year))
 	}
-	if isAfter(s.Start, soon) {
+	switch starts, ends := isAfter(s.Start, soon), !s.Until.IsZero(); {
+	case starts && ends:
+		text = repeatBetween(text, v.localText(start), v.localText(s.Until))
+	case starts:
 		text = repeatStarting(text, v.localText(start))
-	}
-	if !s.Until.IsZero() {
+	case ends:
 		text = repeatUntil(text, v.localText(s.Until))
 	}
 	if skipped := append(recurringExceptions(s), v.datesFrom(rule.DateOf(now), s.Skip, s.Except)...); len(skipped) > 0 {

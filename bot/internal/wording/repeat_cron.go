@@ -11,6 +11,11 @@ import (
 // cronGroupText puts the days before single times, but after an interval.
 func (v Voice) cronGroupText(g cronGroup) Text {
 	parts := Each(g.times.intervals, v.intervalText)
+	for i, next := range g.times.intervals {
+		if i > 0 && next.step == g.times.intervals[i-1].step {
+			parts[i] = intervalFurtherWindow(v.clockText(next.from), v.clockText(next.to))
+		}
+	}
 	if len(g.times.clocks) > 0 {
 		parts = append(parts, atClocks(Each(g.times.clocks, v.clockText)...))
 	}

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"reflect"
 	"slices"
 	"time"
 
@@ -84,7 +85,23 @@ func groupCron(s rule.Schedule) ([]cronGroup, bool) {
 		}
 		groups[i].times = times
 	}
-	return groups, true
+	return joinWeekdays(groups), true
+}
+
+// joinWeekdays makes one group of those that differ only in their weekdays.
+func joinWeekdays(groups []cronGroup) (joined []cronGroup) {
+	for _, g := range groups {
+		i := slices.IndexFunc(joined, func(other cronGroup) bool {
+			other.days.weekdays = g.days.weekdays
+			return reflect.DeepEqual(other, g)
+		})
+		if i < 0 || g.days.byMonth() || g.days.weekdays == 0 || joined[i].days.weekdays == 0 {
+			joined = append(joined, g)
+		} else if joined[i].days.weekdays |= g.days.weekdays; joined[i].days.weekdays.Len() == 7 {
+			joined[i].days.weekdays = 0
+		}
+	}
+	return joined
 }
 
 func minutesOfDay(hours, minutes rule.Set) []int {
