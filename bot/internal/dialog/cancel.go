@@ -1,10 +1,15 @@
 package dialog
 
 import (
+	"slices"
+	"time"
+
 	"tickler/bot/internal/deliver"
 	"tickler/bot/internal/tasks"
+	"tickler/bot/internal/when"
 	"tickler/bot/internal/wording"
 	"tickler/scheduler"
+	"tickler/scheduler/rule"
 )
 
 func (c *chat) cancel() {
@@ -25,10 +30,28 @@ func (c *chat) cancel() {
 	case c.req.Unsure, c.held.FollowUp && namesNothing(ref) && items[0].repeats() && items[0].waits(): // "no more" may be for this run
 		c.askToCancel(wording.AskCancelIt(wording.List{Items: wording.Each(items, c.line)}), items)
 	case one && c.hasOtherClocks(items[0]) && c.isOwn(items[0]):
-		c.askToCancel(wording.AskCancelSeries(c.line(items[0])), items)
+		c.cancelClocks(items[0])
 	default:
 		c.sayEach(c.cancelEach(items), c.cancelled)
 		c.say(wording.If(one && c.cancelsOneRun(items[0]), wording.OnlyThatDay))
+	}
+}
+
+// cancelClocks takes the named times of day out of a series for good. If it is not sure
+// which those are, or the file cannot say that, it offers to cancel the whole series.
+func (c *chat) cancelClocks(it item) {
+	ref, s := c.req.Ref, it.Job.Schedule
+	clocks, some := c.someClocks(it)
+	isMistaken := func(t time.Time) bool { return c.matchesRun(ref, t) != slices.Contains(clocks, rule.ClockOf(t)) }
+	isGuess := func(at rule.Clock) bool {
+		return !c.partOfDayAt(at).Has(at) && (ref.EitherHalf || !slices.Contains(c.clocksNamed(ref.Clock), at))
+	}
+	isSure := !slices.ContainsFunc(clocks, isGuess) || !slices.ContainsFunc(c.upcoming(it, c.held.at(), maxRunsSkipped), isMistaken)
+	s.Cron = when.WithoutClocks(s.Cron, clocks)
+	if !some || !isSure || ref.OneRun || it.warns() || it.Job.TakesTurns() || c.sameRuns(it, s) {
+		c.askToCancel(wording.AskCancelSeries(c.line(it)), []item{it})
+	} else if changed, ok := c.saveFewer(it, s); ok {
+		c.say(wording.Changed(c.line(changed)))
 	}
 }
 

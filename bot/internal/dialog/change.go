@@ -68,7 +68,7 @@ func (c *chat) move(it item) {
 // withoutTodaysRepeat keeps a run that has come today, or was done, from coming again at its new time.
 // Only one that has asked for "done" in vain does.
 func (c *chat) withoutTodaysRepeat(it item, schedule rule.Schedule) rule.Schedule {
-	if said := c.req.When; !it.repeats() || schedule.Once || said.Dated() || said.Repeats() && said.Exact() {
+	if said := c.req.When; !it.repeats() || schedule.Once || said.Dated() || said.NamesWindow() {
 		return schedule
 	}
 	job, today := it.Job, intent.Stretch{From: c.today(), Until: c.today()}

@@ -75,7 +75,10 @@ func TestAChangeThatCannotBeTakenWholeAsks(t *testing.T) {
 		{course, "move bins to Friday, not Monday", "AskFewerRuns"},
 		{course, "move bins to 11am Tokyo time on Mondays", "AskUnstorable"},
 		{`cron = "0 9,21 * * *"`, "change bins to 11am Tokyo time", "AskUnstorable"},
-		{`cron = "0 9-17/2 * * *"`, "change bins to between 10am and 4pm", "AskUnstorable"},
+		{`cron = "0 9,13,21 * * *"`, "change bins to between 10am and 4pm", "AskUnstorable"},
+		{`cron = "0 9-17/2 1 * *"`, "change bins to between 10am and 4pm", "AskUnstorable"},
+		{`cron = "0 9-17/2 * * *"`, "change bins from 10am to 4pm", "AskUnstorable"},
+		{`cron = "30 9,23 * * 1-5"`, "move bins an hour later", "AskUnstorable"},
 	} {
 		if got := outcome(group("ann", typed(t, c.keys)).say(c.text)); !strings.HasPrefix(got, c.want+" | - ") {
 			t.Errorf("%q of %s: got %s, want %s", c.text, c.keys, got, c.want)

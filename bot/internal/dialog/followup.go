@@ -23,6 +23,8 @@ func (c *chat) takeAsFollowUp(asNew intent.Request) bool {
 	switch named := c.namedByFollowUp(); {
 	case f.Draft.Action == "", c.isWholeDespiteAlso(asNew), f.MayBeChore && !c.namesInFull(f.Draft.Ref):
 		return false
+	case d.Action == intent.Snooze && (!recent || !last.repeats() || c.deliveredSince(c.State.ItAt)): // "3 more days"
+		return false
 	case f.Draft.Action == intent.Undo:
 		if !c.justChanged() || len(named) > 0 && !among(named, last) {
 			return false

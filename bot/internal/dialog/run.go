@@ -50,8 +50,11 @@ func (it item) isPlainOneOff() bool {
 // hasOtherClocks reports whether a series is named by one of several times of day.
 func (c *chat) hasOtherClocks(it item) bool {
 	ref := c.req.Ref
-	return it.repeats() && ref.Clock != nil && ref.Day.IsZero() &&
-		slices.ContainsFunc(c.upcoming(it, c.held.at(), runsToLookAt), func(t time.Time) bool { return !c.matchesRun(ref, t) })
+	if !it.repeats() || ref.Clock == nil || !ref.Day.IsZero() {
+		return false
+	}
+	_, some := c.someClocks(it)
+	return some || slices.ContainsFunc(c.upcoming(it, c.held.at(), runsToLookAt), func(t time.Time) bool { return !c.matchesRun(ref, t) })
 }
 
 // runToMove returns the one run that a change is about, which is zero if it has

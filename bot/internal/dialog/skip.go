@@ -133,11 +133,37 @@ func (c *chat) clocksNamed(around *rule.Clock) []rule.Clock {
 // someClocks returns the times of day of a series that the request names, and reports whether it has others.
 func (c *chat) someClocks(it item) (named []rule.Clock, some bool) {
 	clocks, events := c.clocksNamed(c.req.Ref.Clock), c.events(it)
-	for _, run := range c.runsNear(events, rule.Date{}, clocks) {
-		named = append(named, rule.ClockOf(run))
+	runs := c.upcoming(events, c.held.at(), maxRunsSkipped)
+	for _, clock := range clocks {
+		part := c.partOfDayAt(clock)
+		near := only(runs, func(t time.Time) bool { return part.Has(rule.ClockOf(t.In(c.zone()))) })
+		if len(near) == 0 {
+			near = c.runsNear(events, rule.Date{}, []rule.Clock{clock})
+		}
+		for _, run := range near {
+			if at := rule.ClockOf(run); !slices.Contains(named, at) {
+				named = append(named, at)
+			}
+		}
 	}
 	isOther := func(run time.Time) bool { return !slices.Contains(named, rule.ClockOf(run)) }
-	return named, len(clocks) > 0 && slices.ContainsFunc(c.upcoming(events, c.held.at(), runsToLookAt), isOther)
+	return named, len(clocks) > 0 && slices.ContainsFunc(runs, isOther)
+}
+
+// partOfDayAt returns the hours that a time of day stands for in the request. They are none if it stands for itself.
+func (c *chat) partOfDayAt(clock rule.Clock) when.Hours {
+	for _, part := range c.req.Ref.PartsOfDay {
+		if part.Has(clock) {
+			return part
+		}
+	}
+	return when.Hours{}
+}
+
+// runsInPart returns the coming runs in a part of a day.
+func (c *chat) runsInPart(it item, day rule.Date, part when.Hours) []time.Time {
+	from, until := part.On(day, c.zone())
+	return only(c.runsIn(it, intent.Stretch{From: day, Until: c.dateOf(until)}), func(t time.Time) bool { return !t.Before(from) && t.Before(until) })
 }
 
 func (c *chat) skipEach(items []item, days []intent.Stretch, around *rule.Clock) {
@@ -172,16 +198,20 @@ func (c *chat) skipOn(it item, days []intent.Stretch, around *rule.Clock) {
 }
 
 // runsNear returns the runs of a day, or the next, that some times of day name. The time of
-// an event names all its warnings.
+// an event names all its warnings, and a part of the day all the runs in it.
 func (c *chat) runsNear(it item, day rule.Date, clocks []rule.Clock) (runs []time.Time) {
 	for _, clock := range clocks {
 		run := c.runNear(it, day, day, &clock)
 		if tomorrow := c.dateOf(it.Next).AddDays(1); run.IsZero() && day.IsZero() {
 			run = c.runNear(it, tomorrow, tomorrow, &clock)
 		}
-		if event := c.runNear(c.events(it), day, day, &clock); it.warns() && !event.IsZero() && rule.ClockOf(event.In(c.zone())) == clock {
+		event, inPart := c.runNear(c.events(it), day, day, &clock), c.runsInPart(it, cmp.Or(day, c.dateOf(run)), c.partOfDayAt(clock))
+		switch {
+		case it.warns() && !event.IsZero() && rule.ClockOf(event.In(c.zone())) == clock:
 			runs = append(runs, c.runsFor(it, event)...)
-		} else if !run.IsZero() {
+		case len(inPart) > 0:
+			runs = append(runs, inPart...)
+		case !run.IsZero():
 			runs = append(runs, run)
 		}
 	}

@@ -88,6 +88,8 @@ type Answer struct {
 	Region string
 	// Time is set if the message is a time and nothing but filler: "how about 3?".
 	Time when.Spec
+	// Aside is set if all that is no time is a condition or a reason: "at 5, but only if it's dry".
+	Aside string
 	// Title is the whole message as one, with any days in it: "the notes for Friday".
 	Title string
 	// Name is the whole message as words that pick a reminder.

@@ -244,6 +244,10 @@ type Reference struct {
 	LastDay rule.Date
 	// Rough says that Clock stands for a part of the day; EitherHalf, that it may be am or pm.
 	Rough, EitherHalf bool
+	// Replaced is the time of day that a change replaces, in each half that it may be in: "from 8 to 9". It picks a run, and no reminder.
+	Replaced []rule.Clock
+	// PartsOfDay are those that were named. A skip or a cancel is for all the runs in them.
+	PartsOfDay []when.Hours
 	// Recurs says that Day was given as a weekday or a day of the month, and so may name a series.
 	Recurs bool
 	// Warning picks one of several by how long before the event it comes: "the day before one".

@@ -151,7 +151,7 @@ func (r *Request) resolveCommand(at when.Setting) (doubt *when.Doubt) {
 // Retime is the schedule that a Change makes of an old one, whose next firing is
 // oldNext. What is not said stays.
 func (r Request) Retime(old rule.Schedule, oldNext time.Time, at when.Setting) (rule.Schedule, *Question) {
-	result, doubt := r.When.Retime(when.Old{Schedule: old, Next: oldNext, Around: r.Ref.Clock, Warning: r.Ref.Warning}, at)
+	result, doubt := r.When.Retime(when.Old{Schedule: old, Next: oldNext, Around: r.Ref.Clock, Replaced: r.Ref.Replaced, Warning: r.Ref.Warning}, at)
 	return result.Schedule, questionOf(doubt)
 }
 

@@ -78,6 +78,8 @@ func (t Thread) Answer(m Message) (Thread, Fit) {
 		*spec = spec.Amend(a.Time)
 	case m.Draft.IsCorrection() && m.Draft.Ref.IsBare():
 		*spec, fit = spec.Amend(m.Draft.When), AnswerAndMore
+	case a.Aside != "":
+		next.draft, fit = t.draft.withAside(m), AnswerAndMore
 	default:
 		if next, fit = t.withRest(m.Draft); fit == NoAnswer {
 			return t, NoAnswer
@@ -104,6 +106,16 @@ func (t Thread) withRest(d Draft) (Thread, Fit) {
 		return t, AnswerAndMore
 	}
 	return t, OnlyAnswer
+}
+
+// withAside takes the time of an answer. Its other words count as if the request had ended with them.
+func (d Draft) withAside(answer Message) Draft {
+	d.When, d.Leftover = d.When.Amend(answer.Draft.When), cmp.Or(answer.Draft.Leftover, d.Leftover)
+	if d.Action == "" && d.Title != "" {
+		d.Title += ", " + answer.Answer.Aside
+	}
+	d.takeOptions(answer.Draft)
+	return d
 }
 
 // withTitle takes any words that are no request, command or time.

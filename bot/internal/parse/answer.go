@@ -1,15 +1,19 @@
 package parse
 
 import (
+	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/when"
 )
 
 // answer reads the message as the answer to each kind of question.
-func (r *parser) answer(now time.Time) intent.Answer {
+func (r *parser) answer(d intent.Draft, now time.Time) intent.Answer {
 	a := intent.Answer{Name: r.nameOf(r.text), Title: (&request{parser: r, body: r.all()}).title(&intent.Reference{})}
+	a.Aside = r.asideIn(d)
 	reply := r.match(r.rules.answer, 0)
 	if number, ok := reply.fact(tagNumber); ok {
 		a.Option = number.Value
@@ -29,4 +33,18 @@ func (r *parser) answer(now time.Time) intent.Answer {
 		a.Time = *groups[0].spec
 	}
 	return a
+}
+
+// asideIn returns a draft's title, to go on with a sentence, if that is only a condition or a reason.
+func (r *parser) asideIn(d intent.Draft) string {
+	if d.Title == "" || d.HasIntent || d.When.IsZero() {
+		return ""
+	}
+	first, size := utf8.DecodeRuneInString(d.Title)
+	words := string(unicode.ToLower(first)) + d.Title[size:]
+	before, _, instructs := strings.Cut(strings.ToLower(words), strings.ToLower(d.Leftover))
+	if d.Leftover != "" && instructs && !r.nameOf(before).HasSpecific() || r.parser(words).match(r.rules.clauseBreak, 0).has(tagJoins) {
+		return words
+	}
+	return ""
 }

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -46,6 +47,9 @@ func (r *parser) readCommand(now time.Time) intent.Draft {
 		if day, ok := once.fact(tagWhich); ok {
 			r.reference(&d.Request, span{day.From, day.To}, now)
 		}
+	}
+	if d.Retimes {
+		d.Ref.Replaced = r.oldClocksIn(r.command, now)
 	}
 	named := r.command.has(tagWhich)
 	for _, f := range r.command.facts {
@@ -102,7 +106,7 @@ func (r *parser) readObject(req *intent.Request, rest span, named bool, now time
 		further = append(further, clause{span: piece, opened: !named && req.Action != intent.Change && piece.from == rest.from})
 	}
 	words := r.instructionIn(further)
-	req.Leftover = r.words(words)
+	req.Leftover = cmp.Or(r.words(words), req.Leftover)
 	r.mark(roleLeftover, words)
 }
 
@@ -147,8 +151,17 @@ func (r *parser) commandTime(req *intent.Request, rest span, now time.Time) []sp
 	for _, g := range groups {
 		if g.first().has(tagInner) && g.spec.HasHour() && req.Action != intent.List {
 			pickByTime(&req.Ref, g, now)
-		} else if len(phrases) == 1 || req.Action != intent.Change {
+			continue
+		}
+		switch last := phrases[len(phrases)-1]; {
+		case len(phrases) == 1 || req.Action != intent.Change:
 			phrases = append(phrases, g.phrases...)
+		case g.spec.Clashes(r.specOf(now, phrases...)) || r.isDenied(g): // "Friday, not Thursday"
+			req.Ref.Replaced = append(req.Ref.Replaced, g.spec.OldClocks()...)
+		case r.isBlank(span{last.to, g.from}):
+			phrases = append(phrases, g.phrases...)
+		default: // it may or may not be the rest of the new time
+			req.Leftover = r.words(span{last.to, g.to})
 		}
 	}
 	r.mark(roleSchedule, spansOf(groups)...)

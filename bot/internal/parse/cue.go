@@ -90,6 +90,9 @@ func (r *parser) readCue(cue phrase, clauses []clause, main int, now time.Time) 
 	var phrases []phrase
 	for _, p := range r.cuesIn(r.all()) {
 		d.Ref.OneRun = d.Ref.OneRun || p.has(tagOneRun)
+		if d.Action == intent.Change {
+			d.Ref.Replaced = append(d.Ref.Replaced, r.oldClocksIn(p, now)...)
+		}
 		if actionOf(p) == actionOf(cue) {
 			r.takeOptions(&d, p)
 			d.Adds, phrases = d.Adds || p.has(tagAdds) && !cue.has(tagExtends), append(phrases, p)
@@ -150,7 +153,7 @@ func (r *parser) takeText(req *intent.Request, cue phrase) bool {
 func (r *parser) cueTimes(req *intent.Request, cue phrase, in span, now time.Time) []timeGroup {
 	groups := r.timesAmong(r.withoutCues(in), now)
 	if i := slices.IndexFunc(groups, r.isDenied); i > 0 && groups[i-1].spec.Clashes(*groups[i].spec) { // "Friday, not Thursday"
-		req.Action = intent.Change
+		req.Action, req.Ref.Replaced = intent.Change, groups[i].spec.OldClocks()
 		groups = groups[:i]
 	}
 	if len(groups) == 1 && req.Action == intent.Change && !groups[0].spec.HasTime() && (r.endsInDenial(groups[0]) || r.isDenied(groups[0]) && !cue.has(tagSure)) {
@@ -223,6 +226,8 @@ func settleCue(d *intent.Request, now time.Time) {
 		d.Action, d.Unsure, d.When = intent.Cancel, d.Action == intent.Skip || d.When.Doubtful(), when.Spec{}
 	case d.Action == intent.Cancel && !d.When.Dated() && !d.When.Bounded() && pickByClock(&d.Ref, d.When): // "no more pills in the evening"
 		d.When = when.Spec{}
+	case d.Action == intent.Cancel && !d.When.Dated() && !d.When.Bounded() && len(d.When.Clocks()) > 1:
+		d.Ref.Clock = &d.When.Clocks()[0]
 	case d.When.EndsOnly():
 		d.Action = intent.Pause
 	default:

@@ -63,6 +63,12 @@ func (r *parser) onlyBounds(command intent.Draft, c clause) bool {
 	return narrows || slices.ContainsFunc(r.phrases, func(p phrase) bool { return p.from == c.from && p.has(tagBound) })
 }
 
+// mayExtend says that a snooze is also the words for a later end: "3 more days".
+func (r *parser) mayExtend(snooze intent.Draft, now time.Time) bool {
+	later := snooze.When.Postponed(now)
+	return r.match(r.rules.cue, 0).has(tagExtends) && !later.Exact()
+}
+
 // pickByTopic lets the clause before a change say which run that is for: "Monday's stand-up, move it to 3".
 func (r *parser) pickByTopic(req *intent.Request, topic clause, now time.Time) {
 	if !req.Retimes || req.Ref.Name.Text != "" || !req.Ref.Day.IsZero() || r.match(r.rules.ordinary, topic.from).has(tagStatement) {

@@ -100,16 +100,24 @@ func (r *parser) groups(phrases []phrase, now time.Time, expected func(span) (be
 	return groups
 }
 
-// withoutVagueOpening takes the "later" out of "later, in 2 hours". Anywhere else a vague
+// withoutVagueOpening takes the "later" out of "later, in 2 hours" and "later, at 5pm". Anywhere else a vague
 // word needs its question: "my flight is in 2 hours, remind me beforehand".
 func (r *parser) withoutVagueOpening(phrases []phrase, now time.Time) []phrase {
 	if len(phrases) < 3 || !phrases[0].has(tagVague) || phrases[0].repeats() || phrases[1].has(tagAnd) {
 		return phrases
 	}
-	if rest := r.specOf(now, phrases[2:]...); !rest.Exact() || rest.Repeats() {
+	if rest := r.specOf(now, phrases[2:]...); rest.Repeats() || !rest.Exact() && (!rest.HasHour() || r.staysVague(phrases[0], phrases[2])) {
 		return phrases
 	}
 	return phrases[2:]
+}
+
+// staysVague says that a word is vague even with no comma before the next time. "Later at 5pm"
+// is not, but "in spring at 5pm" still has no day.
+func (r *parser) staysVague(word, next phrase) bool {
+	joined := r.parser(r.words(word.span) + " " + r.words(next.span))
+	first := joined.match(r.rules.phrase, 0)
+	return !first.has(tagTime) || first.has(tagVague)
 }
 
 // splitAtComma splits the times of "meeting at 3, at 2:45 remind me" at their one comma.

@@ -64,7 +64,7 @@ func read(m *intent.Message, text string, at Situation) *parser {
 	}
 	r.quoted, r.usersLanguage, r.explains = at.Quoted, at.Language, at.explains
 	r.draft(&m.Draft, at)
-	if m.Draft.Action == "" || r.command.has(tagOther) || m.Draft.Action == intent.Snooze && r.command.isEmpty() {
+	if m.Draft.Action == "" || r.command.has(tagOther) || m.Draft.Action == intent.Snooze && (r.command.isEmpty() || r.mayExtend(m.Draft, at.Now)) {
 		m.FollowUp = r.readFollowUp(&m.Draft, at.Now)
 		r.addPeople(&m.FollowUp.Draft)
 	}
@@ -74,7 +74,7 @@ func read(m *intent.Message, text string, at Situation) *parser {
 		m.Draft = intent.Draft{Request: intent.Request{Action: intent.Other, Language: m.Draft.Language}}
 	}
 	if at.Asked {
-		m.Answer = r.answer(at.Now)
+		m.Answer = r.answer(m.Draft, at.Now)
 	}
 	if !m.Draft.Agrees && (at.Asked || m.Draft.Action == "" && !m.Draft.HasIntent) { // "uk" is a yes in Vietnamese
 		m.Zone, _ = findZone(text, r.tokens)

@@ -31,6 +31,17 @@ func (r *parser) reference(req *intent.Request, s span, now time.Time) {
 	r.name(req, without(s, cuts), now)
 }
 
+// oldClocksIn finds a time of day that the words of a change pass over: "moved from 8am to", "instead of 8am".
+// It reads them by themselves, since "from 8am" would else run on into "to 9am".
+func (r *parser) oldClocksIn(change phrase, now time.Time) []rule.Clock {
+	alone, own := r.parser(r.words(change.span)), r.specOf(now, change)
+	isNew := !change.has(tagOld) && (own.HasTime() || own.Bounded()) // "no, in the evening"
+	if groups := alone.timesIn(alone.all(), now); len(groups) == 1 && !isNew {
+		return groups[0].spec.OldClocks()
+	}
+	return nil
+}
+
 // pickByTime picks by a day or a clock time. It reports whether the group is such.
 func pickByTime(ref *intent.Reference, g timeGroup, now time.Time) bool {
 	if g.first().has(tagInner) && g.from > 0 && pickByPeriod(ref, g, now) { // after the verb
@@ -62,6 +73,7 @@ func pickByPeriod(ref *intent.Reference, g timeGroup, now time.Time) bool {
 
 // pickByClock reports whether spec has one time of day to pick by.
 func pickByClock(ref *intent.Reference, spec when.Spec) bool {
+	ref.PartsOfDay = append(ref.PartsOfDay, spec.PartsOfDay()...)
 	c, eitherHalf, ok := spec.ClockToPickBy()
 	if ok {
 		ref.Clock, ref.Rough, ref.EitherHalf = &c, !spec.HasHour(), eitherHalf

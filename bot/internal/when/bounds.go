@@ -41,14 +41,13 @@ func (r *resolver) normalizeBounds() {
 	if rep.step.elapsed > 0 {
 		return
 	}
-	if rep.from.hasClock() && rep.until.hasClock() && !rep.until.hasDay() {
+	if rep.from.hasClock() && rep.until.hasClock() && (!rep.until.hasDay() || rep.daily) {
 		rep.until.clock = clock{} // "every Monday from 9 to 10" is how long the thing takes
 	}
 	for _, bound := range []*point{&rep.from, &rep.until} {
 		if bound.hasClock() && !r.HasHour() {
-			r.points = append(r.points, point{clock: bound.clock})
+			r.points, bound.clock = append(r.points, point{clock: bound.clock}), clock{}
 		}
-		bound.clock = clock{}
 	}
 }
 
@@ -122,7 +121,7 @@ func (r *resolver) applyBounds() *Doubt {
 		if doubt != nil {
 			return doubt
 		}
-		s.Until.Date = last
+		s.Until = rule.Local{Date: last}
 	}
 	for i, p := range rep.except {
 		if p.hasClock() {
@@ -183,10 +182,36 @@ func (r *resolver) exceptWeekdays() (week weekdays) {
 	return week
 }
 
+// startAt starts the first day at a time of day, if a run would come before that.
+func (r *resolver) startAt(c clock) {
+	s := &r.result.Schedule
+	first, _, ok := c.extent()
+	whole := ruleOf(Planned(*s), r.Now)
+	if run, _ := whole.Next(r.Now); ok && !run.IsZero() && run.Before(rule.Instant(s.Start.Date, first, whole.Zone())) {
+		s.Start.Clock, s.Start.HasClock = first, true
+	}
+}
+
+// endAt ends the last day at a time of day, if a run would come after that.
+func (r *resolver) endAt(c clock) {
+	s := &r.result.Schedule
+	_, last, ok := c.extent()
+	whole := ruleOf(Planned(*s), r.Now)
+	if _, more := whole.Next(rule.Instant(s.Until.Date, last, whole.Zone())); ok && more {
+		s.Until.Clock, s.Until.HasClock = last, true
+	}
+}
+
 // finish turns "5 times" and "for 2 weeks" into an end, and makes sure that the
 // series can be stored and fires at all.
 func (r *resolver) finish() *Doubt {
 	s, rep := &r.result.Schedule, r.repeat
+	if rep.from.hasDay() && rep.from.hasClock() && rep.step.elapsed == 0 && len(s.Cron) > 0 {
+		r.startAt(rep.from.clock)
+	}
+	if rep.until.hasDay() && rep.until.hasClock() && rep.step.elapsed == 0 {
+		r.endAt(rep.until.clock)
+	}
 	stored, err := rule.New(*s, r.Now.Location(), r.Now)
 	if err != nil {
 		switch ruleErr, _ := errors.AsType[*rule.Error](err); {

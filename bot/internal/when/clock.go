@@ -64,6 +64,40 @@ var dayParts = [...]struct{ defaultHour, earliest, latest int }{
 	midnight:  {24, 23, 27},
 }
 
+// Hours are those that a part of the day surely includes. From 24 on, they are on the next date.
+type Hours struct{ from, until int }
+
+// Has reports whether a time of day lies in them.
+func (h Hours) Has(c rule.Clock) bool { return (c.Hour-h.from+24)%24 < h.until-h.from }
+
+// On returns their start on a date, and the first instant after them.
+func (h Hours) On(d rule.Date, zone *time.Location) (from, until time.Time) {
+	return rule.Instant(d, rule.Clock{Hour: h.from}, zone), rule.Instant(d.AddDays(h.until/24), rule.Clock{Hour: h.until % 24}, zone)
+}
+
+// sureHours do not overlap by day, so that "the afternoon" takes neither a dose at noon nor one at 6pm.
+var sureHours = map[dayPart]Hours{morning: {5, 12}, afternoon: {13, 18}, evening: {18, 24}, night: {22, 29}}
+
+// hours reports whether it is no more than a part of the day, and returns that.
+func (c clock) hours() (Hours, bool) {
+	h, ok := sureHours[c.part]
+	return h, ok && c.lacksHour()
+}
+
+// extent is the first and the last time of one date that it can mean. As a bound, "at 8" so
+// cuts off neither 8am nor 8pm, and "the evening" nothing in it.
+func (c clock) extent() (first, last rule.Clock, ok bool) {
+	if _, ok := c.hours(); ok {
+		part := dayParts[c.part]
+		return rule.Clock{Hour: part.earliest}, rule.Clock{Hour: min(part.latest, 23), Minute: 59}, true
+	}
+	all := slices.DeleteFunc(c.candidates(), func(at rule.Clock) bool { return at.Hour >= 24 })
+	if len(all) == 0 || !c.valid() || !c.hasHour && c.part == noPart {
+		return first, last, false
+	}
+	return all[0], all[len(all)-1], true
+}
+
 func (p dayPart) agrees(q dayPart) bool { return p == q || p >= evening && q >= evening }
 
 // clashes reports whether the two cannot be parts of one time.

@@ -2,6 +2,7 @@ package when
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"tickler/scheduler/rule"
@@ -107,11 +108,30 @@ func (s Spec) ClockToPickBy() (c rule.Clock, eitherHalf, ok bool) {
 	return c, eitherHalf, ok
 }
 
+// OldClocks are the times of day that "from 8" or "instead of 8" can mean.
+func (s Spec) OldClocks() []rule.Clock {
+	clocks := flatten(append(slices.Clip(s.points), point{clock: s.repeat.from.clock})).clocks
+	if len(clocks) != 1 || !clocks[0].valid() {
+		return nil
+	}
+	return withinDay(clocks[0].candidates())
+}
+
 // Clocks are all the times of day that it names, if each is certain.
 func (s Spec) Clocks() []rule.Clock {
 	r := &resolver{Spec: s, Setting: Setting{Now: time.Unix(0, 0)}}
 	clocks, _ := r.seriesClocks(flatten(s.points).clocks)
 	return clocks
+}
+
+// PartsOfDay are those that it names with no hour.
+func (s Spec) PartsOfDay() (parts []Hours) {
+	for _, p := range s.points {
+		if hours, ok := p.clock.hours(); ok {
+			parts = append(parts, hours)
+		}
+	}
+	return parts
 }
 
 // Postponed interprets a bare length or "until Friday" as a snooze means it.

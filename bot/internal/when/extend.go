@@ -1,14 +1,15 @@
 package when
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"tickler/scheduler/rule"
 )
 
-// extended gives a series a new end: "until 8 March", "3 more days". Any exception
-// that comes with it, and a time of day beside a length, is a further change.
+// extended gives a series a new end: "until 8 March", "3 more days". Any exception that comes with it
+// is a further change, and so are times of day, but for a single one beside the last day.
 func (s Spec) extended(old Old, at Setting) (Result, *Doubt) {
 	r, doubt := s.resolver(at)
 	if doubt != nil || old.Schedule.Once {
@@ -17,16 +18,18 @@ func (s Spec) extended(old Old, at Setting) (Result, *Doubt) {
 	r.result.Schedule = old.Schedule
 	end, by := &r.result.Schedule.Until, s.repeat.duration.plus(1, s.shift)
 	further := Spec{zone: s.zone, workdays: s.workdays, repeat: repeat{except: s.repeat.except, quiet: s.repeat.quiet, filters: s.repeat.filters}}
-	switch days := flatten(append(slices.Clone(s.points), s.repeat.until)).days; {
-	case len(days) == 1 && by.isZero():
+	switch said := flatten(append(slices.Clone(s.points), s.repeat.until)); {
+	case len(said.days) == 1 && by.isZero():
 		*end = rule.Local{}
-		_, end.Date, doubt = r.dateRange(days[0].asEnd())
-	case by.isZero() || by.elapsed != 0 || len(days) > 0:
+		if _, end.Date, doubt = r.dateRange(said.days[0].asEnd()); len(said.clocks) == 1 {
+			r.endAt(said.clocks[0])
+		} else {
+			further.points = withoutDays(s.points)
+		}
+	case by.isZero() || by.elapsed != 0 || len(said.days) > 0:
 		doubt = newDoubt(NoEnd)
 	default:
-		if further.points = s.points; !end.IsZero() {
-			end.Date = by.afterDate(end.Date)
-		}
+		further.points, end.Date = s.points, by.afterDate(cmp.Or(end.Date, r.today()))
 	}
 	switch next, runs := ruleOf(r.result.Schedule, r.Now).Next(r.Now); {
 	case doubt != nil:
@@ -40,7 +43,8 @@ func (s Spec) extended(old Old, at Setting) (Result, *Doubt) {
 
 // EndsSoonerThanMeant reports whether it asks for a later end, though the changed schedule ends sooner than the old one.
 func (s Spec) EndsSoonerThanMeant(old, changed rule.Schedule) bool {
-	return s.repeat.longer && !changed.Until.IsZero() && (old.Until.IsZero() || changed.Until.Date.Compare(old.Until.Date) < 0)
+	longer := s.repeat.longer || s.repeat.extends && !s.repeat.duration.plus(1, s.shift).isZero() // "3 more days"
+	return longer && !changed.Until.IsZero() && (old.Until.IsZero() || changed.Until.Date.Compare(old.Until.Date) < 0)
 }
 
 // Added returns what "also on Saturdays" or "also the day before" makes of a

@@ -24,6 +24,8 @@ type Old struct {
 	Next time.Time
 	// Around picks one of its times of day, if it has several.
 	Around *rule.Clock
+	// Replaced are the readings of a time of day that is said to be the old one. They stand in for Around.
+	Replaced []rule.Clock
 	// Warning picks one of its warnings.
 	Warning *Spec
 }
@@ -83,6 +85,7 @@ func (s Spec) retime(old Old, at Setting) (Result, *Doubt) {
 	if zone, err := rule.LoadZone(old.Schedule.Zone); err == nil && !old.Schedule.Once && s.zone == "" {
 		s.zone, old.Next = old.Schedule.Zone, old.Next.In(zone)
 	}
+	old.Around = cmp.Or(old.Around, s.replacedOf(old, at.Now))
 	// An hour with no am or pm is the one nearer to the old time. One that is written as
 	// a morning's must be close to it: from 15:00, "8 Uhr" is not 20:00.
 	near, reach := *cmp.Or(old.Around, new(rule.ClockOf(old.Next))), 5
@@ -95,10 +98,13 @@ func (s Spec) retime(old Old, at Setting) (Result, *Doubt) {
 	if s.HasDay() { // on another day, 8 to 11 is the morning unless the old time is close: from 17:00, "Saturday at 10"
 		s.hint.latest = min(s.hint.latest, max(near.Hour+2, 19))
 	}
-	if !s.shift.isZero() && len(s.points) == 0 && !s.Repeats() {
+	if s.passesOtherRuns(old, at.Now) {
+		return Result{}, newDoubt(Unstorable)
+	}
+	if !s.shift.isZero() && len(s.points) == 0 && !s.Repeats() && !s.shiftsClocks(old) {
 		s, old.Around = s.applyShift(old), new(rule.ClockOf(old.Next))
 	}
-	switch {
+	switch s = s.withStepOf(old); {
 	case s.Repeats() && !s.Stepped() && !s.HasTime() && s.Weekdays() != 0 && len(old.Schedule.Cron) > 0 && old.clocks(at.Now) == nil:
 		return s.retimeSeries(old, at) // "weekdays only", of one that comes every hour
 	case s.Repeats():
@@ -109,6 +115,20 @@ func (s Spec) retime(old Old, at Setting) (Result, *Doubt) {
 		return s.retimeOneOff(old, at)
 	}
 	return s.retimeSeries(old, at)
+}
+
+// replacedOf picks among the readings of "from 8" one at which a run comes, and of two the nearer to the new time.
+func (s Spec) replacedOf(old Old, now time.Time) *rule.Clock {
+	readings := old.Replaced
+	if len(readings) > 1 {
+		runs := clocksOf(old.firings(now, sampleRuns))
+		readings = slices.DeleteFunc(slices.Clone(readings), func(c rule.Clock) bool { return !slices.Contains(runs, c) })
+	}
+	if len(readings) == 0 {
+		return nil
+	}
+	to, _, _ := s.ClockToPickBy()
+	return &readings[nearest(readings, to)]
 }
 
 // withHourOf gives a bare "pm" the old hour and minute. So it does to "no, in the evening", if they fit there.
@@ -124,6 +144,12 @@ func (s Spec) withHourOf(old rule.Clock) Spec {
 		s.points = []point{p}
 	}
 	return s
+}
+
+// shiftsClocks reports whether "an hour later" is for a series with several times of day.
+func (s Spec) shiftsClocks(old Old) bool {
+	times, _ := cronTimesOf(old.Schedule.Cron) // they are those of a stored job
+	return !old.Schedule.Once && s.shift == length{elapsed: s.shift.elapsed} && len(distinct(times.clocks)) > 1
 }
 
 // applyShift turns "an hour later" into a time.
@@ -189,12 +215,15 @@ func (old Old) firings(now time.Time, n int) []time.Time {
 
 // clocks are the times of day that it fires at, unless it fires all day long.
 func (old Old) clocks(now time.Time) []rule.Clock {
-	clocks := clocksOf(old.firings(now, sampleRuns))
-	slices.SortFunc(clocks, byMinute)
-	if clocks = slices.Compact(clocks); len(clocks) > maxPerDay {
-		return nil
+	if clocks := distinct(clocksOf(old.firings(now, sampleRuns))); len(clocks) <= maxPerDay {
+		return clocks
 	}
-	return clocks
+	return nil
+}
+
+// distinct returns each of some times of day once, earliest first.
+func distinct(clocks []rule.Clock) []rule.Clock {
+	return slices.Compact(slices.SortedFunc(slices.Values(clocks), byMinute))
 }
 
 func clocksOf(times []time.Time) []rule.Clock {

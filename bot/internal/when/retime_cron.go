@@ -3,6 +3,7 @@ package when
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"tickler/scheduler/rule"
 )
@@ -67,6 +68,10 @@ func (r *resolver) retimeCrons(given clause, clocks []rule.Clock, around *rule.C
 	replaced := old.clocks[nearest(old.clocks, *cmp.Or(around, &clocks[0]))]
 	for dates, times := range old.byDates {
 		switch at := slices.Index(times, replaced); {
+		case !r.shift.isZero() && len(r.points) == 0:
+			if !shiftClocks(times, r.shift.elapsed, func(c rule.Clock) bool { return around == nil || c == replaced }) && dates != "* * *" {
+				return newDoubt(Unstorable) // it would be on other days than the rest
+			}
 		case len(given.clocks) > 1:
 			times = clocks
 		case len(given.clocks) == 0 || at < 0:
@@ -82,6 +87,19 @@ func (r *resolver) retimeCrons(given clause, clocks []rule.Clock, around *rule.C
 	}
 	s.Cron = slices.Compact(s.Cron)
 	return nil
+}
+
+// shiftClocks moves some times of day, and reports whether all stay on their side of midnight.
+func shiftClocks(clocks []rule.Clock, by time.Duration, moves func(rule.Clock) bool) (sameDay bool) {
+	sameDay = true
+	for i, c := range clocks {
+		if moves(c) {
+			from := time.Date(2000, time.January, 1, c.Hour, c.Minute, 0, 0, time.UTC)
+			to := from.Add(by)
+			clocks[i], sameDay = rule.Clock{Hour: to.Hour(), Minute: to.Minute()}, sameDay && to.Day() == from.Day()
+		}
+	}
+	return sameDay
 }
 
 // inMonthsOf keeps the months of the old date fields for new days of the same kind that name none.

@@ -3,7 +3,6 @@ package when
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"tickler/scheduler/rule"
 )
@@ -16,11 +15,11 @@ func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
 	}
 	r.result.Schedule = old.Schedule
 	r.result.Schedule.Skip = slices.Clip(old.Schedule.Skip)
-	if from := s.repeat.from; from.hasDay() && from.clock.hasHour && !s.HasTime() && !s.repeat.until.hasClock() { // "starting Monday at 9"
-		s.points = append(slices.Clip(s.points), point{clock: from.clock})
+	if from := s.repeat.from; from.clock.hasHour && !s.HasTime() && !s.repeat.until.hasClock() { // "starting Monday at 9"
+		s.points, r.repeat.from.clock = append(slices.Clip(s.points), point{clock: from.clock}), clock{}
 	}
 	given := flatten(s.points)
-	if until := s.repeat.until; until.hasClock() && !until.hasDay() && len(given.clocks) == 0 {
+	if until := s.repeat.until; until.hasClock() && (!until.hasDay() || s.repeat.daily) && len(given.clocks) == 0 {
 		return Result{}, newDoubt(Unstorable) // a window needs its step: "every hour until 3pm"
 	}
 	if len(given.clocks) > 0 && r.zone != "" && r.zone != cmp.Or(old.Schedule.Zone, at.Now.Location().String()) {
@@ -39,7 +38,7 @@ func (s Spec) retimeSeries(old Old, at Setting) (Result, *Doubt) {
 		return Result{}, doubt
 	}
 	switch {
-	case len(s.points) == 0:
+	case len(s.points) == 0 && s.shift.isZero():
 		r.result.Schedule.Except.Weekdays |= rule.Set(r.exceptWeekdays())
 	case len(old.Schedule.Cron) > 0:
 		if s := &r.result.Schedule; s.Start == old.Schedule.Start {
@@ -122,27 +121,6 @@ func (s Spec) asSeries(old Old, mayBeLunar bool, at Setting) (Result, *Doubt) {
 	return r.result, cmp.Or(doubt, r.finish())
 }
 
-// keepWindow gives a new step the hours and the weekdays of the old one, unless it has its own.
-func (s *Spec) keepWindow(old Old, now time.Time) {
-	const shortestWindow = 4
-	crons, ok := cronTimesOf(old.Schedule.Cron)
-	if s.repeat.step.elapsed == 0 || old.Schedule.Once || !ok || len(crons.clocks) == 0 {
-		return
-	}
-	first, last := slices.MinFunc(crons.clocks, byMinute), slices.MaxFunc(crons.clocks, byMinute)
-	allDay := first.Hour == 0 && last.Hour == 23
-	// A few doses are no window, unless the new step only fills in between them.
-	fillsIn := len(crons.clocks) == shortestWindow-1 && 2*s.repeat.step.elapsed < time.Duration(minutesOf(last)-minutesOf(first))*time.Minute
-	if rep := &s.repeat; !allDay && (len(crons.clocks) >= shortestWindow || fillsIn) && !rep.from.hasClock() && !rep.until.hasClock() && rep.quiet == nil {
-		windows := windowsOf(crons.clocks)
-		rest := len(windows) - 1
-		rep.windows, rep.from.clock, rep.until.clock, rep.daily = windows[:rest], windows[rest][0], windows[rest][1], true
-	}
-	if week := cronWeekdays(old.Schedule.Cron); !s.HasDay() && week != 0 {
-		s.points = append(s.points, point{day: day{saidOn: rule.DateOf(now), weekdays: week}})
-	}
-}
-
 // keepFilters gives a new repeat the filters of the old one, but for those that it replaces:
 // "every week" ends "in odd weeks", and "every day" ends "21 days on and 7 off".
 func (r *resolver) keepFilters(was rule.Schedule) *Doubt {
@@ -173,19 +151,3 @@ func (r *resolver) keepFilters(was rule.Schedule) *Doubt {
 }
 
 var allMonths = rule.SetOf(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12)
-
-// windowsOf parts the times of an interval where it has a break. Uneven times are one window.
-func windowsOf(clocks []rule.Clock) (windows [][2]clock) {
-	clocks = slices.Compact(slices.SortedFunc(slices.Values(clocks), byMinute))
-	whole := [][2]clock{{clockOf(clocks[0]), clockOf(clocks[len(clocks)-1])}}
-	for first, i := 0, 1; i <= len(clocks); i++ {
-		switch {
-		case i < len(clocks) && byMinute(clocks[i], clocks[i-1]) == byMinute(clocks[1], clocks[0]):
-		case i-first < 2:
-			return whole
-		default:
-			windows, first = append(windows, [2]clock{clockOf(clocks[first]), clockOf(clocks[i-1])}), i
-		}
-	}
-	return windows
-}
