@@ -48,7 +48,7 @@ func (c *chat) pauseEach(items []item, resumes rule.Local) {
 		if resumes.IsZero() {
 			return wording.Paused(it.title())
 		}
-		return wording.Lines(wording.PausedUntil(wording.Day(resumes.Date), it.title()), c.nextTime(it))
+		return wording.Lines(wording.PausedUntil(wording.Local(resumes), it.title()), c.nextTime(it))
 	})
 	c.say(wording.If(c.namesNone(c.req.Ref) && c.hasOneOffs(), wording.OneOffsStillCome), wording.If(resumes.IsZero(), wording.SayResume))
 }

@@ -38,6 +38,7 @@ type (
 	Stamp    time.Time
 	Day      rule.Date
 	LunarDay rule.Date
+	Local    rule.Local
 	Clock    rule.Clock
 	Repeat   rule.Schedule
 	Every    rule.Span
@@ -59,6 +60,7 @@ func (t Moment) render(v Voice) string   { return v.Moment(time.Time(t)) }
 func (t Stamp) render(v Voice) string    { return v.Stamp(time.Time(t)) }
 func (d Day) render(v Voice) string      { return v.Day(rule.Date(d)) }
 func (d LunarDay) render(v Voice) string { return v.LunarDay(rule.Date(d)) }
+func (l Local) render(v Voice) string    { return v.Render(v.localText(rule.Local(l))) }
 func (c Clock) render(v Voice) string    { return v.Clock(rule.Clock(c)) }
 func (s Repeat) render(v Voice) string   { return v.escape(v.Repeat(rule.Schedule(s))) }
 func (s Every) render(v Voice) string    { return v.Every(rule.Span(s)) }
