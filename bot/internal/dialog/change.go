@@ -17,6 +17,11 @@ import (
 // change moves or renames a reminder, or sets its options. What is not said stays.
 func (c *chat) change() {
 	it, ok := c.toChange()
+	if ok && c.req.Swaps != "" {
+		if c.req.Title, ok = c.req.Ref.Name.SwappedIn(it.text(), c.req.Swaps); !ok {
+			c.say(wording.MaybeAbout(c.line(it)))
+		}
+	}
 	switch {
 	case !ok:
 	case it.task != "":

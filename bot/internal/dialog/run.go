@@ -68,6 +68,8 @@ func (c *chat) runToMove(it item) (time.Time, bool) {
 	// "The Monday meeting" is the name of a weekly series, but one run of a daily one.
 	case it.repeats() && (ref.OneRun || !ref.Day.IsZero() && (!ref.Recurs || c.comesOftenerThanWeekly(it))):
 		return c.runNamed(it), true
+	case it.repeats() && ref.Day.IsZero() && c.req.When.IsOneDay() && !c.comesOftenerThanWeekly(it): // "to this Friday"
+		return c.runNamed(it), true
 	case it.repeats() && ref.Day.IsZero():
 		run := cmp.Or(c.justMoved(it), c.onlyRunOnNewDay(it))
 		return run, !run.IsZero()
@@ -115,7 +117,7 @@ func (c *chat) justMoved(it item) time.Time {
 func (c *chat) onlyRunOnNewDay(it item) time.Time {
 	said := c.req.When
 	first, last, _ := said.Dates(c.timeSetting().Now)
-	if first.IsZero() || first != last || !said.HasHour() || said.Repeats() || said.Recurs() || said.Bounded() {
+	if first.IsZero() || first != last || !said.HasHour() || said.Repeats() || said.MayNameSeries() || said.Bounded() {
 		return time.Time{}
 	}
 	run := c.firstIn(it, first, first)

@@ -3,6 +3,8 @@ package intent
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"tickler/bot/internal/parse/token"
 )
@@ -45,6 +47,21 @@ func (n Name) Matches(title string) bool {
 		found = found || w.Weight > Little
 	}
 	return found
+}
+
+// SwappedIn returns a title with other words in the place of the name. It reports whether the title has the name word for word.
+func (n Name) SwappedIn(title, words string) (string, bool) {
+	tokens := token.Split(title)
+	for at := 0; len(n.Words) > 0 && at+len(n.Words) <= len(tokens); at++ {
+		part := tokens[at : at+len(n.Words)]
+		if slices.EqualFunc(n.Words, part, func(w NameWord, t token.Token) bool { return n.sameWord(w.Token, t, n.Text, title) }) {
+			if first, size := utf8.DecodeRuneInString(words); at == 0 {
+				words = string(unicode.ToUpper(first)) + words[size:]
+			}
+			return title[:part[0].Start] + words + title[part[len(part)-1].End:], true
+		}
+	}
+	return "", false
 }
 
 // Mention is how far some words are about a title.

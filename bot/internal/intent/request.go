@@ -110,6 +110,8 @@ type Request struct {
 	Retimes bool
 	// Adds says that the new time comes on top of the old ones.
 	Adds bool
+	// Swaps are the words of a Change that take the place of Ref.Name in the title: "not the bank, the post office".
+	Swaps string `json:",omitempty"`
 	// OnlyQuiet says that a Done ends the nagging, and does not say that the thing was done.
 	OnlyQuiet bool
 	// AfterRun says that a Done can only be about a reminder that has come.

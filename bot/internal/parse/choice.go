@@ -55,7 +55,7 @@ func (c *timeChoice) consider(g timeGroup, rank timeRank) {
 	case rank == describing:
 		c.takeDescription(g)
 	case c.isTheSubjects(g, rank):
-	case c.mayBeTheSubjects(g, rank):
+	case c.mayBeTheSubjects(g, rank), c.isInSubClause(g):
 		c.askAboutDay(g)
 	case c.isInAside(g): // it stays in the title, where it is a leftover
 	default:
@@ -213,4 +213,20 @@ func (c *timeChoice) mayBeTheSubjects(g timeGroup, rank timeRank) bool {
 		return rank == aboutTopic
 	}
 	return !c.match(c.rules.noun, g.to).isEmpty() || !c.find(c.rules.copula, span{max(g.from-2, 0), g.from}).isEmpty()
+}
+
+// isInSubClause is for the "Saturday" of "at noon remind me to ask if he comes on Saturday".
+func (c *timeChoice) isInSubClause(g timeGroup) bool {
+	if !c.sure() || g.spec.Repeats() {
+		return false
+	}
+	subject := c.timeSpans[0].to
+	for _, v := range c.verbs {
+		if v.to <= g.from {
+			subject = max(subject, v.to)
+		}
+	}
+	// A first word leads in the subject itself: "que llame a Ana el sábado".
+	openers := c.findAll(c.rules.subClause, span{min(subject+1, g.from), g.from})
+	return len(openers) > 0 && !c.hasPunctuation(span{openers[len(openers)-1].to, g.from})
 }

@@ -19,13 +19,15 @@ type clause struct {
 	verbless bool
 	// repeats says that the request does; dated, that it names its day in one place.
 	repeats, dated bool
+	// dayless says that it repeats by weeks, months or years, on a day that only today's date gives.
+	dayless bool
 }
 
 // admits says that the clause is of the sort in which some words are an instruction.
 func (c clause) admits(p phrase) bool {
 	isSureTime := !p.has(tagWeak) && !p.has(tagLeading) && !p.has(tagInner)
 	return (c.topic || !p.has(tagAfterTopic)) && (c.untimed || !p.has(tagUntimed)) && (!c.dated || !p.has(tagUndated)) &&
-		(!p.has(tagSeries) || isSureTime && (c.repeats || p.repeats()))
+		(c.dayless || !p.has(tagDayless)) && (!p.has(tagSeries) || isSureTime && (c.repeats || p.repeats()))
 }
 
 // asReasons makes the times in some clauses their own: "I'm away until Monday".

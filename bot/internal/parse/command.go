@@ -50,6 +50,7 @@ func (r *parser) readCommand(now time.Time) intent.Draft {
 	}
 	if d.Retimes {
 		d.Ref.Replaced = r.oldClocksIn(r.command, now)
+		d.Ref.OneRun = d.Ref.OneRun || slices.ContainsFunc(r.cuesIn(r.all()), func(p phrase) bool { return p.has(tagOneRun) }) // "move it just this once to 6"
 	}
 	named := r.command.has(tagWhich)
 	for _, f := range r.command.facts {

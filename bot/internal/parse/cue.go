@@ -137,10 +137,12 @@ func (r *parser) clauseWithTime(clauses []clause, main int, now time.Time) int {
 	return main
 }
 
-// takeText takes the note or the new title that a cue holds, and reports whether there is one.
+// takeText takes the note, the new title or the new words of it that a cue holds, and reports whether there is one.
 func (r *parser) takeText(req *intent.Request, cue phrase) bool {
 	if note, ok := cue.fact(tagNote); ok {
 		req.Note = tidy(r.captured(note))
+	} else if words, ok := cue.fact(tagSwaps); ok {
+		req.Swaps = tidy(r.captured(words))
 	} else if title, ok := cue.fact(tagSubject); ok {
 		req.Title = r.titleOf(without(r.trimEnd(span{title.From, title.To}, r.rules.closing), nil))
 	} else {

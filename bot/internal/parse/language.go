@@ -39,6 +39,10 @@ type rules struct {
 	another, oneRun grammar.Rule
 	// copula is a verb after which a day may be the subject's: "the party is on Saturday".
 	copula grammar.Rule
+	// subClause opens a clause whose times may be its own: "ask if he comes on Saturday".
+	subClause grammar.Rule
+	// fronted reads words ahead of the time that would be part of it: "after the holidays at 9".
+	fronted grammar.Rule
 	// These find the leftovers in a title: see leftover.go.
 	clauseBreak, subjectStart, ordinary, instruction, seriesInstruction, condition, looseTime, aside, unknownRequest grammar.Rule
 	// These find who or what takes turns: see turns.go.
@@ -69,7 +73,7 @@ func (r *rules) byName() map[string]*grammar.Rule {
 		"Pronoun": &r.pronoun, "Noun": &r.noun, "Answer": &r.answer, "Filler": &r.filler, "ZoneAnswer": &r.zoneAnswer,
 		"Reaction": &r.reaction, "Pointer": &r.pointer, "Little": &r.little, "Field": &r.field, "FieldJoint": &r.fieldJoint,
 		"RegionAnswer": &r.regionAnswer, "Rota": &r.rota, "Turns": &r.turns,
-		"Another": &r.another, "OneRun": &r.oneRun, "Copula": &r.copula,
+		"Another": &r.another, "OneRun": &r.oneRun, "Copula": &r.copula, "SubClause": &r.subClause, "Fronted": &r.fronted,
 		"Break": &r.clauseBreak, "SubjectStart": &r.subjectStart, "Ordinary": &r.ordinary, "Instruction": &r.instruction, "SeriesInstruction": &r.seriesInstruction,
 		"Condition": &r.condition, "LooseTime": &r.looseTime, "Cue": &r.cue, "Common": &r.common, "ItemJoint": &r.itemJoint,
 		"PartJoint": &r.partJoint, "PartVerb": &r.partVerb, "PartFor": &r.partFor, "NoPart": &r.noPart, "OwnsTime": &r.ownsTime,

@@ -3,6 +3,7 @@ package parse
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"tickler/bot/internal/intent"
 	"tickler/bot/internal/parse/grammar"
@@ -21,13 +22,15 @@ const longSubject, longTalk = 7, 11
 // shortestSentence is in tokens too. The items of a list are shorter.
 const shortestSentence = 3
 
+const week = 7 * 24 * time.Hour
+
 // leftover returns the first such words of the title, up to the end of their clause.
 func (o *request) leftover(d *intent.Draft) span {
 	clauses := o.titleClauses(d)
 	if len(clauses) == 0 {
 		return span{}
 	}
-	return cmp.Or(o.besideVerbs(clauses), o.restOfList(clauses[0]), o.beforeSubject(clauses), o.instructionIn(clauses), o.partlyRead(d), o.afterthought(clauses), rambling(clauses))
+	return cmp.Or(o.besideVerbs(clauses), o.restOfList(clauses[0]), o.beforeSubject(clauses), o.instructionIn(clauses), o.aheadOfRequest(clauses[0]), o.partlyRead(d), o.afterthought(clauses), rambling(clauses))
 }
 
 func (o *request) titleClauses(d *intent.Draft) (clauses []clause) {
@@ -51,6 +54,7 @@ func (o *request) titleClauses(d *intent.Draft) (clauses []clause) {
 		clauses[i].aside = (c.later || isBackground) && !c.opened && !listed && !d.When.IsZero()
 		clauses[i].verbless = !d.HasVerb && !d.When.IsZero() && !d.ForTasks && d.Mode == intent.ModeNotify && d.Start == nil && !c.opened
 		clauses[i].repeats, clauses[i].dated = d.When.Repeats(), len(o.timeSpans) == 1 && d.When.Dated() && !d.When.Repeats()
+		clauses[i].dayless = d.When.Stepped() && d.When.Elapsed() >= week && !d.When.HasDay()
 	}
 	return clauses
 }
@@ -92,6 +96,22 @@ func (o *request) beforeSubject(clauses []clause) span {
 		if len(o.verbs) > 0 && c.from >= o.verbs[0].to && !isEvent && o.match(o.rules.ordinary, c.from).to < c.to {
 			return c.span
 		}
+	}
+	return span{}
+}
+
+// aheadOfRequest finds words that come before the time or the verb, while the subject comes after it.
+// With no other time they say when, whatever they are: "after the gym remind me to call".
+func (o *request) aheadOfRequest(first clause) span {
+	if len(o.titleSpans) < 2 || first.to != o.titleSpans[0].to || o.match(o.rules.ordinary, first.from).to >= first.to {
+		return span{}
+	}
+	if first.untimed && first.to == o.verbs[0].from {
+		return first.span
+	}
+	admitted := func(end int, facts []grammar.Fact) bool { return end <= first.to && first.admits(phrase{facts: facts}) }
+	if end, _ := o.matcher.MatchIf(o.rules.fronted, first.from, admitted); end > first.from {
+		return first.span
 	}
 	return span{}
 }

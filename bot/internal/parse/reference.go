@@ -56,7 +56,8 @@ func pickByTime(ref *intent.Reference, g timeGroup, now time.Time) bool {
 		return true
 	}
 	if !g.spec.Repeats() && !first.IsZero() {
-		ref.Day, ref.Recurs = first, g.spec.Recurs() && !g.first().has(tagOneRun)
+		opens := g.from == 0 && g.first().has(tagWeekday) && !g.first().has(tagInner) // "on Thursday it is at 6"
+		ref.Day, ref.Recurs = first, g.spec.MayNameSeries() && !opens
 	}
 	return !g.spec.HasHour() || pickByClock(ref, *g.spec)
 }

@@ -133,6 +133,7 @@ func (o *request) findVerbs(d *intent.Draft) {
 			o.verbs, o.cuts, reached = append(o.verbs, p), append(o.cuts, p.span), p.to
 			d.HasVerb = d.HasVerb || !p.has(tagIntent)
 			d.Alert = p.has(tagAlert)
+			d.Ref.It = d.Ref.It || p.has(tagIt) // "recuérdamelo"; a subject takes it back
 			o.takeOptions(d, p)
 			o.takeThem(d, p)
 		case p.has(tagVerbEnd) && slices.ContainsFunc(o.verbs, func(v phrase) bool { return v.has(tagSplit) }):

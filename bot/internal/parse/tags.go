@@ -74,6 +74,7 @@ const (
 	tagRoom       grammar.Tag = "room"       // the name of one
 	tagUntimed    grammar.Tag = "untimed"    // an instruction only where no time is named: "when the price drops"
 	tagUndated    grammar.Tag = "undated"    // an instruction unless the request names its day: "it is a 5 day course"
+	tagDayless    grammar.Tag = "dayless"    // an instruction only in a repeat that names no day: "monthly, around the middle"
 	tagAfterTopic grammar.Tag = "afterTopic" // an instruction only where the subject is a thing: "about the clinic and text Bob"
 	tagStatement  grammar.Tag = "statement"  // a topic whose times are its own: "that"
 	tagReason     grammar.Tag = "reason"     // a statement wherever it stands: "because"
@@ -128,6 +129,7 @@ const (
 	tagAdds        grammar.Tag = "adds"        // "also"
 	tagDespiteVerb grammar.Tag = "despiteVerb" // it counts in a message with "remind me" too
 	tagRather      grammar.Tag = "rather"      // and after "remind me" even in a whole request: "erinnere mich lieber um 11 an die Post"
+	tagSwaps       grammar.Tag = "swaps"       // the words that replace those of :which in the title
 	tagOld         grammar.Tag = "old"         // the time that a change replaces: "instead of Tuesdays"
 
 	// Of "done".

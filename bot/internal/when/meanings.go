@@ -55,6 +55,7 @@ var meanings = map[grammar.Tag]func(*Builder, Fact){
 	"either":  func(b *Builder, _ Fact) { b.sameDay().swappable = true }, // day and month may be swapped
 	"easter":  func(b *Builder, _ Fact) { b.sameDay().easter = true },
 	"thatDay": func(b *Builder, _ Fact) { b.refers = true },
+	"oneRun":  func(b *Builder, _ Fact) { b.oneRun = true },
 	"plus":    func(b *Builder, f Fact) { b.sameDay().plus = f.Value }, // days
 
 	// Several days of a month: "the 1st to 5th", "the first 3 days", "the last 3 days".

@@ -36,6 +36,8 @@ type Spec struct {
 	workdays
 	// refers is set if its day is one named elsewhere: "that day".
 	refers bool
+	// oneRun is set if its day is a single one, though it recurs: "this Friday".
+	oneRun bool
 	// thereafter is set if its length counts from an earlier time of the message, where there is one: "an hour later".
 	thereafter bool
 	// event is what the reminder comes before, where only that names the day.

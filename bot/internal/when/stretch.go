@@ -68,6 +68,12 @@ func (s Spec) Recurs() bool {
 	return slices.ContainsFunc(flatten(s.points).days, func(d day) bool { return !d.relative && !d.notToday && d.month == 0 })
 }
 
+// MayNameSeries reports whether its day may stand for all such days: "Friday", but not "this Friday".
+func (s Spec) MayNameSeries() bool { return s.Recurs() && !s.oneRun }
+
+// IsOneDay reports whether it is said to be a single day, and not the start or the end of a series.
+func (s Spec) IsOneDay() bool { return s.oneRun && s.HasDay() && !s.Repeats() && !s.Bounded() }
+
 // EveryWeek returns the weekdays that a skip is for in every week. "Skip Fridays" is
 // permanent, and "skip Monday to Friday" is one week.
 func (s Spec) EveryWeek() rule.Set {
