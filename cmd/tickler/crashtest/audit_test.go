@@ -135,14 +135,19 @@ func (e evidence) wasSaved(m mark) bool {
 	return written
 }
 
+// cameToNothing reports whether a request was neither confirmed nor saved, or the user has
+// overwritten it with an old copy: they then find it missing when they check.
+func (e evidence) cameToNothing(m mark) bool {
+	return e.times(m, confirming) == 0 && (!e.wasSaved(m) || e.isOverwritten(m) && e.times(m, posting) == 0)
+}
+
 // judge returns what went wrong with a wish, and counts what came of it.
 func (e evidence) judge(w wish, f *findings) (failures []failure) {
 	confirmed, posted, inFile := e.times(w.mark, confirming) > 0, e.times(w.mark, posting) > 0, e.inFiles[w.mark] > 0
 	toCheck := slices.ContainsFunc(w.messages, func(id nextcloud.MessageID) bool { return e.toCheck[id] })
 	refused := len(w.messages) > 0 && e.refused[w.messages[0]]
-	// Only what the bot has not confirmed, and has told the user about, may be missing. If it was
-	// saved it must come, unless the user has overwritten it: they then find it missing when they check.
-	if (toCheck || refused) && !confirmed && (!e.wasSaved(w.mark) || e.isOverwritten(w.mark) && !posted) {
+	// Only what the bot has told the user about may be missing.
+	if (toCheck || refused) && e.cameToNothing(w.mark) {
 		w.posts = nil
 		if refused {
 			f.excused[`requests for others while the members could not be read, answered with "please try again"`]++
@@ -150,7 +155,7 @@ func (e evidence) judge(w wish, f *findings) (failures []failure) {
 			f.excused[`requests that a restore cut short, answered with "please check"`]++
 		}
 	}
-	removed := e.times(w.mark, cancelling) > 0 || w.kind == replaced && e.wasSaved(w.replacement)
+	removed := e.times(w.mark, cancelling) > 0 || w.kind == replaced && e.wasSaved(w.replacement) && (!toCheck || !e.cameToNothing(w.replacement))
 	writtenAt, _ := e.saw(w.mark, writing)
 	confirmedAt, _ := e.saw(w.mark, confirming)
 	savedFirst := e.wasSaved(w.mark) && writtenAt.Before(confirmedAt)
