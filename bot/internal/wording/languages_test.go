@@ -21,7 +21,7 @@ func TestWordingThatOnlySomeLanguagesNeed(t *testing.T) {
 		{"fr", awaited(You), "J'attends encore ta confirmation."},
 		{"fr", awaited(You, Named(Raw("Anne"))), "J'attends encore la confirmation d'Anne et la tienne."},
 		{"es", awaited(Named(Raw("Inés"))), "Sigo esperando la confirmación de Inés."},
-		{"fr", cron("15 * * * *"), "toutes les heures (par exemple à 09h15)"},
+		{"fr", cron("15 * * * *"), "toutes les heures (à 09h15, etc.)"},
 		{"es", cron("15,50 * * * *"), "a los 15 y 50 minutos de cada hora"},
 		{"es", cron("0 9 * 6,7 1"), "todos los lunes de junio y julio a las 09:00"},
 		{"es", cron("0 9 * 6 1-5"), "de lunes a viernes durante junio a las 09:00"},
