@@ -48,15 +48,6 @@ var shorthands = map[string]string{
 // ("fri-mon"), the days L and L-2, and the weekdays 2#1, L5 and 5#-2; or @daily and its kin.
 // Its error is an [*Error].
 func ParseCron(expr string) (Pattern, error) {
-	p, err := recentPatterns.get(expr, parseCron)
-	p.Nth = slices.Clone(p.Nth)
-	return p, err
-}
-
-// recentPatterns is there because checking a job and planning it each need its patterns.
-var recentPatterns cache[Pattern]
-
-func parseCron(expr string) (Pattern, error) {
 	written, err := splitFields(expr)
 	if err != nil {
 		return Pattern{}, err
